@@ -1,0 +1,62 @@
+"""The vectors that grouping and recognition read off a Body's motion."""
+
+import numpy as np
+
+from ..common import Array
+from ..motion import quaternions as quat
+from ..motion.sampling import rate_of_change, smoothed
+from .model import FPS, UP, Body, BodyMotion
+
+ROOT_COLUMNS = 6  # of the recognition vector: sideways and forward speed, height, roll, pitch and turn rate
+_TRAVEL_SMOOTHING = 0.05  # seconds
+
+
+def joint_rotations(motion: BodyMotion) -> Array:
+    """(frames, grouped joints, 4): each bone against the one above, from the middle of its range."""
+    above, below = np.array(motion.body.grouped).T
+    rotations = motion.rotations[:, below]
+    if above[0] >= 0:  # a lone bone is read against the world
+        rotations = quat.relative(motion.rotations[:, above], rotations)
+    return quat.relative(motion.body.mid_range[below].astype(rotations.dtype), rotations)
+
+
+def exp_maps(rotations: Array) -> Array:
+    """The grouping paper's u(n): 42 numbers a frame for a human."""
+    return quat.log(rotations).reshape(len(rotations), -1)
+
+
+def travel(motion: BodyMotion) -> Array:
+    """(frames, 3): sideways and forward speed in leg lengths a second, and the turn rate in radians a second."""
+    velocity = quat.rotate(motion.unturn, rate_of_change(motion.root))
+    return np.column_stack([velocity[:, 0], velocity[:, 2], rate_of_change(motion.heading)]) * FPS
+
+
+def recognition_vector(motion: BodyMotion) -> Array:
+    """The database paper's 30 numbers for a human, and the head's three. Lengths are in leg lengths."""
+    sideways, forward, turn = smoothed(travel(motion), _TRAVEL_SMOOTHING * FPS).T
+    lean = quat.rotate(quat.multiply(motion.unturn, motion.rotations[:, 0]), UP)
+    root = [sideways, forward, motion.root[:, 1], lean[:, 0], lean[:, 2], turn]
+    return np.column_stack([*root, motion.marks.reshape(len(motion), -1)]).astype(np.float32)
+
+
+def mirrored_vector(body: Body, vector: Array) -> Array:
+    """The recognition vector of the mirror image."""
+    twins = [body.watched.index(body.mirror[j]) if body.mirror[j] in body.watched else n for n, j in enumerate(body.watched)]
+    points = vector[:, ROOT_COLUMNS:].reshape(len(vector), -1, 3)[:, twins] * np.float32([-1, 1, 1])
+    return np.column_stack([vector[:, :ROOT_COLUMNS] * np.float32([-1, 1, 1, -1, 1, -1]), points.reshape(len(vector), -1)])
+
+
+def leverage(body: Body) -> Array:
+    """How much each grouped joint shows, from 0 to 1: a wrist or a finger moves little of the body."""
+    reach = np.zeros(len(body))
+    reach[list(body.watched)] = quat.length(body.markers)
+    for joint in range(len(body) - 1, 0, -1):
+        reach[body.parents[joint]] = max(reach[body.parents[joint]], reach[joint] + np.linalg.norm(body.offsets[joint]))
+    levers = np.array([reach[body.parents[b] if body.parents[b] != a else b] for a, b in body.grouped])
+    shares = np.minimum(levers / (0.25 * levers.max() or 1), 1) ** 2
+    return np.asarray(shares * min(1, np.sqrt(10 / max(shares @ shares, 1))))  # no more in all than a human's ten
+
+
+def lower_body_columns(body: Body) -> Array:
+    """Which columns of the recognition vector belong to the root and the legs."""
+    return np.concatenate([np.ones(ROOT_COLUMNS, bool), np.repeat(body.lower_body[list(body.watched)], 3)])

@@ -1,0 +1,107 @@
+"""From a rig's motion to its Body's."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..common import Array, PhrasebookError
+from ..motion import quaternions as quat
+from ..motion.kinematics import world_positions, world_rotations
+from ..motion.model import Motion
+from ..motion.sampling import frames_at_rate, rate_of_change, rotations_at, runs, values_at
+from .model import FPS, LEG_METRES, UP, BodyMotion
+from .rig import Rig
+
+MAX_HOURS = 12
+_BLOCK = 8192  # frames at a time, which bounds the memory that an hour takes
+_PLANTED_SPEED = 0.35 / LEG_METRES  # leg lengths a second
+_PLANTED_SHARE = 0.25  # of the body's own speed: a runner's foot is never quite still
+_PLANTED_HEIGHT = 0.07 / LEG_METRES
+
+
+@dataclass(frozen=True)
+class Clock:
+    """How a Body's frames lie in the take that it was read from."""
+
+    fps: float
+    first: int  # the take's frame at which the Body's motion starts
+    frames: int
+
+    @classmethod
+    def of(cls, motion: Motion) -> "Clock":
+        return cls(motion.fps, motion.first_live_frame, len(motion))
+
+    @property
+    def samples(self) -> Array:
+        return self.first + frames_at_rate(self.frames - self.first, self.fps, FPS)
+
+    @property
+    def body_frames(self) -> int:
+        return int((self.frames - self.first - 1) * FPS / self.fps + 1e-6) + 1
+
+    def in_take(self, body_frame: float) -> int:
+        """The end of the Body's motion is the end of the take."""
+        if body_frame >= self.body_frames:
+            return self.frames
+        return min(int(self.first + body_frame * self.fps / FPS + 0.5), self.frames - 1)
+
+    def in_body(self, frame: int) -> int:
+        return self.body_frames if frame >= self.frames else max(0, round((frame - self.first) * FPS / self.fps))
+
+
+def to_body(motion: Motion, rig: Rig, whole: bool = False, frames: Array | None = None) -> BodyMotion:
+    """At the given fractional frames, or else at FPS from after any calibration row.
+
+    `whole` adds what only new motion needs: fine joints and foot contacts.
+    """
+    if not len(motion):
+        raise PhrasebookError("The motion has no frames: choose a range that holds some.")
+    if not 0 < len(motion) / motion.fps <= MAX_HOURS * 3600:
+        raise PhrasebookError(f"The take lasts past the limit of {MAX_HOURS} hours: check its rate, or split it.")
+    body, first = rig.whole_body if whole else rig.body, motion.first_live_frame if frames is None else 0
+    frames = Clock.of(motion).samples - first if frames is None else frames
+    live = motion[first:]
+    blocks = [_read(live, frames[start : start + _BLOCK], rig, len(body), whole) for start in range(0, len(frames), _BLOCK)]
+    rotations, root, soles, offsets = (None if parts[0] is None else np.concatenate(parts) for parts in zip(*blocks))
+    assert rotations is not None and root is not None
+    if not (np.isfinite(root).all() and np.isfinite(rotations).all()):
+        raise PhrasebookError("The motion holds values that are not numbers: mend or remove those keys.")
+    floor = (rig.floor * UP).astype(root.dtype)
+    read = BodyMotion(body, rotations, root - floor, rig.bones[: len(body)] >= 0, offsets=offsets)
+    return read if soles is None else replace(read, contacts=foot_contacts(soles - floor, root))
+
+
+def foot_contacts(soles: Array, root: Array) -> Array:
+    """A heel or toe is planted while it is still, and either near the floor or lower than the other feet."""
+    speed = quat.length(rate_of_change(soles)) * FPS
+    limit = _PLANTED_SPEED + _PLANTED_SHARE * quat.length(rate_of_change(root)[:, ::2]) * FPS
+    level = np.maximum(soles[..., 1].min((1, 2), keepdims=True, initial=np.inf), 0)
+    planted = (speed < limit[:, None, None]) & (soles[..., 1] < level + _PLANTED_HEIGHT)
+    for leg, part in np.ndindex(planted.shape[1:]):
+        point = planted[:, leg, part]
+        for start, end in runs(~point):  # a flicker is not a step
+            if end - start <= 2 and start > 0 and end < len(point):
+                point[start:end] = True
+        for start, end in runs(point):  # nor is the top of a leap a foothold
+            if end - start < 0.2 * FPS and soles[start:end, leg, part, 1].min() > _PLANTED_HEIGHT:
+                point[start:end] = False
+    return np.asarray(planted)
+
+
+def _read(motion: Motion, frames: Array, rig: Rig, joints: int, whole: bool) -> tuple[Array | None, ...]:
+    skeleton = motion.skeleton
+    part = Motion(skeleton, FPS, rotations_at(motion.rotations, frames), values_at(motion.translations, frames))
+    world = world_rotations(skeleton.parents, part.rotations)
+    own = rig.body.name != "human"
+    # Most work needs only the root's position, and so only the joints above it.
+    needed = range(len(skeleton)) if whole or own else sorted({j for a in rig.anchors for j in skeleton.lineage(a)})
+    index = {joint: place for place, joint in enumerate(needed)}
+    parents = tuple(index.get(skeleton.parents[joint], -1) for joint in needed)
+    places = world_positions(parents, world[:, needed], part.offsets()[:, needed])
+    rotations = rig.body_rotations(world, joints)
+    root = rig.upright_places(places[:, [index[anchor] for anchor in rig.anchors]].mean(1))
+    offsets = None
+    if own:
+        above, points = [0, *rig.body.parents[1:]], rig.upright_places(places[:, rig.bones])
+        offsets = quat.rotate(quat.inverse(rotations[:, above]), points - points[:, above])
+    return rotations, root, rig.soles(world, places) if whole else None, offsets

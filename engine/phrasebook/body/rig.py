@@ -1,0 +1,80 @@
+"""Rig: all that is needed to carry motion between one skeleton and its Body."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..common import Array
+from ..motion import quaternions as quat
+from .model import Body
+from .shape import Shape
+
+
+@dataclass(frozen=True, eq=False)
+class Rig:
+    """A joint of the Body is turned as `upright * bone * correction`, in the world."""
+
+    shape: Shape
+    body: Body  # for analysis
+    whole_body: Body  # with the fine joints, such as fingers, that only travel along
+    bones: Array  # for each joint of the whole body, the skeleton's joint or -1
+    corrections: Array  # (joints, 4)
+    upright: Array  # from the skeleton's world to one with Y up
+    facing: float  # the heading of the rest pose
+    neutral: Array  # (skeleton's joints, 4): the local rotations of a pose that has the Body's shape
+    anchors: tuple[int, ...]  # the skeleton's joints whose mean position is the Body's root
+    leg_length: float  # in the skeleton's units
+    toes: Array  # (legs, 3): from the ankle to the ball of a flat foot that points ahead, in leg lengths
+    stands_at_rest: bool  # whether the rest pose is a standing one
+
+    @cached_property
+    def sources(self) -> Array:
+        """For each joint of the whole body, itself if the skeleton has it, else the nearest above that it has."""
+        sources = np.arange(len(self.bones))
+        for joint, parent in enumerate(self.whole_body.parents):
+            if self.bones[joint] < 0:
+                sources[joint] = sources[parent]
+        return sources
+
+    def body_rotations(self, world: Array, count: int) -> Array:
+        """The first `count` joints of the whole body, from the world rotations of the skeleton's."""
+        sources = self.sources[:count]
+        turned = quat.multiply(world[:, self.bones[sources]], self.corrections[sources].astype(world.dtype))
+        return turned if self.upright[3] == 1 else quat.multiply(self.upright.astype(world.dtype), turned)
+
+    def upright_places(self, places: Array) -> Array:
+        """Positions in the skeleton's world, with Y up and in leg lengths."""
+        return np.asarray(quat.rotate(self.upright.astype(places.dtype), places) / self.leg_length)
+
+    def soles(self, world: Array, places: Array) -> Array:
+        """(frames, legs, 2, 3): each heel and toe, with Y up and in leg lengths. A flat foot has both at one height."""
+        ends = [leg.end for leg in self.body.legs]
+        ankles = self.upright_places(places[:, self.bones[ends]])
+        toes = ankles + quat.rotate(self.body_rotations(world, len(self.body))[:, ends], self.toes)
+        return np.stack([ankles, toes - self.toes * [0, 1, 0]], axis=2)
+
+    @cached_property
+    def floor(self) -> float:
+        """The level, in leg lengths, that the soles come down to in the skeleton's own take."""
+        airborne = 0.12 < self._habitual_floor - self._built_floor < 0.8
+        return self._built_floor if airborne else self._habitual_floor
+
+    @cached_property
+    def stage(self) -> float:
+        """The level on which new motion stands: the one that the rig was built on, if its take keeps near that."""
+        return self._built_floor if abs(self.floor - self._built_floor) <= 0.12 else self.floor
+
+    @cached_property
+    def _habitual_floor(self) -> float:
+        if not self.body.legs:
+            return float(self.upright_places(self.shape.places)[..., 1].min())
+        return float(np.percentile(self.soles(self.shape.turns, self.shape.places)[..., 1].min((1, 2)), 10))
+
+    @cached_property
+    def _built_floor(self) -> float:
+        """The level of the soles at rest, for a rig that is built standing on the plane of its origin; else NaN."""
+        if not (self.stands_at_rest and self.body.legs):
+            return np.nan
+        level = float(self.upright_places(self.shape.rest[self.bones[[leg.end for leg in self.body.legs]]])[:, 1].min())
+        return level if 0 <= level <= 0.3 else np.nan

@@ -1,0 +1,97 @@
+"""A skeleton's geometry at rest and in the poses that it remembers: the evidence for mapping and calibration."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..common import Array
+from ..motion import quaternions as quat
+from ..motion.kinematics import forward, world_positions
+from ..motion.model import Skeleton
+
+
+class Shape:
+    def __init__(self, skeleton: Skeleton) -> None:
+        self.skeleton = skeleton
+        self.habits = skeleton.habits or skeleton.at_rest()
+        self.turns, self.places = (values.astype(float) for values in forward(self.habits))
+        self.offsets = skeleton.offsets.astype(float)
+        # Position channels replace an OFFSET, and some files leave the OFFSET zero. Joints that travel keep theirs.
+        usual = np.median(self.habits.translations, axis=0)
+        steady = quat.length(np.ptp(self.habits.translations, axis=0)) <= 0.05 * quat.length(usual)
+        for index, joint in enumerate(skeleton.sliding):
+            if steady[index] and skeleton.parents[joint] >= 0 and joint not in self.stem:
+                self.offsets[joint] = usual[index]
+        self.rest = self.posed(quat.identity(len(skeleton)))
+
+    def posed(self, world_rotations: Array) -> Array:
+        return np.asarray(world_positions(self.skeleton.parents, world_rotations[None], self.offsets)[0])
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """How many joints hang from each, itself included."""
+        sizes = [1] * len(self.skeleton)
+        for joint, parent in reversed(list(enumerate(self.skeleton.parents))):
+            if parent >= 0:
+                sizes[parent] += sizes[joint]
+        return sizes
+
+    @cached_property
+    def stem(self) -> list[int]:
+        """From the root of the largest tree down to the joint where the body branches: the joints that may travel."""
+        branches = [joint for joint, parent in enumerate(self.skeleton.parents) if parent < 0]
+        stem = [max(branches, key=self.sizes.__getitem__)]
+        while len(branches := [child for child in self.skeleton.children[stem[-1]] if self.sizes[child] > 2]) == 1:
+            if len(stem) > 1 and not {stem[-1], branches[0]} & set(self.skeleton.sliding):
+                break
+            stem.append(branches[0])
+        return stem if len(branches) > 1 else stem[:1]
+
+    @cached_property
+    def reach(self) -> list[float]:
+        """The length of the longest chain that hangs from each joint."""
+        reach = [float(np.linalg.norm(self.skeleton.tips.get(joint, 0.0))) for joint in range(len(self.skeleton))]
+        lengths = quat.length(self.offsets)
+        for joint, parent in reversed(list(enumerate(self.skeleton.parents))):
+            if parent >= 0:
+                reach[parent] = max(reach[parent], reach[joint] + lengths[joint])
+        return reach
+
+    @cached_property
+    def moving(self) -> set[int]:
+        """The joints that turn or slide against their parents."""
+        turning = quat.angle(self.habits.rotations, self.habits.rotations[:1]).max(0) > 2e-3
+        sliding = quat.length(np.ptp(self.habits.translations, axis=0)) > 1e-3 * max(self.reach)
+        return {*np.flatnonzero(turning).tolist(), *np.compress(sliding, self.skeleton.sliding).tolist()}
+
+    def longest_chain(self, joint: int) -> list[int]:
+        chain = [joint]
+        while children := self.skeleton.children[chain[-1]]:
+            chain.append(max(children, key=lambda child: self.reach[child] + np.linalg.norm(self.offsets[child])))
+        return chain
+
+    def below(self, joint: int) -> list[int]:
+        """The joint's descendants, nearest first."""
+        found = list(self.skeleton.children[joint])
+        for descendant in found:
+            found += self.skeleton.children[descendant]
+        return found
+
+    def fork(self, *joints: int) -> int:
+        """The lowest joint that all of these hang from, or -1."""
+        shared = [level[0] for level in zip(*map(self.skeleton.lineage, joints)) if len(set(level)) == 1]
+        return shared[-1] if shared else -1
+
+    def between(self, top: int, bottom: int) -> list[int]:
+        """The joints under `top` on the way down to `bottom`, which is the last of them."""
+        line = self.skeleton.lineage(bottom)
+        return line[line.index(top) + 1 :] if top in line else line
+
+    def distance(self, a: int, b: int) -> float:
+        return float(np.linalg.norm(self.rest[a] - self.rest[b]))
+
+    def onward(self, joint: int, shortest: float) -> Array | None:
+        """The offset to where a bone ends at rest: the next joint or End Site that is at least `shortest` away."""
+        chain = self.longest_chain(joint)
+        ends = [*self.rest[chain[1:]], self.rest[chain[-1]] + self.skeleton.tips.get(chain[-1], 0.0)]
+        return next((end - self.rest[joint] for end in ends if np.linalg.norm(end - self.rest[joint]) > shortest), None)

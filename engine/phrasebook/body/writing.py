@@ -1,0 +1,99 @@
+"""From a Body's motion to a rig's."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ..common import Array
+from ..motion import quaternions as quat
+from ..motion.kinematics import forward, generations
+from ..motion.model import Motion
+from .model import FPS, UP, BodyMotion
+from .rig import Rig
+
+
+def to_rig(motion: BodyMotion, rig: Rig, fps: float = FPS) -> Motion:
+    """Frame for frame. Bones that `driven_bones` does not list keep the first pose of the rig's own take."""
+    skeleton, plan = rig.shape.skeleton, _plan(rig, tuple(motion.covered.tolist()))
+    unright = quat.inverse(rig.upright)
+    turned = quat.multiply(unright, motion.rotations.astype(float))
+    wanted = quat.multiply(quat.slerp(turned[:, plan.first], turned[:, plan.second], plan.shares), plan.corrections)
+    local = np.tile(plan.idle, (len(motion), 1, 1))
+    world, posed = local.copy(), np.isin(np.arange(len(skeleton)), plan.posed)
+    world[:, plan.posed] = local[:, plan.posed] = wanted
+    for joints, above in generations(skeleton.parents):
+        aimed = posed[joints]
+        local[:, joints[aimed]] = quat.relative(world[:, above[aimed]], world[:, joints[aimed]])
+        world[:, joints[~aimed]] = quat.multiply(world[:, above[~aimed]], local[:, joints[~aimed]])
+    made = Motion(skeleton, fps, local, np.tile(rig.shape.offsets[skeleton.sliding], (len(motion), 1, 1)))
+    root = quat.rotate(unright, (motion.root + rig.stage * UP) * rig.leg_length)
+    return shifted(made, rig, root - forward(made)[1][:, rig.anchors].mean(1))
+
+
+def shifted(motion: Motion, rig: Rig, by: Array) -> Motion:
+    """The whole body moved by (frames, 3), in the skeleton's world. A rig with no position channels stays."""
+    skeleton, translations = motion.skeleton, motion.translations.copy()
+    for joint in carriers(rig):
+        above = quat.identity(len(motion))
+        for ancestor in skeleton.lineage(joint)[:-1]:
+            above = quat.multiply(above, motion.rotations[:, ancestor])
+        translations[:, skeleton.sliding.index(joint)] += quat.rotate(quat.inverse(above), by)
+    return Motion(skeleton, motion.fps, motion.rotations, translations)
+
+
+@lru_cache(maxsize=32)
+def carriers(rig: Rig) -> list[int]:
+    """The joints whose position channels carry the body: the lowest that all of it hangs from, in each tree."""
+    skeleton, trees = rig.shape.skeleton, dict[int, list[int]]()
+    for bone in rig.bones[rig.bones >= 0].tolist():
+        trees.setdefault(skeleton.lineage(bone)[0], []).append(bone)
+    lines = [skeleton.lineage(rig.shape.fork(*bones)) for bones in trees.values()]
+    return [joint for line in lines for joint in [j for j in line if j in skeleton.sliding][-1:]]
+
+
+def driven_bones(motion: BodyMotion, rig: Rig) -> list[int]:
+    """The skeleton's joints that the motion decides: those that it poses, and all above them."""
+    return _plan(rig, tuple(motion.covered.tolist())).driven
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """Each posed bone takes the rotation that lies `share` of the way from one joint of the Body to a second."""
+
+    posed: list[int]
+    first: list[int]
+    second: list[int]
+    shares: Array
+    corrections: Array
+    driven: list[int]
+    idle: Array  # the local rotations of all other bones
+
+
+@lru_cache(maxsize=32)
+def _plan(rig: Rig, covered: tuple[bool, ...]) -> _Plan:
+    shape, body = rig.shape, rig.whole_body
+    # A main joint that the source lacks follows its parent. A fine one is left alone.
+    joints = [j for j, has in enumerate(covered) if rig.bones[j] >= 0 and (has or j < len(rig.body))]
+    rows = {int(rig.bones[joint]): (joint, joint, 0.0, quat.inverse(rig.corrections[joint])) for joint in joints}
+    neutral = forward(Motion(shape.skeleton, FPS, rig.neutral[None], shape.skeleton.at_rest().translations))[0][0]
+    in_limb = np.zeros(len(body), bool)
+    for joint, parent in enumerate(body.parents[1:], 1):
+        in_limb[joint] = in_limb[parent] or (bool(body.mirror) and body.mirror[joint] != joint)
+
+    def like(bone: int, joint: int) -> Array:
+        return quat.multiply(quat.inverse(rig.corrections[joint]), quat.relative(neutral[rig.bones[joint]], neutral[bone]))
+
+    top = shape.fork(*rows)
+    if top >= 0:  # where the legs and the spine hang from a bone above the hips, that bone turns with the hips
+        rows.setdefault(top, (0, 0, 0.0, like(top, 0)))
+    for joint in joints[1:]:
+        parent = int(rig.sources[body.parents[joint]])
+        extra = shape.between(shape.fork(rig.bones[parent], rig.bones[joint]), rig.bones[joint])[:-1]
+        for n, bone in enumerate(extra if not in_limb[joint] else (), 1):  # a longer spine or neck shares the bend
+            rows.setdefault(bone, (parent, joint, n / (len(extra) + 1), like(bone, joint)))
+    driven = sorted({joint for bone in rows for joint in shape.skeleton.lineage(bone)})
+    idle = shape.habits.rotations[0].astype(float)
+    idle[driven] = rig.neutral[driven]
+    first, second, shares, corrections = zip(*rows.values())
+    return _Plan(list(rows), list(first), list(second), np.array(shares), np.array(corrections), driven, idle)

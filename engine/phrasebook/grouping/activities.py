@@ -1,0 +1,66 @@
+"""Where the kind of motion changes: kernel change points, with the count decided by a penalty."""
+
+import numpy as np
+
+from ..body.model import FPS
+from ..common import Array
+from ..motion.warping import distances
+from .settings import GroupingSettings
+from .signals import KIND_STRIDE
+
+_RATE = FPS / KIND_STRIDE
+_BANDWIDTH = 2.0  # fixed, not the take's own spread, so that a take of one activity is not magnified into several
+_LONGEST = round(40 * _RATE)  # a longer activity is found in pieces, which are then merged
+_TILE = 256
+_FAMILIAR = 0.38  # in bandwidths: the most that a frame differs from its twin in another stretch of one activity
+
+
+def activity_changes(kind: Array, settings: GroupingSettings) -> tuple[Array, Array]:
+    """The frames of the changes, and their strengths from 0.5 to 1."""
+    penalty, shortest = settings.activity_penalty, max(1, round(settings.shortest_activity * _RATE))
+    if penalty is None or len(kind) < 2 * shortest:
+        return np.empty(0, int), np.empty(0)
+    kind = (kind - kind.mean(0)) / np.float32(_BANDWIDTH)
+    edges = _partition(kind, penalty, shortest)
+    gains = [_gain(kind, *trio) for trio in zip(edges, edges[1:], edges[2:])]
+    while gains and min(gains) < penalty:
+        weakest = int(np.argmin(gains))
+        del gains[weakest], edges[weakest + 1]
+        for neighbour in range(max(weakest - 1, 0), min(weakest + 1, len(gains))):
+            gains[neighbour] = _gain(kind, *edges[neighbour : neighbour + 3])
+    return np.array(edges[1:-1], int) * KIND_STRIDE, 1 - penalty / 2 / np.array(gains)
+
+
+def _partition(kind: Array, penalty: float, shortest: int) -> list[int]:
+    """The edges that minimise the scatter inside the pieces plus the penalties, by dynamic programming."""
+    count, longest = len(kind), max(_LONGEST, 2 * shortest)
+    least, start_of = np.full(count + 1, np.inf), np.zeros(count + 1, int)
+    least[0] = 0
+    likeness = np.zeros(count)  # the kernel summed over all pairs from each start to the present frame
+    weights = 1 / (_RATE * np.arange(longest, shortest - 1, -1))
+    for top in range(0, count, _TILE):
+        left = max(0, top - longest)
+        kernel = np.tril(np.exp(-distances(kind[top : top + _TILE], kind[left : top + _TILE])), top - left - 1)
+        additions = 2 * kernel[:, ::-1].cumsum(1)[:, ::-1] + 1
+        for end, row in enumerate(additions, top + 1):
+            first = max(0, end - longest)
+            likeness[first:end] += row[first - left : end - left]
+            if end >= shortest:
+                starts = slice(first, end - shortest + 1)
+                totals = least[starts] - likeness[starts] * weights[first - end + longest :]
+                best = int(totals.argmin())
+                least[end], start_of[end] = totals[best] + penalty, first + best
+    edges = [count]
+    while edges[-1]:
+        edges.append(int(start_of[edges[-1]]))
+    return edges[::-1]
+
+
+def _gain(kind: Array, start: int, cut: int, end: int) -> float:
+    """The scatter that a cut removes; none if one side holds nothing that the other does not."""
+    before, after = kind[max(start, cut - _LONGEST) : cut], kind[cut : min(end, cut + _LONGEST)]
+    across = distances(before, after)
+    if min(np.median(across.min(0)), np.median(across.min(1))) < _FAMILIAR:
+        return 0.0
+    within = sum(np.exp(-distances(side, side)).mean() for side in (before, after))
+    return float((within - 2 * np.exp(-across).mean()) * len(before) * len(after) / (len(before) + len(after)) / _RATE)

@@ -1,0 +1,53 @@
+"""From a take to its Grouping."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from ..body.reading import Clock, to_body
+from ..body.rigging import rig_for_grouping
+from ..common import PhrasebookError
+from ..motion.model import Motion
+from .analysis import find_cuts, rank_cuts
+from .letters import activity_letters, move_letters
+from .settings import DEFAULT, RULES, GroupingSettings
+from .signals import Signals
+from .tree import NAMED_LEVELS, Boundary, Grouping
+
+
+def segment(take: Motion, settings: GroupingSettings = DEFAULT, bones: Collection[str] | None = None) -> Grouping:
+    """With `bones`, only the motion of the bones of those names counts."""
+    signals, clock = read_signals(take, bones)
+    cuts = find_cuts(signals, settings)
+    levels, ranks = rank_cuts(signals, cuts, settings)
+    local = cuts.local
+    strengths = np.where(cuts.changes > 0, cuts.changes, local.intensity(np.arange(len(levels))))
+    causes = np.column_stack([cuts.changes > 0, local.rules, np.bincount(local.classes)[local.classes] > 1])
+    kept: dict[int, int] = {}  # a take of few frames a second can have two cuts on one frame
+    for index in np.lexsort((levels, ranks)).tolist():
+        if clock.first < (frame := clock.in_take(local.frames[index])):
+            kept.setdefault(frame, index)
+    found = tuple(
+        Boundary(
+            frame,
+            int(levels[index]),
+            NAMED_LEVELS[ranks[index]],
+            round(float(strengths[index]), 3),
+            tuple(name for name, holds in zip(("activity", *RULES, "6'"), causes[index]) if holds),
+        )
+        for frame, index in sorted(kept.items())
+    )
+    chosen = np.array(sorted(kept.values()), int)
+    letters = {
+        name: lettered(signals, np.r_[0, local.frames[chosen[ranks[chosen] <= rank]], len(signals)])
+        for rank, (name, lettered) in enumerate(zip(NAMED_LEVELS, (activity_letters, move_letters, move_letters)))
+    }
+    return Grouping(len(take), take.fps, found, letters)
+
+
+def read_signals(take: Motion, bones: Collection[str] | None = None) -> tuple[Signals, Clock]:
+    if not isinstance(take, Motion):
+        raise PhrasebookError("Only a Motion can be segmented: read the file with read_bvh first.")
+    clock = Clock.of(take)
+    live, rig = rig_for_grouping(take[clock.first :], bones)
+    return Signals(to_body(live, rig, frames=clock.samples - clock.first)), clock

@@ -1,0 +1,1 @@
+"""Skeletons, motion and BVH files, with no notion of anatomy."""

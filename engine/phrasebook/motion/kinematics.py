@@ -1,0 +1,76 @@
+"""Between joints' own rotations and the world's, and two-bone inverse kinematics."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..common import Array
+from . import quaternions as quat
+from .model import Motion
+
+_BLOCK = 2048  # frames at a time, so that temporary arrays stay in the processor's cache
+
+
+@lru_cache(maxsize=64)
+def generations(parents: tuple[int, ...]) -> list[tuple[Array, Array]]:
+    """The joints of each depth below the roots, with their parents."""
+    depths: list[int] = []
+    for parent in parents:
+        depths.append(depths[parent] + 1 if parent >= 0 else 0)
+    layers = [np.flatnonzero(np.equal(depths, depth)) for depth in range(1, max(depths) + 1)]
+    return [(layer, np.take(parents, layer)) for layer in layers]
+
+
+def world_rotations(parents: tuple[int, ...], local: Array) -> Array:
+    world = local.copy()
+    for start in range(0, len(local), _BLOCK):
+        block = world[start : start + _BLOCK]
+        for joints, above in generations(parents):
+            block[:, joints] = quat.multiply(block[:, above], block[:, joints])
+    return world
+
+
+def local_rotations(parents: tuple[int, ...], world: Array) -> Array:
+    local = quat.relative(world[:, parents], world)
+    roots = np.less(parents, 0)
+    local[:, roots] = world[:, roots]
+    return local
+
+
+def world_positions(parents: tuple[int, ...], world: Array, offsets: Array) -> Array:
+    """`offsets` is (joints, 3) or (frames, joints, 3)."""
+    offsets = np.broadcast_to(offsets.astype(world.dtype, copy=False), (*world.shape[:2], 3))
+    positions = offsets.copy()
+    children = np.greater_equal(parents, 0)
+    for start in range(0, len(world), _BLOCK):
+        frames = slice(start, start + _BLOCK)
+        block = positions[frames]
+        block[:, children] = quat.rotate(world[frames][:, np.compress(children, parents)], block[:, children])
+        for joints, above in generations(parents):
+            block[:, joints] += block[:, above]
+    return positions
+
+
+def forward(motion: Motion) -> tuple[Array, Array]:
+    """Every joint's rotation (frames, joints, 4) and position (frames, joints, 3) in the world."""
+    world = world_rotations(motion.skeleton.parents, motion.rotations)
+    return world, world_positions(motion.skeleton.parents, world, motion.offsets())
+
+
+def two_bone_ik(hip: Array, knee: Array, ankle: Array, target: Array, hinge: Array) -> tuple[Array, Array]:
+    """World rotations to add to the upper and the lower bone so that the ankle goes to `target`.
+
+    The knee bends about `hinge`, and only in its positive sense, so it cannot turn backwards.
+    """
+    upper, lower = knee - hip, ankle - knee
+    a, b = quat.length(upper), quat.length(lower)
+    reach = quat.length(target - hip)
+    wanted = np.arccos(np.clip((reach**2 - a**2 - b**2) / (2 * a * b), -0.95, 1))
+    sine = quat.cross(upper, lower) / (a * b)[..., None]
+    sense = np.where(quat.dot(sine, hinge) < 0, -1, 1)
+    # A bent leg keeps the plane that it is in; a straight one has none, and takes the hinge's.
+    axis = quat.unit(sine * sense[..., None] + 0.02 * hinge)
+    present = np.arctan2(quat.dot(sine, axis), quat.dot(upper, lower) / (a * b))
+    bend = quat.exp(axis * (wanted - present)[..., None])
+    swing = quat.between(upper + quat.rotate(bend, lower), target - hip)
+    return swing, quat.multiply(swing, bend)

@@ -1,0 +1,122 @@
+"""Skeleton and Motion."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..common import Array, PhrasebookError
+from . import quaternions as quat
+
+ROTATION_CHANNELS = ("Zrotation", "Xrotation", "Yrotation")
+POSITION_CHANNELS = ("Xposition", "Yposition", "Zposition")
+HABIT_POSES = 128
+_LONGEST_LEAP = 6  # frames
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """Joints, parents first. As in BVH, every joint's axes are the world's when all rotations are zero."""
+
+    names: tuple[str, ...]
+    parents: tuple[int, ...]  # -1 for a root
+    offsets: Array  # (joints, 3), from the parent, at rest
+    channels: tuple[tuple[str, ...], ...]  # as BVH names them
+    tips: dict[int, tuple[float, ...]] = field(default_factory=dict)  # End Sites: joint -> offset
+    # Poses from all over the take that the skeleton came with. Offsets alone cannot say which way is up, where the
+    # floor is or how an elbow bends, and a slice of the take must answer these as the whole does.
+    habits: "Motion | None" = None
+    roles: dict[str, str] | None = None  # the user's own bone map, Body joint -> bone; empty for "not a human"
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def sliding(self) -> list[int]:
+        """The joints that have position channels."""
+        return [joint for joint, kinds in enumerate(self.channels) if any(kind in POSITION_CHANNELS for kind in kinds)]
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.names]
+        for joint, parent in enumerate(self.parents):
+            if parent >= 0:
+                children[parent].append(joint)
+        return children
+
+    @cached_property
+    def signature(self) -> str:
+        """The same for all takes on one skeleton, whoever performed them and whatever order the bones come in."""
+        bones = sorted((name, self.names[parent] if parent >= 0 else "") for name, parent in zip(self.names, self.parents))
+        return hashlib.sha256(repr(bones).encode()).hexdigest()[:16]
+
+    def lineage(self, joint: int) -> list[int]:
+        """The joints from the root down to this one."""
+        line = [joint]
+        while self.parents[line[-1]] >= 0:
+            line.append(self.parents[line[-1]])
+        return line[::-1]
+
+    def at_rest(self, frames: int = 1, fps: float = 30.0) -> "Motion":
+        return Motion(self, fps, quat.identity(frames, len(self)), np.tile(self.offsets[self.sliding], (frames, 1, 1)))
+
+    def same_bones(self, other: "Skeleton") -> bool:
+        """Whether motion made for one plays unchanged on the other."""
+        if (self.names, self.parents) != (other.names, other.parents):
+            return False
+        return np.allclose(self.offsets[1:], other.offsets[1:], atol=1e-4 * np.abs(self.offsets).max())
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """A take. `len(take)` counts its frames and `take[a:b]` is a part of it."""
+
+    skeleton: Skeleton
+    fps: float
+    rotations: Array  # (frames, joints, 4), each in its parent's axes
+    translations: Array  # (frames, sliding joints, 3), in place of their offsets
+
+    def __len__(self) -> int:
+        return len(self.rotations)
+
+    def __getitem__(self, frames: slice) -> "Motion":
+        if not isinstance(frames, slice) or (frames.step or 1) < 1:
+            raise PhrasebookError("A take is cut with a range of frames that runs forwards, such as take[30:120].")
+        return Motion(self.skeleton, self.fps / (frames.step or 1), self.rotations[frames], self.translations[frames])
+
+    def picked(self, frames: Array | Sequence[int]) -> "Motion":
+        return replace(self, rotations=self.rotations[frames], translations=self.translations[frames])
+
+    def offsets(self) -> Array:
+        """(frames, joints, 3): where each joint is in its parent's axes."""
+        offsets = np.tile(self.skeleton.offsets.astype(self.rotations.dtype), (len(self), 1, 1))
+        offsets[:, self.skeleton.sliding] = self.translations
+        return offsets
+
+    @cached_property
+    def first_live_frame(self) -> int:
+        """Past any opening calibration pose, and the few frames over which a filter has smeared the leap from it."""
+        if len(self) < 3:
+            return 0
+        opening = self.rotations[: 4 * _LONGEST_LEAP]
+        turns = quat.angle(opening[1:], opening[:-1])
+        steps = turns.sum(1)
+        usual = np.median(steps[1:])
+        if turns[0].max() < 0.25 or steps[0] < 3 * usual:  # radians in one frame
+            return 0
+        leaping = steps[:_LONGEST_LEAP] > max(2.5 * usual, 0.1 * steps[0])
+        return int(np.argmin(leaping)) or 1
+
+    def with_roles(self, roles: dict[str, str] | None) -> "Motion":
+        """The same motion, with a bone map of the user's own. None asks for the automatic one."""
+        return replace(self, skeleton=replace(self.skeleton, roles=roles))
+
+    def with_own_habits(self) -> "Motion":
+        """The same motion, on a skeleton that remembers poses from it."""
+        if not len(self):
+            return self
+        frames = np.unique(np.linspace(self.first_live_frame, len(self) - 1, HABIT_POSES).round().astype(int))
+        habits = replace(self.picked(frames), skeleton=replace(self.skeleton, habits=None))
+        return replace(self, skeleton=replace(self.skeleton, habits=habits))
