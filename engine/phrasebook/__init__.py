@@ -21,6 +21,8 @@ _HOMES = {
     "grouping.tree": "NAMED_LEVELS Boundary Edit Group Grouping Level",
     "grouping.segment": "segment",
     "library.library": "Library",
+    "synthesis.settings": "Shot",
+    "synthesis.transfer": "transfer",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 __all__ = sorted(_HOME_OF)

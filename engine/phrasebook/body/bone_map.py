@@ -26,7 +26,7 @@ def map_bones(shape: Shape) -> BoneMap:
     by_name = set(ESSENTIAL[1:]) <= set(limbs)
     if not by_name:
         named_limbs, (limbs, doubts) = limbs, limbs_by_structure(shape)
-        if not limbs and len(named_limbs) >= 6:
+        if not limbs and len(named_limbs) >= 8:
             return BoneMap(named_limbs, ("some of its limbs could not be found",))
     if not limbs or not _stands_upright(shape, limbs):
         return BoneMap({})
@@ -93,7 +93,10 @@ def _stands_upright(shape: Shape, limbs: dict[str, int]) -> bool:
         return False
     if min(legs_along_trunk(shape.rest, limbs), -legs @ trunk) > 0.6 or trunk @ UP > 0.8:
         return True
-    return bool(np.percentile(legs_along_trunk(shape.places, limbs), 75) > 0.7)
+    # The zero pose has no shape of its own. In its take, a beast keeps its back level and its legs square to it.
+    trunks = trunk_direction(shape.places, limbs)
+    thighs = quat.unit(middle(shape.places, limbs, "thigh") - middle(shape.places, limbs, "shin"))
+    return bool(np.median(np.maximum(trunks @ UP, quat.dot(thighs, trunks))) > 0.6)
 
 
 def _signs_of_facing(shape: Shape, limbs: dict[str, int]) -> int:
@@ -101,8 +104,7 @@ def _signs_of_facing(shape: Shape, limbs: dict[str, int]) -> int:
     forward = quat.unit(quat.cross(leftward(shape.places, limbs), trunk_direction(shape.places, limbs)))
     evidence = 0.0
     for side in SIDES:
-        if (foot := limbs.get(f"{side}_foot")) is None:
-            continue
+        foot = limbs[f"{side}_foot"]
         hip, knee, ankle = (shape.places[:, joint] for joint in (limbs[f"{side}_thigh"], limbs[f"{side}_shin"], foot))
         bend = quat.cross(quat.unit(knee - hip), quat.unit(ankle - knee))
         evidence += quat.dot(bend, leftward(shape.places, limbs)).mean()
@@ -167,9 +169,9 @@ def _extremities(shape: Shape, limbs: dict[str, int], by_name: bool) -> dict[str
         above_arm = shape.between(chest, limbs[f"{side}_upper_arm"])[:-1]
         for collar in (named(shape, above_arm, "collar") or above_arm)[:1]:
             found[f"{side}_collar"] = collar
-        if (foot := limbs.get(f"{side}_foot")) is not None:
-            toes = named(shape, shape.below(foot), "toes") if by_name else shape.longest_chain(foot)[1:]
-            found |= dict(zip([f"{side}_toes"], toes))
+        foot = limbs[f"{side}_foot"]
+        toes = named(shape, shape.below(foot), "toes") if by_name else shape.longest_chain(foot)[1:]
+        found |= dict(zip([f"{side}_toes"], toes))
         if (hand := limbs.get(f"{side}_hand")) is not None:
             found |= fingers_by_name(shape, side, hand) or fingers_by_structure(shape, side, hand)
     return found

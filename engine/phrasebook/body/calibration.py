@@ -1,6 +1,5 @@
 """One constant correction for each bone of a human rig, from its rest pose and the way that its limbs bend."""
 
-from dataclasses import replace
 from itertools import permutations, product
 
 import numpy as np
@@ -39,12 +38,10 @@ def calibrate(shape: Shape, joints: dict[str, int]) -> Rig:
         toes.append(toe / posture.leg_length)
     bones = np.array([joints.get(name, -1) for name in HUMAN_WITH_FINGERS.joints])
     ahead = quat.rotate(quat.multiply(upright, posture.trunk), FORWARD) if stands else FORWARD
-    footed = all(f"{side}_foot" in joints for side in SIDES)
-    body, whole_body = (b if footed else replace(b, legs=()) for b in (HUMAN, HUMAN_WITH_FINGERS))
     return Rig(
         shape=shape,
-        body=body,
-        whole_body=whole_body,
+        body=HUMAN,
+        whole_body=HUMAN_WITH_FINGERS,
         bones=bones,
         corrections=quat.relative(turns[bones], np.array(list(frames.values()))),
         upright=upright,
@@ -124,9 +121,7 @@ class _Posture:
     def foot(self, side: str, shin: Array, world_up: Array | None) -> tuple[Array, Array]:
         """The flat foot, and its toe's offset. Given `world_up`, flatness is judged from the take, not from rest."""
         usual = HUMAN.offsets[HUMAN.joints.index("left_toes")] * self.leg_length
-        if (foot := self.joints.get(f"{side}_foot")) is None:
-            return shin, usual
-        toes = self.joints.get(f"{side}_toes")
+        foot, toes = self.joints[f"{side}_foot"], self.joints.get(f"{side}_toes")
         toe = self.shape.onward(foot, 0.05 * self.leg_length) if toes is None else self.shape.rest[toes] - self.shape.rest[foot]
         ahead, sole_up = quat.rotate(self.trunk, FORWARD), quat.rotate(shin, UP)
         sole_up = quat.unit(sole_up - (sole_up @ ahead) * ahead)  # legs that are splayed at rest take their feet along

@@ -46,12 +46,18 @@ def mirrored_vector(body: Body, vector: Array) -> Array:
     return np.column_stack([vector[:, :ROOT_COLUMNS] * np.float32([-1, 1, 1, -1, 1, -1]), points.reshape(len(vector), -1)])
 
 
-def leverage(body: Body) -> Array:
-    """How much each grouped joint shows, from 0 to 1: a wrist or a finger moves little of the body."""
+def reaches(body: Body) -> Array:
+    """The length of the longest chain that hangs from each joint."""
     reach = np.zeros(len(body))
     reach[list(body.watched)] = quat.length(body.markers)
     for joint in range(len(body) - 1, 0, -1):
         reach[body.parents[joint]] = max(reach[body.parents[joint]], reach[joint] + np.linalg.norm(body.offsets[joint]))
+    return reach
+
+
+def leverage(body: Body) -> Array:
+    """How much each grouped joint shows, from 0 to 1: a wrist or a finger moves little of the body."""
+    reach = reaches(body)
     levers = np.array([reach[body.parents[b] if body.parents[b] != a else b] for a, b in body.grouped])
     shares = np.minimum(levers / (0.25 * levers.max() or 1), 1) ** 2
     return np.asarray(shares * min(1, np.sqrt(10 / max(shares @ shares, 1))))  # no more in all than a human's ten

@@ -1,6 +1,6 @@
 """Body, the value that stands between all rigs of one kind, and BodyMotion."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,6 +15,13 @@ FPS = 30.0
 LEFT, UP, FORWARD = np.eye(3)
 LEG_METRES = 0.85  # an adult's thigh and shin: what settings in metres take one leg length to be
 _HEADING_SMOOTHING = 0.1  # seconds; carries the heading through the upside-down instant of a cartwheel
+
+
+def twist(rotations: Array, smoothing_frames: float) -> Array:
+    """Radians about the vertical, without wrapping: a heading that lying down leaves defined."""
+    y, w = rotations[:, 1].astype(float), rotations[:, 3].astype(float)
+    sine, cosine = smoothed(np.stack([2 * y * w, w * w - y * y], 1), smoothing_frames).T
+    return np.unwrap(np.arctan2(sine, cosine))
 
 
 class Limb(NamedTuple):
@@ -78,10 +85,7 @@ class BodyMotion:
 
     @cached_property
     def heading(self) -> Array:
-        """Radians about the vertical, without wrapping: the root's twist, which lying down leaves defined."""
-        y, w = self.rotations[:, 0, 1].astype(float), self.rotations[:, 0, 3].astype(float)
-        sine, cosine = smoothed(np.stack([2 * y * w, w * w - y * y], 1), _HEADING_SMOOTHING * FPS).T
-        return np.unwrap(np.arctan2(sine, cosine))
+        return twist(self.rotations[:, 0], _HEADING_SMOOTHING * FPS)
 
     @cached_property
     def unturn(self) -> Array:
@@ -115,9 +119,3 @@ class BodyMotion:
         flip = np.array([-1, 1, 1], self.root.dtype)
         offsets = None if self.offsets is None else self.offsets[:, twins] * flip
         return BodyMotion(self.body, rotations, self.root * flip, self.covered[twins], contacts, offsets)
-
-    def moved(self, turn: float, ground: Array) -> "BodyMotion":
-        """Turned by `turn` radians about its first frame, which is put at `ground` (x, z)."""
-        rotation, flat = quat.about(UP, turn), np.array([1, 0, 1])
-        root = quat.rotate(rotation, self.root - self.root[0] * flat) + np.array([ground[0], 0, ground[1]])
-        return replace(self, rotations=quat.multiply(rotation, self.rotations), root=root)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..common import Array
 from ..motion import quaternions as quat
+from ..motion.kinematics import world_rotations
 from .model import Body
 from .shape import Shape
 
@@ -50,9 +51,25 @@ class Rig:
     def soles(self, world: Array, places: Array) -> Array:
         """(frames, legs, 2, 3): each heel and toe, with Y up and in leg lengths. A flat foot has both at one height."""
         ends = [leg.end for leg in self.body.legs]
-        ankles = self.upright_places(places[:, self.bones[ends]])
-        toes = ankles + quat.rotate(self.body_rotations(world, len(self.body))[:, ends], self.toes)
-        return np.stack([ankles, toes - self.toes * [0, 1, 0]], axis=2)
+        return self.soles_from(self.upright_places(places[:, self.bones[ends]]), self.body_rotations(world, len(self.body))[:, ends])
+
+    def soles_from(self, ankles: Array, feet: Array) -> Array:
+        """The same, from the ankles' positions and the Body's rotations of the feet."""
+        return np.stack([ankles, ankles + quat.rotate(feet, self.toes) - self.toes * [0, 1, 0]], axis=2)
+
+    @cached_property
+    def neutral_turns(self) -> Array:
+        return np.asarray(world_rotations(self.shape.skeleton.parents, self.neutral[None])[0])
+
+    @cached_property
+    def proportions(self) -> Array:
+        """The Body's offsets, with this skeleton's bones in place of the standard ones."""
+        joints = np.arange(len(self.body))
+        places = self.shape.posed(self.neutral_turns)
+        points = self.upright_places(places[self.bones[self.sources[joints]]])
+        points[0] = self.upright_places(places[list(self.anchors)].mean(0))
+        above, turns = [0, *self.body.parents[1:]], self.body_rotations(self.neutral_turns[None], len(joints))[0]
+        return quat.rotate(quat.inverse(turns[above]), points - points[above])
 
     @cached_property
     def floor(self) -> float:

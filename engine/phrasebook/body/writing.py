@@ -7,9 +7,10 @@ import numpy as np
 
 from ..common import Array
 from ..motion import quaternions as quat
-from ..motion.kinematics import forward, generations
+from ..motion.kinematics import generations
 from ..motion.model import Motion
 from .model import FPS, UP, BodyMotion
+from .placing import placed, root_track
 from .rig import Rig
 
 
@@ -27,29 +28,8 @@ def to_rig(motion: BodyMotion, rig: Rig, fps: float = FPS) -> Motion:
         local[:, joints[aimed]] = quat.relative(world[:, above[aimed]], world[:, joints[aimed]])
         world[:, joints[~aimed]] = quat.multiply(world[:, above[~aimed]], local[:, joints[~aimed]])
     made = Motion(skeleton, fps, local, np.tile(rig.shape.offsets[skeleton.sliding], (len(motion), 1, 1)))
-    root = quat.rotate(unright, (motion.root + rig.stage * UP) * rig.leg_length)
-    return shifted(made, rig, root - forward(made)[1][:, rig.anchors].mean(1))
-
-
-def shifted(motion: Motion, rig: Rig, by: Array) -> Motion:
-    """The whole body moved by (frames, 3), in the skeleton's world. A rig with no position channels stays."""
-    skeleton, translations = motion.skeleton, motion.translations.copy()
-    for joint in carriers(rig):
-        above = quat.identity(len(motion))
-        for ancestor in skeleton.lineage(joint)[:-1]:
-            above = quat.multiply(above, motion.rotations[:, ancestor])
-        translations[:, skeleton.sliding.index(joint)] += quat.rotate(quat.inverse(above), by)
-    return Motion(skeleton, motion.fps, motion.rotations, translations)
-
-
-@lru_cache(maxsize=32)
-def carriers(rig: Rig) -> list[int]:
-    """The joints whose position channels carry the body: the lowest that all of it hangs from, in each tree."""
-    skeleton, trees = rig.shape.skeleton, dict[int, list[int]]()
-    for bone in rig.bones[rig.bones >= 0].tolist():
-        trees.setdefault(skeleton.lineage(bone)[0], []).append(bone)
-    lines = [skeleton.lineage(rig.shape.fork(*bones)) for bones in trees.values()]
-    return [joint for line in lines for joint in [j for j in line if j in skeleton.sliding][-1:]]
+    root = motion.root + rig.stage * UP
+    return placed(made, rig, quat.IDENTITY, root - root_track(made, rig)[1])
 
 
 def driven_bones(motion: BodyMotion, rig: Rig) -> list[int]:
@@ -76,7 +56,7 @@ def _plan(rig: Rig, covered: tuple[bool, ...]) -> _Plan:
     # A main joint that the source lacks follows its parent. A fine one is left alone.
     joints = [j for j, has in enumerate(covered) if rig.bones[j] >= 0 and (has or j < len(rig.body))]
     rows = {int(rig.bones[joint]): (joint, joint, 0.0, quat.inverse(rig.corrections[joint])) for joint in joints}
-    neutral = forward(Motion(shape.skeleton, FPS, rig.neutral[None], shape.skeleton.at_rest().translations))[0][0]
+    neutral = rig.neutral_turns
     in_limb = np.zeros(len(body), bool)
     for joint, parent in enumerate(body.parents[1:], 1):
         in_limb[joint] = in_limb[parent] or (bool(body.mirror) and body.mirror[joint] != joint)

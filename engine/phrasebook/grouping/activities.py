@@ -12,7 +12,7 @@ _RATE = FPS / KIND_STRIDE
 _BANDWIDTH = 2.0  # fixed, not the take's own spread, so that a take of one activity is not magnified into several
 _LONGEST = round(40 * _RATE)  # a longer activity is found in pieces, which are then merged
 _TILE = 256
-_FAMILIAR = 0.38  # in bandwidths: the most that a frame differs from its twin in another stretch of one activity
+_FAMILIAR = 0.7  # the kernel between a moment and its nearest twin in another stretch of the same activity
 
 
 def activity_changes(kind: Array, settings: GroupingSettings) -> tuple[Array, Array]:
@@ -20,7 +20,6 @@ def activity_changes(kind: Array, settings: GroupingSettings) -> tuple[Array, Ar
     penalty, shortest = settings.activity_penalty, max(1, round(settings.shortest_activity * _RATE))
     if penalty is None or len(kind) < 2 * shortest:
         return np.empty(0, int), np.empty(0)
-    kind = (kind - kind.mean(0)) / np.float32(_BANDWIDTH)
     edges = _partition(kind, penalty, shortest)
     gains = [_gain(kind, *trio) for trio in zip(edges, edges[1:], edges[2:])]
     while gains and min(gains) < penalty:
@@ -29,6 +28,11 @@ def activity_changes(kind: Array, settings: GroupingSettings) -> tuple[Array, Ar
         for neighbour in range(max(weakest - 1, 0), min(weakest + 1, len(gains))):
             gains[neighbour] = _gain(kind, *edges[neighbour : neighbour + 3])
     return np.array(edges[1:-1], int) * KIND_STRIDE, 1 - penalty / 2 / np.array(gains)
+
+
+def kernel(first: Array, second: Array) -> Array:
+    """How alike each two moments are in kind, from 1 down to 0."""
+    return np.asarray(np.exp(distances(first, second) / -_BANDWIDTH))
 
 
 def _partition(kind: Array, penalty: float, shortest: int) -> list[int]:
@@ -40,8 +44,8 @@ def _partition(kind: Array, penalty: float, shortest: int) -> list[int]:
     weights = 1 / (_RATE * np.arange(longest, shortest - 1, -1))
     for top in range(0, count, _TILE):
         left = max(0, top - longest)
-        kernel = np.tril(np.exp(-distances(kind[top : top + _TILE], kind[left : top + _TILE])), top - left - 1)
-        additions = 2 * kernel[:, ::-1].cumsum(1)[:, ::-1] + 1
+        earlier = np.tril(kernel(kind[top : top + _TILE], kind[left : top + _TILE]), top - left - 1)
+        additions = 2 * earlier[:, ::-1].cumsum(1)[:, ::-1] + 1
         for end, row in enumerate(additions, top + 1):
             first = max(0, end - longest)
             likeness[first:end] += row[first - left : end - left]
@@ -59,8 +63,8 @@ def _partition(kind: Array, penalty: float, shortest: int) -> list[int]:
 def _gain(kind: Array, start: int, cut: int, end: int) -> float:
     """The scatter that a cut removes; none if one side holds nothing that the other does not."""
     before, after = kind[max(start, cut - _LONGEST) : cut], kind[cut : min(end, cut + _LONGEST)]
-    across = distances(before, after)
-    if min(np.median(across.min(0)), np.median(across.min(1))) < _FAMILIAR:
+    across = kernel(before, after)
+    if max(np.median(across.max(0)), np.median(across.max(1))) > _FAMILIAR:
         return 0.0
-    within = sum(np.exp(-distances(side, side)).mean() for side in (before, after))
-    return float((within - 2 * np.exp(-across).mean()) * len(before) * len(after) / (len(before) + len(after)) / _RATE)
+    within = sum(kernel(side, side).mean() for side in (before, after))
+    return float((within - 2 * across.mean()) * len(before) * len(after) / (len(before) + len(after)) / _RATE)

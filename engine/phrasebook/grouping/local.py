@@ -63,12 +63,7 @@ def by_duels(signals: Signals, repeats: list[Repeat], settings: GroupingSettings
 
 def by_stillness(signals: Signals, repeats: list[Repeat]) -> LocalBoundaries:
     """GPR 2' on the limbs' speed, which unlike a duel depends on nothing far away. Repeats vote together (GPR 6')."""
-    stillness = -np.log(signals.limb_speed.astype(float) + _SPEED_FLOOR)
-    dips, shapes = find_peaks(stillness, prominence=_LEAST_DIP / 5, distance=_SHORTEST_GESTURE)
-    depths = shapes["prominences"]
-    # The lowest point of a broad dip is a matter of jitter. Its middle is not.
-    near_bottom = (np.minimum(depths, _LEAST_DIP), shapes["left_bases"], shapes["right_bases"])
-    frames = np.round(np.mean(peak_widths(stillness, dips, 0.5, near_bottom)[2:], axis=0)).astype(int)
+    frames, depths = _dips(signals)
     classes, lonely = _counterparts(frames, repeats)
     votes = np.bincount(classes, np.minimum(depths, 2 * _LEAST_DIP)) / np.bincount(classes, 1 + lonely)
     kept = votes[classes] >= _LEAST_DIP
@@ -85,6 +80,22 @@ def by_stillness(signals: Signals, repeats: list[Repeat]) -> LocalBoundaries:
     frames, chosen = frames[inner], first[inner]
     strengths = 0.5 * (1 - np.exp(-rises[chosen])) + 0.5 * _pose_change(signals.pose, frames)
     return LocalBoundaries(frames, _rules_at(signals, frames), classes[chosen], lambda some: strengths[some])
+
+
+def quick_gesture_edges(signals: Signals) -> Array:
+    """From the first frame to the end, by GPR 2' alone: enough to look an example up by."""
+    frames, depths = _dips(signals)
+    return np.unique(np.r_[0, frames[depths >= _LEAST_DIP], len(signals)])
+
+
+def _dips(signals: Signals) -> tuple[Array, Array]:
+    """The frames at which the limbs slow down, and by how much."""
+    stillness = -np.log(signals.limb_speed.astype(float) + _SPEED_FLOOR)
+    dips, shapes = find_peaks(stillness, prominence=_LEAST_DIP / 5, distance=_SHORTEST_GESTURE)
+    depths = shapes["prominences"]
+    # The lowest point of a broad dip is a matter of jitter. Its middle is not.
+    near_bottom = (np.minimum(depths, _LEAST_DIP), shapes["left_bases"], shapes["right_bases"])
+    return np.round(np.mean(peak_widths(stillness, dips, 0.5, near_bottom)[2:], axis=0)).astype(int), depths
 
 
 def _counterparts(frames: Array, repeats: list[Repeat]) -> tuple[Array, Array]:

@@ -7,7 +7,9 @@ import numpy as np
 from ..common import Array
 from . import quaternions as quat
 from .model import Motion
+from .sampling import smoothed
 
+_NEARLY_STRAIGHT = 0.6  # radians
 _BLOCK = 2048  # frames at a time, so that temporary arrays stay in the processor's cache
 
 
@@ -57,10 +59,11 @@ def forward(motion: Motion) -> tuple[Array, Array]:
     return world, world_positions(motion.skeleton.parents, world, motion.offsets())
 
 
-def two_bone_ik(hip: Array, knee: Array, ankle: Array, target: Array, hinge: Array) -> tuple[Array, Array]:
+def two_bone_ik(hip: Array, knee: Array, ankle: Array, target: Array, hinge: Array, easing: float) -> tuple[Array, Array]:
     """World rotations to add to the upper and the lower bone so that the ankle goes to `target`.
 
-    The knee bends about `hinge`, and only in its positive sense, so it cannot turn backwards.
+    The knee bends about `hinge`, and only in its positive sense, so it cannot turn backwards. The change in its
+    bend is smoothed over `easing` frames where the leg is nearly straight, since there a hair's reach makes it snap.
     """
     upper, lower = knee - hip, ankle - knee
     a, b = quat.length(upper), quat.length(lower)
@@ -71,6 +74,8 @@ def two_bone_ik(hip: Array, knee: Array, ankle: Array, target: Array, hinge: Arr
     # A bent leg keeps the plane that it is in; a straight one has none, and takes the hinge's.
     axis = quat.unit(sine * sense[..., None] + 0.02 * hinge)
     present = np.arctan2(quat.dot(sine, axis), quat.dot(upper, lower) / (a * b))
-    bend = quat.exp(axis * (wanted - present)[..., None])
+    change, straight = wanted - present, np.exp(-((np.minimum(wanted, np.abs(present)) / _NEARLY_STRAIGHT) ** 2))
+    change = np.maximum(change + straight * (smoothed(change, easing) - change), -present)
+    bend = quat.exp(axis * change[..., None])
     swing = quat.between(upper + quat.rotate(bend, lower), target - hip)
     return swing, quat.multiply(swing, bend)

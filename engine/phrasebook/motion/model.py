@@ -12,7 +12,7 @@ from . import quaternions as quat
 
 ROTATION_CHANNELS = ("Zrotation", "Xrotation", "Yrotation")
 POSITION_CHANNELS = ("Xposition", "Yposition", "Zposition")
-HABIT_POSES = 128
+HABIT_POSES = 64
 _LONGEST_LEAP = 6  # frames
 
 
@@ -64,9 +64,11 @@ class Skeleton:
 
     def same_bones(self, other: "Skeleton") -> bool:
         """Whether motion made for one plays unchanged on the other."""
-        if (self.names, self.parents) != (other.names, other.parents):
+        if self.signature != other.signature:
             return False
-        return np.allclose(self.offsets[1:], other.offsets[1:], atol=1e-4 * np.abs(self.offsets).max())
+        theirs = other.offsets[[other.names.index(name) for name in self.names]]
+        fixed = np.greater_equal(self.parents, 0)
+        return np.allclose(self.offsets[fixed], theirs[fixed], atol=1e-4 * np.abs(self.offsets).max())
 
 
 @dataclass(frozen=True, eq=False)

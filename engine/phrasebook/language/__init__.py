@@ -1,0 +1,1 @@
+"""Labels and prompts, and the models that link words to symbols. Symbols are only numbers here."""

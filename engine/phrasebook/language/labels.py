@@ -1,0 +1,151 @@
+"""Reading a label or a prompt as moves in order, each with its modifiers, and tags for the whole."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+from ..common import PhrasebookError
+from . import words as english
+from .words import stem
+
+MAX_CHARACTERS = 4000
+MAX_MOVES = 300
+_LONGEST_COMPOUND = 8
+_HEADING = re.compile(r"^([^,;]*?\w)\s+[-\u2013\u2014]\s+(?=\W*\w)")  # "basketball - forward dribble"
+_ASIDE = re.compile(r"\(([^()]*)\)")
+
+
+@dataclass(frozen=True)
+class Move:
+    word: str  # as it was written
+    keys: tuple[str, ...]  # its stem; several for "run/jog"
+    modifiers: tuple[str, ...] = ()  # as they were written
+
+
+@dataclass(frozen=True)
+class Label:
+    moves: tuple[Move, ...]
+    tags: tuple[str, ...]
+
+
+def read_label(text: str) -> Label:
+    """Depends on nothing but the text, so a library does not change with the order of its clips."""
+    check_length(text)
+    asides, text = _ASIDE.findall(text), _ASIDE.sub(" ", text)
+    if heading := _HEADING.match(text):
+        asides, text = [heading[1], *asides], text[heading.end() :]
+    clauses = english.clauses(text)
+    # In a list such as "glissade devant, crossover dribble", each item is one move unless the lexicon knows better.
+    listed = [clause for clause in clauses if len(clauses) > 1 or heading]
+    moves = read_moves(text, qualifiers={_key(word) for clause in listed for word in clause if "_" not in word})
+    if not moves:
+        return Label(read_moves(" ".join(asides)), ())
+    tags = [word for clause in english.clauses(" ".join(asides)) for word in clause if word.casefold() not in english.FILLERS]
+    return Label(moves, tuple(tags))
+
+
+def read_moves(text: str, known: Collection[str] = (), qualifiers: Collection[str] = ()) -> tuple[Move, ...]:
+    """`known` keys are moves whatever the lexicon says. `qualifiers` are modifiers where their phrase has a move."""
+    moves: list[Move] = []
+    waiting: list[str] = []  # modifiers that have no move yet
+    clauses = [_joined(clause, known) for clause in english.clauses(text)]
+    for phrase in (phrase for clause in clauses for phrase in _phrases(clause, known)):
+        found, loose = _read_phrase(phrase, known, qualifiers)
+        if found:
+            moves += [replace(found[0], modifiers=(*waiting, *found[0].modifiers)), *found[1:]]
+            waiting = []
+        elif moves:  # "jump up and down"
+            moves[-1] = replace(moves[-1], modifiers=(*moves[-1].modifiers, *loose))
+        else:
+            waiting += loose
+    if not moves and waiting:  # a label such as "left arm" names its move all the same
+        moves = [_move(waiting[-1], waiting[:-1])]
+    if len(moves) > MAX_MOVES:
+        raise PhrasebookError(f"The text has more than the limit of {MAX_MOVES} moves: split it.")
+    return tuple(moves)
+
+
+def check_length(text: str) -> None:
+    if not isinstance(text, str):
+        raise PhrasebookError('Words are given as one text, such as "walk jump": write them so.')
+    if len(text) > MAX_CHARACTERS:
+        raise PhrasebookError(f"The text is longer than the limit of {MAX_CHARACTERS} characters: shorten it.")
+
+
+def words_from_name(name: str) -> str:
+    """The label that a name such as Walk_TurnLeft_03 stands for. Beside known moves, unknown words are tags."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[-_\d./]+", " ", name)
+    sides = {"l": "left", "r": "right"}
+    found = [sides.get(word.casefold(), word) for clause in english.clauses(spaced) for word in clause]
+    found = [word for word in found if stem(word) not in english.FILE_NOISE and (len(word) > 1 or not word.isascii())]
+    found = _joined(found, ())
+    if not any(_is_listed_move(word) for word in found):
+        return " ".join(found) if not all(map(english.is_describing, found)) else ""
+    grammar = english.FILLERS | english.SEPARATORS | english.PREPOSITIONS
+    tags = [word for word in found if not (_is_listed_move(word) or english.is_describing(word) or word.casefold() in grammar)]
+    return " ".join(word for word in found if word not in tags) + (f" ({' '.join(tags)})" if tags else "")
+
+
+def _key(word: str) -> str:
+    return stem(word.replace(" ", "_"))
+
+
+def _is_listed_move(word: str) -> bool:
+    return any(_key(part) in english.MOVES or _key(part) in english.COMPOUNDS for part in word.split("/"))
+
+
+def _move(word: str, modifiers: list[str]) -> Move:
+    return Move(word, tuple(dict.fromkeys(key for part in word.split("/") if (key := _key(part)))), tuple(modifiers))
+
+
+def _joined(clause: list[str], known: Collection[str]) -> list[str]:
+    """With each run of words that is a known compound made one word, the longest first."""
+    joined, start = [], 0
+    while start < len(clause):
+        for end in range(min(len(clause), start + _LONGEST_COMPOUND), start, -1):
+            run = " ".join(clause[start:end])
+            if end == start + 1 or ("_" not in run and (_key(run) in known or _key(run) in english.COMPOUNDS)):
+                joined.append(run)
+                start = end
+                break
+    return joined
+
+
+def _phrases(clause: list[str], known: Collection[str]) -> Iterator[list[str]]:
+    phrase: list[str] = []
+    for word, following in zip(clause, [*clause[1:], ""]):
+        leads_on = word.casefold() == "to" and (_is_listed_move(following) or _key(following) in known)
+        if word.casefold() in english.SEPARATORS or leads_on:
+            yield phrase
+            phrase = []
+        else:
+            phrase.append(word)
+    yield phrase
+
+
+def _read_phrase(phrase: list[str], known: Collection[str], qualifiers: Collection[str]) -> tuple[list[Move], list[str]]:
+    """Its moves, and its modifiers if it has no move."""
+    moves: list[tuple[str, list[str]]] = []
+    ahead: list[str] = []
+    in_detail = False
+    has_move = any(_is_listed_move(word) or _key(word) in known for word in phrase)
+    for before, word, following in zip(["", *phrase], phrase, [*phrase[1:], ""]):
+        plain, sure = word.casefold(), _key(word) in known or " " in word or "_" in word
+        if not sure and plain in english.FILLERS and not (len(word) == 1 and len(following) <= 1):
+            continue
+        if not sure and plain in english.PREPOSITIONS:
+            in_detail = bool(moves or ahead)
+            continue
+        describing = english.is_describing(word) and not (sure and (not moves or " " in word or "_" in word))
+        thing = in_detail or (bool(moves) and _key(moves[-1][0]) in english.TRANSITIVE)
+        counted = thing and before.isdecimal()  # "climb 3 steps"
+        qualifies = _key(word) in qualifiers and (has_move or bool(moves))
+        if describing or counted or ((thing or qualifies) and not sure and not _is_listed_move(word)):
+            leads = plain in english.ADJECTIVES and (_is_listed_move(following) or _key(following) in known)
+            (ahead if leads or not moves else moves[-1][1]).append(word)
+        else:
+            moves.append((word, ahead))
+            ahead, in_detail = [], False
+    if moves:
+        moves[-1][1].extend(ahead)
+    return [_move(word, modifiers) for word, modifiers in moves], [] if moves else ahead

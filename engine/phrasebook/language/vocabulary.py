@@ -1,0 +1,77 @@
+"""The words that a library knows, and which of its labelled stretches a move in a prompt means."""
+
+import difflib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..common import PhrasebookError
+from .labels import Move
+from .words import is_describing, other_side, stem
+
+PACES = {"slow": 0.72, "fast": 1.3}  # the tempo that stands in for a slow or fast example that the library lacks
+_TAKEN_FOR_GRANTED = frozenset(map(stem, ("forward", "straight", "ahead", "normal")))
+
+
+@dataclass(frozen=True)
+class Meaning:
+    uses: tuple[int, ...]  # which of the vocabulary's labelled moves
+    mirrored: bool = False
+    pace: float = 1.0
+    unmet: tuple[str, ...] = ()  # modifiers that none of them has
+
+
+class Vocabulary:
+    def __init__(self, uses: Sequence[tuple[Move, tuple[str, ...]]]) -> None:
+        """Each use is a move in a label, with that label's tags."""
+        self.keys = [set(move.keys) for move, _ in uses]
+        self.terms = [_parts(*move.keys, *map(stem, _alternatives(*move.modifiers, *tags))) for move, tags in uses]
+        self.moves = {key for keys in self.keys for key in keys}
+        self._with_term: dict[str, set[int]] = defaultdict(set)
+        spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        for use, (move, tags) in enumerate(uses):
+            for term in self.terms[use]:
+                self._with_term[term].add(use)
+            for word in set(_alternatives(move.word, *move.modifiers, *tags)):
+                spellings[stem(word.replace(" ", "_"))][word.lower()] += 1
+        self.counts = dict(sorted((seen.most_common(1)[0][0], seen.total()) for seen in spellings.values()))
+        self.spelling = {key: seen.most_common(1)[0][0] for key, seen in spellings.items()}
+
+    def meaning(self, move: Move, may_mirror: bool) -> Meaning:
+        wanted = {word: _parts(stem(word)) for word in move.modifiers}
+        for word, parts in wanted.items():
+            if not is_describing(word) and not parts <= self._with_term.keys():
+                raise self.unknown(word)
+        options = []
+        for mirrored in (False, True)[: 1 + may_mirror]:
+            keys = {other_side(key) if mirrored else key for key in move.keys}
+            terms = {word: {other_side(p) if mirrored else p for p in parts} for word, parts in wanted.items()}
+            for use in set().union(*map(self._uses_of, keys)):
+                unmet = tuple(word for word, parts in terms.items() if not parts <= self.terms[use])
+                wrong_side = any(other_side(p) in self.terms[use] for w in unmet for p in terms[w] if other_side(p) != p)
+                options.append(((wrong_side, len(unmet), mirrored, keys.isdisjoint(self.keys[use]), unmet), use))
+        if not options:
+            raise self.unknown(move.word)
+        (_, _, mirrored, _, unmet) = best = min(rank for rank, _ in options)
+        pace = next((PACES[stem(word)] for word in unmet if stem(word) in PACES), 1.0)
+        unmet = tuple(word for word in unmet if stem(word) not in PACES and stem(word) not in _TAKEN_FOR_GRANTED)
+        return Meaning(tuple(sorted(use for rank, use in options if rank == best)), mirrored, pace, unmet)
+
+    def unknown(self, word: str) -> PhrasebookError:
+        if not self.counts:
+            return PhrasebookError(f'The library has no words yet, so none for "{word}": label some clips first.')
+        near = difflib.get_close_matches(word.lower(), self.counts, 3, 0.6)
+        common = sorted((self.spelling[key] for key in self.moves), key=lambda known: (-self.counts[known], known))[:5]
+        advice = f"try {' or '.join(near)}" if near else f"label a clip with it, or use words such as {', '.join(common)}"
+        return PhrasebookError(f'The library does not know "{word}": {advice}.')
+
+    def _uses_of(self, key: str) -> set[int]:
+        return set.intersection(*(self._with_term.get(part, set()) for part in key.split("_")))
+
+
+def _alternatives(*words: str) -> list[str]:
+    return [part for word in words for part in word.split("/") if stem(part)]
+
+
+def _parts(*keys: str) -> set[str]:
+    return {part for key in keys for part in key.replace(" ", "_").split("_")}

@@ -1,0 +1,1 @@
+"""The library file, and the Library that ties search and synthesis to it."""

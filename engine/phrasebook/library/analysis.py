@@ -1,0 +1,67 @@
+"""What the library derives from a take. All of it can be made again from the take itself."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..body.model import Body, Limb
+from ..body.reading import Clock, to_body
+from ..body.rig import Rig
+from ..body.rigging import rig_of
+from ..common import Array, PhrasebookError
+from ..grouping.analysis import find_cuts
+from ..grouping.mixedness import Mixedness
+from ..grouping.settings import DEFAULT
+from ..grouping.signals import Signals
+from ..motion.model import Motion, Skeleton
+from ..motion.records import motion_record
+from ..packing import pack
+
+
+@dataclass(frozen=True)
+class Analysis:
+    signals: Signals
+    clock: Clock
+    edges: Array  # of the gestures
+    changes: Array  # for each edge, the strength of the change of activity there, or 0
+
+
+def rig_for(skeleton: Skeleton, body: Body | None) -> Rig:
+    """The skeleton's rig, if it is of the kind that the library holds."""
+    rig = rig_of(skeleton)
+    if body and not body.same_kind(rig.body):
+        held, given = ("human motion" if b.name == "human" else "a creature's motion" for b in (body, rig.body))
+        this = "is a human's" if rig.body.name == "human" else "is not a human's" if held != given else "has other bones"
+        raise PhrasebookError(f"The library holds {held}, and this skeleton {this}: give it a library of its own, or correct its bone map.")
+    return rig
+
+
+def analyse(motion: Motion, body: Body | None, cuts: tuple[int, ...] = ()) -> Analysis:
+    """`cuts` are frames of the take at which the user has parted activities."""
+    signals, clock = Signals(to_body(motion, rig_for(motion.skeleton, body))), Clock.of(motion)
+    found = find_cuts(signals, DEFAULT)
+    marked = [frame for frame in map(clock.in_body, cuts) if 0 < frame < len(signals)]
+    edges = np.unique(np.r_[0, found.local.frames, marked, len(signals)].astype(int))
+    changes = np.zeros(len(edges), np.float32)
+    changes[np.searchsorted(edges, marked or found.local.frames)] = 1 if marked else found.changes
+    return Analysis(signals, clock, edges, changes)
+
+
+def clip_data(motion: Motion, analysis: Analysis) -> dict[str, bytes]:
+    mixedness = Mixedness.of(analysis.signals.kind, analysis.edges, analysis.changes)
+    return {
+        "motion": pack(motion_record(motion)),
+        "reading": pack([analysis.signals.vector.astype(np.float16), analysis.edges, analysis.changes]),
+        "mixedness": pack([mixedness.places, mixedness.sums]),
+    }
+
+
+def body_record(body: Body) -> dict[str, Any]:
+    return {field: getattr(body, field) for field in Body.__dataclass_fields__}
+
+
+def body_from_record(record: dict[str, Any]) -> Body:
+    sequences = {field: tuple(record[field]) for field in ("joints", "parents", "watched", "mirror")}
+    legs = tuple(Limb(upper, lower, end, tuple(hinge)) for upper, lower, end, hinge in record["legs"])
+    return Body(**record | sequences | {"grouped": tuple(map(tuple, record["grouped"])), "legs": legs})

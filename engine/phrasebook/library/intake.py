@@ -1,0 +1,199 @@
+"""Putting takes into the store: a whole batch or none of it, and only what has changed."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass, field, replace
+from itertools import count
+from numbers import Integral
+from pathlib import Path
+
+from ..body.model import Body
+from ..common import PhrasebookError, Progress, Span
+from ..language.labels import read_label, words_from_name
+from ..motion.bvh_reader import MAX_BYTES, read_bvh
+from ..motion.model import Motion
+from ..packing import pack, unpack
+from .analysis import analyse, body_from_record, body_record, clip_data
+from .folders import BLENDER_SUFFIXES, list_folder
+from .labels_file import Labels
+from .store import ClipRow, Store
+
+BoneMaps = dict[str, dict[str, str]]  # by Skeleton.signature
+
+
+@dataclass(frozen=True)
+class Take:
+    """A motion on its way into a library."""
+
+    name: str
+    motion: Motion
+    words: str = ""
+    spans: Sequence[Span] = ()
+    cuts: tuple[int, ...] = ()  # frames at which the user has parted activities
+    source: str = ""  # with `part`, what makes it the same clip when it is added again
+    part: str = ""
+
+
+# Reads files that need Blender. For each in turn, it gives its takes or the reason that there are none.
+Importer = Callable[[list[Path]], Iterator[list[Take] | str]]
+
+
+@dataclass
+class Intake:
+    """What became of a batch. The first three are names of clips."""
+
+    added: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    failed: list[tuple[str, str]] = field(default_factory=list)  # a file or a take, and the reason
+
+
+def stored_body(store: Store) -> Body | None:
+    record = store.meta("body")
+    return body_from_record(unpack(record)) if isinstance(record, bytes) else None
+
+
+def checked_spans(spans: Iterable[Span], frames: int) -> tuple[Span, ...]:
+    """In order. Each must have a word and lie in the take, clear of the others."""
+    spans = list(spans)
+    if not all(isinstance(span, Span) and isinstance(span.start, Integral) and isinstance(span.end, Integral) for span in spans):
+        raise PhrasebookError("Timed words are given as Span(word, start, end), in whole frames: write them so.")
+    ordered = sorted({Span(span.word, int(span.start), int(span.end)) for span in spans}, key=lambda span: span.start)
+    for span, before in zip(ordered, [None, *ordered]):
+        if not read_label(span.word).moves:
+            raise PhrasebookError(f"The span at frame {span.start} has no word: give it one.")
+        if not 0 <= span.start < span.end <= frames:
+            raise PhrasebookError(f'"{span.word}" runs from frame {span.start} to {span.end}, but the take has frames 0 to {frames}: correct it.')
+        if before and before.end > span.start:
+            raise PhrasebookError(f'"{before.word}" and "{span.word}" overlap at frame {span.start}: end one before the other starts.')
+    return tuple(ordered)
+
+
+class Batch:
+    """Gathers takes outside the library, and then commits them in one short transaction."""
+
+    def __init__(self, store: Store, bone_maps: BoneMaps, overwrite_labels: bool) -> None:
+        self.store, self.bone_maps, self.overwrite_labels = store, bone_maps, overwrite_labels
+        self.body, self.report = stored_body(store), Intake()
+        self.rows: list[tuple[ClipRow, bool]] = []  # and whether its data is staged
+
+    def take(self, take: Take, digest: str = "") -> None:
+        motion = take.motion
+        if motion.skeleton.roles is None and (roles := self.bone_maps.get(motion.skeleton.signature)) is not None:
+            motion = motion.with_roles(roles) if set(roles.values()) <= set(motion.skeleton.names) else motion
+        if not digest:
+            described = repr((motion.fps, motion.skeleton.names, motion.skeleton.roles, take.cuts)).encode()
+            digest = hashlib.sha256(described + motion.rotations.tobytes() + motion.translations.tobytes()).hexdigest()
+        row = _labelled(ClipRow(0, take.name, take.name, take.source, take.part, digest, motion.fps, 0, len(motion), "", (), (), ""), take.words, take.spans)
+        analysis = analyse(motion, self.body, take.cuts)
+        self.body = self.body or analysis.signals.motion.body
+        self.store.stage(len(self.rows), clip_data(motion, analysis))
+        self.rows.append((replace(row, first=analysis.clock.first), True))
+
+    def bvh(self, path: Path, words: str, spans: Sequence[Span], name: str = "") -> None:
+        take, digest = path.resolve(), _digest(path)
+        if known := self.store.clips(source=str(take), digest=digest):
+            self.rows.append((_labelled(known[0], words, spans), False))
+        else:
+            self.take(Take(name or path.stem, read_bvh(path), words, spans, source=str(take)), digest)
+
+    def folder(self, folder: Path, importer: Importer | None, progress: Progress) -> None:
+        listing, foreign = list_folder(folder), {}
+        self.report.failed += listing.strays
+        for done, (path, labels) in enumerate(listing.files.items()):
+            progress((done - len(foreign)) / len(listing.files), f"Adding {path.name}")
+            with self.noting(str(path)):
+                if path.suffix.lower() not in BLENDER_SUFFIXES:
+                    self.bvh(path, *_words(labels, path.stem))
+                elif known := self.store.clips(source=str(path.resolve()), digest=(digest := _digest(path))):
+                    self.rows += [(_labelled(row, *_words(labels)) if labels else row, False) for row in known]
+                elif importer:
+                    foreign[path] = digest
+                else:
+                    raise PhrasebookError(f"{path.name} can be read only by Blender: add the folder from the Library panel.")
+        for done, (path, takes) in enumerate(zip(foreign, importer(list(foreign)) if importer and foreign else ())):
+            progress(1 - (len(foreign) - done) / len(listing.files), f"Adding {path.name}")
+            if isinstance(takes, str):
+                self.report.failed.append((str(path), takes))
+                continue
+            for take in takes:
+                with self.noting(str(path)):
+                    labels = listing.files[path]
+                    words, spans = _words(labels) if labels else (take.words, take.spans)
+                    self.take(replace(take, words=words, spans=spans, source=str(path.resolve())), foreign[path])
+
+    def commit(self) -> Intake:
+        with self.store.writing():
+            held = stored_body(self.store)
+            if held and self.body and not held.same_kind(self.body):
+                raise PhrasebookError("Another program has put motion of another body in the library: use a new library.")
+            if self.body and not held:
+                self.store.set_meta("body", pack(body_record(self.body)))
+            for number, (row, staged) in enumerate(self.rows):
+                self._put(number, row, staged)
+        return self.report
+
+    def _put(self, number: int, row: ClipRow, staged: bool) -> None:
+        old = self._earlier(row)
+        if old is None:
+            if staged:
+                names = (row.stem if n == 1 else f"{row.stem} ({n})" for n in count(1))
+                row = replace(row, name=next(name for name in names if not self.store.clips(name=name)))
+                self.store.adopt(number, self.store.put_clip(row))
+                self.report.added.append(row.name)
+            return
+        fit = [tuple(span for span in spans if span.end <= row.frames) for spans in (old.timed, old.rejected)]
+        row = replace(row, id=old.id, name=old.name, rejected=fit[1])
+        if row.given == old.given and not self.overwrite_labels:  # what the user has said since then stands
+            row = replace(row, words=old.words, timed=fit[0])
+        else:  # and so do the spans that the user has added
+            own = [span for span in fit[0] if list(astuple(span)) not in json.loads(old.given)[1]]
+            kept = [span for span in own if all(span.end <= s.start or span.start >= s.end for s in row.timed)]
+            row = replace(row, timed=checked_spans([*row.timed, *kept], row.frames))
+        if staged and row.digest != old.digest:
+            self.store.remove_clip(old.id)
+            self.store.adopt(number, self.store.put_clip(replace(row, id=0)))
+        else:
+            self.store.put_clip(row)
+        (self.report.unchanged if row == old else self.report.updated).append(row.name)
+
+    def _earlier(self, row: ClipRow) -> ClipRow | None:
+        """The clip that this one is a newer state of: from the same place, or the same motion from a place that is gone."""
+        if row.source and (same_place := self.store.clips(source=row.source, part=row.part)):
+            return same_place[0]
+        twins = self.store.clips(digest=row.digest, stem=row.stem, part=row.part)
+        return next((twin for twin in twins if not (twin.source and Path(twin.source).exists())), None)
+
+    @contextmanager
+    def noting(self, source: str) -> Iterator[None]:
+        """A bad file is listed, and the rest go on. A fault of the library itself stops them all."""
+        try:
+            yield
+        except PhrasebookError as error:
+            if isinstance(error.__cause__, sqlite3.Error):
+                raise
+            name = Path(source).name
+            self.report.failed.append((source, str(error) if name in str(error) else f"{name}: {error}"))
+
+
+def _labelled(row: ClipRow, words: str, spans: Sequence[Span]) -> ClipRow:
+    read_label(words)
+    timed = checked_spans(spans, row.frames)
+    return replace(row, words=words.strip(), timed=timed, given=json.dumps([words.strip(), [astuple(span) for span in timed]]))
+
+
+def _words(labels: Labels | None, name: str = "") -> tuple[str, Sequence[Span]]:
+    return (", ".join(labels.words), labels.spans) if labels else (words_from_name(name), ())
+
+
+def _digest(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise PhrasebookError(f"{path.name} is larger than the limit of {MAX_BYTES // 10**9} GB: split the take.")
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise PhrasebookError(f"Cannot read {path} ({error.strerror}): check the path.") from error

@@ -1,0 +1,242 @@
+"""Library: clips with words, in one file."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from ..body.features import mirrored_vector
+from ..body.model import FPS
+from ..body.reading import to_body
+from ..common import PhrasebookError, Progress, Span, silent
+from ..grouping.local import quick_gesture_edges
+from ..grouping.signals import Signals
+from ..language.labels import read_label
+from ..language.prompts import read_prompt
+from ..language.vocabulary import Vocabulary
+from ..motion.model import Motion, Skeleton
+from ..search.by_example import search_by_example
+from ..search.by_words import search_by_words
+from ..search.descriptors import Part, part_columns
+from ..search.hits import Hit
+from ..search.naming import name_motion, unnamed_kinds
+from ..synthesis.generate import Generated, generate, regenerate
+from ..synthesis.planning import Understanding, understand
+from ..synthesis.settings import Shot
+from .analysis import analyse, rig_for
+from .contents import Contents, Snapshot
+from .intake import Batch, BoneMaps, Importer, Intake, Take, checked_spans, stored_body
+from .results import ClipInfo, LibraryInfo, Match, UnnamedKind
+from .store import ClipRow, Store
+
+_STALE_SHARE = 0.2  # of the motion: once this much is newer than the symbols, training again helps
+
+
+class Library:
+    """The file is made if it is absent. Every change is saved at once, whole or not at all."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path).absolute()
+        self.bone_maps: BoneMaps = {}  # corrected maps by Skeleton.signature, for the takes that are added
+        self._store = Store(self.path)
+        self._contents = Contents(self._store)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def add(self, take: str | Path | Motion, words: str = "", spans: Sequence[Span] = (), name: str = "") -> str:
+        """Gives the clip's name. A file that is there already is brought up to date."""
+        with self._store.staging():
+            batch = Batch(self._store, self.bone_maps, overwrite_labels=bool(words or spans))
+            if isinstance(take, Motion):
+                batch.take(Take(name or "take", take, words, spans))
+            else:
+                batch.bvh(Path(take), words, spans, name)
+            report = batch.commit()
+        return (report.added + report.updated + report.unchanged)[0]
+
+    def add_takes(self, takes: Iterable[Take]) -> Intake:
+        with self._store.staging():
+            batch = Batch(self._store, self.bone_maps, overwrite_labels=False)
+            for take in takes:
+                with batch.noting(take.name):
+                    batch.take(take)
+            return batch.commit()
+
+    def add_folder(self, folder: str | Path, progress: Progress = silent, importer: Importer | None = None) -> Intake:
+        """With its subfolders. Words come from labels.csv, else from the files' names."""
+        with self._store.staging():
+            batch = Batch(self._store, self.bone_maps, overwrite_labels=False)
+            batch.folder(Path(folder), importer, progress)
+            return batch.commit()
+
+    def train(self, progress: Progress = silent) -> None:
+        self._contents.train(progress)
+
+    def info(self) -> LibraryInfo:
+        with self._store.reading():
+            rows, body = self._store.clips(), stored_body(self._store)
+            known, trained = self._store.all_data("symbols"), self._store.meta("symbols") is not None
+        labels = [read_label(text) for row in rows for text in (row.words, *(span.word for span in row.timed))]
+        seconds = sum(row.frames / row.fps for row in rows)
+        return LibraryInfo(
+            clips=tuple(ClipInfo(row.name, row.frames, row.fps, row.words, row.timed, row.source) for row in rows),
+            seconds=seconds,
+            body=body.name.partition(" ")[0] if body and rows else "",
+            vocabulary=Vocabulary([(move, label.tags) for label in labels for move in label.moves]).counts,
+            trained=trained and bool(rows),
+            needs_training=sum(row.frames / row.fps for row in rows if row.id not in known) > _STALE_SHARE * seconds,
+        )
+
+    def motion(self, clip: str) -> Motion:
+        """The take as it was added, on its own skeleton."""
+        return self._contents.motion(self._row(clip).id)
+
+    def spans(self, clip: str) -> list[Span]:
+        """Where the clip's words happen. Timed words keep their frames."""
+        row, snapshot = self._row(clip), self._contents.snapshot()
+        corpus, spans = snapshot.corpus, list[Span]()
+        index = [held.name for held in corpus.clips].index(clip)
+        for found in snapshot.words.within(corpus.starts[index], corpus.starts[index + 1]):
+            told, (_, start, end) = found.sentence, corpus.in_take(found.start, found.end)
+            if told.span:
+                start, end = told.span.start if found.start == told.start else start, told.span.end if found.end == told.end else end
+            else:
+                end = min([end, *(span.start for span in row.timed if span.start >= start)])
+            if (start := max(start, spans[-1].end if spans else 0)) < end:
+                spans.append(Span(found.move.word, start, end))
+        return spans
+
+    def describe(self, take: Motion) -> list[Span]:
+        """The library's words for a motion. What it does not know is left unnamed."""
+        snapshot = self._contents.snapshot()
+        seen = analyse(_motion(take), snapshot.corpus.body)
+        named = name_motion(snapshot.windows(), seen.signals.vector, seen.edges, seen.changes)
+        spans = [Span(span.word, seen.clock.in_take(span.start), seen.clock.in_take(span.end)) for span in named]
+        return [span for span in spans if span.end > span.start]
+
+    def search(self, query: str | Motion, top: int = 10, per_clip: int = 1, mirrored: bool = False, part: Part = "whole") -> list[Match]:
+        """By words or by example, best first. `mirrored` also finds mirror images; `part` narrows what is compared."""
+        if not all(isinstance(count, Integral) and count > 0 for count in (top, per_clip)):
+            raise PhrasebookError("The number of results must be a whole number from 1 up: correct it.")
+        snapshot = self._contents.snapshot()
+        corpus = snapshot.corpus
+        if mirrored and not corpus.body.mirror:
+            raise PhrasebookError("This body has no left and right: search without mirror images.")
+        if isinstance(query, str):
+            requests = read_prompt(query, snapshot.words.vocabulary)
+            meanings = [snapshot.words.meaning(request.move) for request in requests]
+            if unmet := [(word, r.move.word) for r, meaning in zip(requests, meanings) for word in meaning.unmet]:
+                raise PhrasebookError('The library has no "{1}" that is labelled "{0}": search without "{0}", or label one.'.format(*unmet[0]))
+            meanings = [meaning for request, meaning in zip(requests, meanings) for _ in range(request.count)]
+            hits = search_by_words(snapshot.windows(part), meanings, mirrored, top, per_clip)
+        else:
+            signals = Signals(to_body(_motion(query), rig_for(query.skeleton, corpus.body)))
+            examples = [signals.vector, *([mirrored_vector(corpus.body, signals.vector)] if mirrored else [])]
+            hits = search_by_example(corpus, examples, quick_gesture_edges(signals), part_columns(corpus.body, part), top, per_clip)
+        return [_match(snapshot, hit) for hit in hits]
+
+    def unnamed(self, top: int = 10) -> list[UnnamedKind]:
+        """The kinds of motion that no word covers, the most common first. `label` names one."""
+        snapshot = self._contents.snapshot()
+        kinds = [(snapshot.corpus.in_take(kind.start, kind.end), kind) for kind in unnamed_kinds(snapshot.windows(), top)]
+        return [UnnamedKind(clip.name, start, end, kind.frames / FPS, kind.clips) for (clip, start, end), kind in kinds]
+
+    def understand(self, words: str) -> Understanding:
+        """How `generate` would read the words."""
+        return understand(self._contents.snapshot().words, words)
+
+    def generate(self, words: str, rig: Motion | Skeleton, seed: int | None = None, shot: Shot | None = None) -> Generated:
+        """New motion on the rig's own joints. With no seed, each call gives another performance."""
+        snapshot, shot = self._contents.snapshot(), shot or Shot()
+        if not isinstance(rig, Motion | Skeleton):
+            raise PhrasebookError("The rig must be a Motion or a Skeleton: read one with read_bvh.")
+        shot = replace(shot, fps=shot.fps or (rig.fps if isinstance(rig, Motion) else FPS))
+        target = rig_for(rig.skeleton if isinstance(rig, Motion) else rig, snapshot.corpus.body)
+        return generate(snapshot.words, words, target, _seed(seed), shot)
+
+    def regenerate(self, made: Generated, index: int, seed: int | None = None, variety: float = Shot.variety) -> Generated:
+        """The same motion, with another performance of one of its moves in the same frames."""
+        snapshot = self._contents.snapshot()
+        return regenerate(snapshot.words, made, index, rig_for(made.motion.skeleton, snapshot.corpus.body), _seed(seed), variety)
+
+    def relabel(self, clip: str, words: str, spans: Sequence[Span] | None = None) -> None:
+        """Timed words are kept unless `spans` gives others."""
+        read_label(words)
+        with self._store.writing():
+            row = self._row(clip)
+            timed = row.timed if spans is None else checked_spans(spans, row.frames)
+            self._store.put_clip(replace(row, words=words.strip(), timed=timed))
+
+    def label(self, clip: str, span: Span) -> None:
+        """Says that a word happens in a range, as when a result is accepted. Earlier timed words make room for it."""
+        with self._store.writing():
+            row = self._row(clip)
+            (span,) = checked_spans([span], row.frames)
+            parts = [(old.word, a, b) for old in row.timed for a, b in ((old.start, min(old.end, span.start)), (max(old.start, span.end), old.end))]
+            timed = checked_spans([span, *(Span(*part) for part in parts if part[2] > part[1])], row.frames)
+            self._store.put_clip(replace(row, timed=timed, rejected=_without(row.rejected, span)))
+
+    def reject(self, clip: str, span: Span) -> None:
+        """Says that a word does not happen in a range, so that searches for it rank such motion lower."""
+        with self._store.writing():
+            row = self._row(clip)
+            (span,) = checked_spans([span], row.frames)
+            self._store.put_clip(replace(row, timed=_without(row.timed, span), rejected=(*_without(row.rejected, span), span)))
+
+    def rename(self, clip: str, name: str) -> None:
+        with self._store.writing():
+            row, name = self._row(clip), name.strip()
+            if not name or (name != clip and self._store.clips(name=name)):
+                raise PhrasebookError(f'A clip cannot be called "{name}", which is empty or taken: choose another name.')
+            self._store.put_clip(replace(row, name=name))
+
+    def remove(self, clip: str) -> None:
+        with self._store.writing():
+            self._store.remove_clip(self._row(clip).id)
+            if not self._store.clips():
+                self._store.set_meta("body", None)
+                self._store.set_meta("symbols", None)
+
+    def _row(self, clip: str) -> ClipRow:
+        if rows := self._store.clips(name=str(clip)):
+            return rows[0]
+        raise PhrasebookError(f'The library has no clip called "{clip}": use a name from its list of clips.')
+
+
+def _motion(take: object) -> Motion:
+    if not isinstance(take, Motion):
+        raise PhrasebookError("An example must be a Motion: read the file with read_bvh first.")
+    return take
+
+
+def _seed(seed: int | None) -> int:
+    if seed is not None and not isinstance(seed, Integral):
+        raise PhrasebookError("The seed must be a whole number: correct it.")
+    return int(np.random.default_rng().integers(2**31)) if seed is None else int(seed)
+
+
+def _match(snapshot: Snapshot, hit: Hit) -> Match:
+    clip, start, end = snapshot.corpus.in_take(int(hit.start), int(hit.end))
+    words = [
+        found.move.word
+        for found in snapshot.words.within(hit.start, hit.end)
+        if 2 * (min(found.end, hit.end) - max(found.start, hit.start)) >= min(found.end - found.start, hit.end - hit.start)
+    ]
+    return Match(clip.name, start, end, hit.score, " ".join(words), hit.mirrored)
+
+
+def _without(spans: tuple[Span, ...], other: Span) -> tuple[Span, ...]:
+    """Those that do not say the same word over the same frames."""
+    keys = [move.keys for move in read_label(other.word).moves]
+    overlapping = [span for span in spans if span.start < other.end and span.end > other.start]
+    return tuple(span for span in spans if span not in overlapping or [move.keys for move in read_label(span.word).moves] != keys)

@@ -1,0 +1,129 @@
+"""Search by example (section II-A), with near symbols standing in for each other."""
+
+import numpy as np
+
+from ..body.features import ROOT_COLUMNS
+from ..body.model import FPS
+from ..common import Array
+from ..motion.warping import accumulate, distances, trace
+from ..symbols.corpus import Corpus
+from ..symbols.hmms import Hmms
+from ..symbols.observations import gestures
+from .descriptors import SAMPLES, describe_ranges, pose_weights, sample_frames
+from .hits import Hit, best_ranges
+
+_SHORT_LIST = 400  # clips
+_PLACES_IN_A_CLIP = 4
+_FITTED = 40  # ranges whose ends are fitted to the example frame by frame
+_MOST_GESTURES = 24  # of a long example, which stand for it in the short list
+_WHOLE = 1.9  # an activity or a clip up to this many times the example's length is also tried whole
+_NEIGHBOURS, _SPREADS = 6, 3
+_COMPARED = 160  # ranges that share their evidence
+_HALF_SCORE = 2.2  # the distance past which two ranges are different moves
+
+
+def search_by_example(corpus: Corpus, examples: list[Array], edges: Array, columns: Array, top: int, per_clip: int) -> list[Hit]:
+    """`examples` are the recognition vector and, if wanted, its mirror image's. `edges` part its gestures."""
+    found = [_candidates(corpus, example, edges, columns, top, per_clip) for example in examples]
+    starts, ends, rows, gaps = (np.concatenate(parts) for parts in zip(*found))
+    mirrored = np.arange(len(starts)) >= len(found[0][0])
+    kept = np.array(best_ranges(corpus, starts, ends, gaps, max(top, _COMPARED), per_clip))
+    gaps = gaps[kept]
+    gaps[:_COMPARED] = np.minimum(_shared(gaps[:_COMPARED], rows[kept[:_COMPARED]]), gaps[:_COMPARED][-1] + gaps[:_COMPARED] * 1e-3)
+    scores = 1 / (1 + (gaps / _HALF_SCORE) ** 2)
+    return [Hit(starts[n], ends[n], float(score), bool(mirrored[n])) for score, n in sorted(zip(scores, kept), key=lambda p: -p[0])[:top]]
+
+
+def _candidates(corpus: Corpus, example: Array, edges: Array, columns: Array, top: int, per_clip: int) -> tuple[Array, ...]:
+    length, wanted = len(example), describe_ranges(example, np.array([0]), np.array([len(example)]), columns)
+    middles = _by_symbols(corpus, example, edges, columns, max(top, _SHORT_LIST), max(per_clip, _PLACES_IN_A_CLIP))
+    clips, activities = corpus.clip_at(middles), np.searchsorted(corpus.activity_edges, middles, "right")
+    first, last = corpus.starts[clips], corpus.starts[clips + 1]
+    starts = np.maximum(np.minimum(middles - length // 2, last - length), first)
+    windows = np.column_stack([starts, np.minimum(starts + length, last)])
+    wholes = np.vstack([np.column_stack([first, last]), corpus.activity_edges[np.column_stack([activities - 1, activities])]])
+    spans = np.diff(wholes)[:, 0]
+    wholes = wholes[(spans <= _WHOLE * length) & (spans * _WHOLE >= length)]
+    starts, ends = _distinct(np.vstack([windows[last - first > 1.2 * length], windows[last - first <= length], wholes]))
+    rows = describe_ranges(corpus.frames, starts, ends, columns)
+    gaps = np.linalg.norm(rows - wanted, axis=1)
+
+    parts = np.flatnonzero(ends - starts < np.diff(corpus.starts)[corpus.clip_at(starts)])
+    parts = parts[np.argsort(gaps[parts])[:_FITTED]]
+    if len(parts):
+        more = _distinct(_fitted(corpus, example, starts[parts], ends[parts], pose_weights(columns)))
+        starts, ends = np.r_[starts, more[0]], np.r_[ends, more[1]]
+        rows = np.vstack([rows, describe_ranges(corpus.frames, more[0], more[1], columns)])
+    return starts, ends, rows, np.linalg.norm(rows - wanted, axis=1)
+
+
+def _by_symbols(corpus: Corpus, example: Array, edges: Array, columns: Array, clips: int, per_clip: int) -> Array:
+    """The middle frames of the runs of gestures whose symbols best explain the example's."""
+    hmms, seen = corpus.symbols.hmms, gestures(example, edges)
+    first = max(0, len(seen) - _MOST_GESTURES) // 2
+    seen = seen[first : first + _MOST_GESTURES]
+    if not columns.all():
+        kept = np.r_[columns, columns[ROOT_COLUMNS:]]
+        hmms, seen = Hmms(hmms.means[..., kept], hmms.variances[..., kept], hmms.stay), [frames[:, kept] for frames in seen]
+    likelihoods, lengths = hmms.log_likelihoods(seen), np.array([[len(frames)] for frames in seen])
+    # The recognised symbol costs nothing, and any other its Kullback-Leibler distance as this gesture samples it.
+    costs = (np.sqrt((likelihoods.max(1, keepdims=True) - likelihoods) / lengths) * lengths / lengths.mean()).astype(np.float32)
+    places = np.arange(len(corpus.gesture_symbols)) + 2 * corpus.gesture_clips  # two empty columns part the clips
+    table = np.full((len(costs), places[-1] + 1), np.inf, np.float32)
+    table[:, places] = costs[:, corpus.gesture_symbols]
+    totals = accumulate(table, off_pace=0.5, open_start=True)
+    final = totals[-1, places]
+    dips = np.flatnonzero((final <= np.roll(totals[-1], 1)[places]) & (final <= np.roll(totals[-1], -1)[places]) | (np.diff(places, prepend=-9) > 1))
+    dips = dips[np.argsort(final[dips], kind="stable")]
+    by_clip = np.argsort(corpus.gesture_clips[dips], kind="stable")
+    sorted_clips = corpus.gesture_clips[dips][by_clip]
+    rank = np.empty(len(dips), int)
+    rank[by_clip] = np.arange(len(dips)) - np.searchsorted(sorted_clips, sorted_clips)
+    # A long take gets more places than a short clip, and every clip its best before any gets a second.
+    room = per_clip * np.diff(corpus.starts)[corpus.gesture_clips[dips]] / (4 * max(len(example), FPS))
+    lasts = np.r_[dips[rank == 0][:clips], dips[(rank > 0) & (rank < room)][: clips * per_clip // 8]]
+    firsts = np.searchsorted(places, trace(totals, places[lasts], off_pace=0.5)[0])
+    return np.asarray((corpus.gesture_edges[firsts] + corpus.gesture_edges[lasts + 1]) // 2)
+
+
+def _fitted(corpus: Corpus, example: Array, starts: Array, ends: Array, weights: Array) -> Array:
+    """The range near each that warps best onto the example, and the example's own length at the best few."""
+    clips, margin = corpus.clip_at(starts), len(example) // 2
+    at = sample_frames(starts - margin, starts + len(example) + margin, 2 * SAMPLES).T
+    outside = (at < corpus.starts[clips, None]) | (at >= corpus.starts[clips + 1, None])
+    at = np.clip(at, corpus.starts[clips, None], corpus.starts[clips + 1, None] - 1)
+    wanted = example[sample_frames(np.array([0]), np.array([len(example)]), SAMPLES)[:, 0]] * weights
+    table = np.full((SAMPLES, len(at), 2 * SAMPLES + 2), np.inf, np.float32)
+    table[..., :-2] = distances(wanted, corpus.frames[at.ravel()] * weights).reshape(SAMPLES, *at.shape) + 1e3 * outside
+    off_pace = 0.5 * float(np.linalg.norm(np.diff(wanted, axis=0), axis=1).mean()) + 0.02
+    totals = accumulate(table.reshape(SAMPLES, -1), off_pace, open_start=True)
+    finals, origins, rows = totals[-1].reshape(len(at), -1), np.arange(len(at)) * table.shape[2], np.arange(len(at))
+    path = trace(totals, origins + finals.argmin(1), off_pace) - origins
+    half_step = len(example) / SAMPLES / 2
+    ranges = np.column_stack([at[rows, path[0]] - half_step, at[rows, path[-1]] + half_step + 1]).round().astype(int)
+    best = np.argsort(finals.min(1))[:2]
+    nudged = ranges[best].mean(1).astype(int)[:, None] - margin + np.arange(-int(half_step) - 2, int(half_step) + 3)[:: 1 + int(half_step) // 8]
+    ranges = np.vstack([ranges, np.stack([nudged.ravel(), nudged.ravel() + len(example)], 1)])
+    clips = np.r_[clips, clips[best].repeat(nudged.shape[1])]
+    ranges = np.clip(ranges, corpus.starts[clips, None], corpus.starts[clips + 1, None])
+    return np.asarray(ranges[np.diff(ranges)[:, 0] >= max(len(example) / 2, 1)])
+
+
+def _distinct(ranges: Array) -> tuple[Array, Array]:
+    return np.divmod(np.unique(ranges[:, 0] << 28 | ranges[:, 1]), 1 << 28)
+
+
+def _shared(gaps: Array, rows: Array) -> Array:
+    """Ranges that are like each other share their evidence, so that one move's performances rank together."""
+    if len(gaps) <= 2 * _NEIGHBOURS:
+        return gaps
+    apart = distances(rows, rows)
+    neighbours = np.argpartition(apart, _NEIGHBOURS)[:, : _NEIGHBOURS + 1]
+    apart = np.take_along_axis(apart, neighbours, 1)
+    weights = np.exp(-((apart / (np.median(apart.max(1)) + 1e-3)) ** 2))
+    spread = gaps
+    for _ in range(_SPREADS):
+        spread = (spread[neighbours] * weights).sum(1) / weights.sum(1)
+    # What is nearer to the example than to anything else, such as the example itself, needs no witnesses.
+    trust = 0.7 * np.minimum(gaps / (np.sort(apart, axis=1)[:, 1] + 1e-6), 1)
+    return np.asarray(gaps ** (1 - trust) * spread**trust)

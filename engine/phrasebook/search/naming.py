@@ -1,0 +1,82 @@
+"""Putting words on motion, and finding the motion that has none."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..body.model import FPS
+from ..common import Array, Span
+from ..motion.warping import distances
+from .windows import FAMILIAR, SCALES, WordWindows, nearest_gap, window_ranges
+
+_SWITCH = 0.5  # what a change of word costs inside an activity, in distance times seconds
+_SWITCH_AT_CHANGE = 0.05
+_KIND_SAMPLE = 4000  # windows that are clustered
+_SAME_KIND = 1.5
+
+
+class Kind(NamedTuple):
+    start: int  # its most typical window, on the timeline
+    end: int
+    frames: int  # of the whole corpus
+    clips: int
+
+
+def name_motion(windows: WordWindows, vector: Array, edges: Array, changes: Array) -> list[Span]:
+    """Spans in the vector's frames. Gestures that no word's examples resemble are left out."""
+    words, ends = windows.words, np.array([0, len(vector)])
+    starts, stops = window_ranges(ends, np.union1d(ends, edges[changes > 0]))
+    rows = windows.describe(vector, starts, stops)
+    first_use = {occurrence.move.keys[0]: use for use, occurrence in reversed(list(enumerate(words.occurrences)))}
+    keys = np.array([words.occurrences[use].move.keys[0] for use in windows.example_uses])
+    gaps = np.full((len(rows), len(first_use) + 1), FAMILIAR)
+    for column, key in enumerate(first_use):
+        near = nearest_gap(rows, windows.examples[keys == key])
+        refused = nearest_gap(rows, windows.describe(windows.corpus.frames, *windows.rejections({key}).T))
+        gaps[:, column] = np.where(refused < near, 2 * FAMILIAR, np.minimum(near, 2 * FAMILIAR))
+    # A gesture is as near to a word as the best window over it. One that reaches into another activity counts less.
+    middles, activities = (edges[:-1] + edges[1:]) // 2, edges[changes > 0]
+    astride = np.searchsorted(activities, starts + FPS / 2) < np.searchsorted(activities, stops - FPS / 2)
+    costs = np.full((len(middles), gaps.shape[1]), 2 * FAMILIAR)
+    for start, stop, row in zip(*np.searchsorted(middles, [starts, stops]), gaps + 0.3 * astride[:, None]):
+        np.minimum(costs[start:stop], row, out=costs[start:stop])
+    costs[:, -1] = FAMILIAR
+    path = _cheapest_path(costs * np.diff(edges)[:, None] / FPS, np.where(changes[:-1] > 0, _SWITCH_AT_CHANGE, _SWITCH))
+    bounds = [0, *(np.flatnonzero(np.diff(path)) + 1).tolist(), len(path)]
+    names = [words.vocabulary.spelling.get(key, words.occurrences[use].move.word) for key, use in first_use.items()]
+    return [Span(names[path[a]], int(edges[a]), int(edges[b])) for a, b in zip(bounds, bounds[1:]) if path[a] < len(names)]
+
+
+def unnamed_kinds(windows: WordWindows, top: int) -> list[Kind]:
+    """Clusters of the windows that are neither labelled nor like any word, the largest first."""
+    corpus, (starts, ends) = windows.corpus, windows.ranges
+    labelled = np.zeros(corpus.starts[-1] + 1, int)
+    np.add.at(labelled, windows.words.starts, 1)
+    np.add.at(labelled, windows.words.ends, -1)
+    whole = ends - starts == np.diff(corpus.starts)[corpus.clip_at(starts)]
+    fair = np.where(np.diff(corpus.starts)[corpus.clip_at(starts)] <= SCALES[-1] * 1.5, whole, ends - starts == SCALES[-1])
+    strange = windows.rivals[1].min(1, initial=np.inf) > _SAME_KIND
+    open_ = np.flatnonzero(fair & strange & (np.cumsum(labelled)[(starts + ends) // 2] == 0))
+    step = -(-len(open_) // _KIND_SAMPLE) or 1
+    open_ = open_[::step]
+    frames = np.where(whole, ends - starts, (ends - starts) / 2)[open_] * step  # windows overlap by half
+    apart = distances(windows.rows[open_], windows.rows[open_])
+    closeness, kinds = np.maximum(1 - (apart / _SAME_KIND) ** 2, 0), list[Kind]()
+    while frames.any() and len(kinds) < top:
+        centre = int(np.where(frames > 0, closeness @ frames, -1).argmax())
+        members = (frames > 0) & (apart[centre] < _SAME_KIND)
+        clips = len(np.unique(corpus.clip_at(starts[open_[members]])))
+        kinds.append(Kind(int(starts[open_[centre]]), int(ends[open_[centre]]), int(frames[members].sum()), clips))
+        frames[members] = 0
+    return sorted(kinds, key=lambda kind: -kind.frames)
+
+
+def _cheapest_path(costs: Array, switches: Array) -> Array:
+    totals = costs.copy()
+    for step in range(1, len(costs)):
+        totals[step] += np.minimum(totals[step - 1], totals[step - 1].min() + switches[step])
+    path = np.full(len(costs), totals[-1].argmin())
+    for step in range(len(costs) - 1, 0, -1):
+        stays = totals[step - 1, path[step]] <= totals[step - 1].min() + switches[step]
+        path[step - 1] = path[step] if stays else totals[step - 1].argmin()
+    return path

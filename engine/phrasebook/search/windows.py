@@ -1,0 +1,104 @@
+"""Windows over motion, each compared with the labelled examples of every word."""
+
+from collections import defaultdict
+from functools import cached_property
+
+import numpy as np
+
+from ..body.features import mirrored_vector
+from ..body.model import FPS
+from ..common import Array
+from ..language.labels import read_label
+from ..motion.warping import distances
+from ..symbols.word_model import WordModel
+from .descriptors import describe_ranges
+
+SCALES = (1 * FPS, 2 * FPS, 4 * FPS)
+FAMILIAR = 2.0  # the distance within which a window may be called by an example's word
+_LONGEST_WHOLE = 10 * FPS
+_EXAMPLES_OF_A_WORD = 96
+_RIVALS = 12  # nearest examples that each window remembers
+_BATCH = 2048
+
+
+def window_ranges(starts: Array, activity_edges: Array) -> tuple[Array, Array]:
+    """Half-overlapping windows of each scale in each clip, and each short clip or activity whole."""
+    ranges = [np.column_stack([edges[:-1], edges[1:]])[np.diff(edges) <= _LONGEST_WHOLE] for edges in (starts, activity_edges)]
+    ranges += [_tiled(starts[:-1], starts[1:], np.full(len(starts) - 1, scale))[0] for scale in SCALES]
+    first, last = np.unique(np.vstack(ranges), axis=0).T
+    return first, last
+
+
+class WordWindows:
+    """The examples of all words, and the corpus's own windows, on one part of the body."""
+
+    def __init__(self, words: WordModel, columns: Array) -> None:
+        self.words, self.corpus, self.columns = words, words.corpus, columns
+        lengths = words.ends - words.starts
+        whole = np.flatnonzero(lengths <= _LONGEST_WHOLE)
+        # A long occurrence is a move that goes on, and any few seconds of it are an example too.
+        parts = [_tiled(words.starts, words.ends, np.where(lengths >= 1.5 * scale, scale, np.inf)) for scale in SCALES[1:]]
+        ranges = np.vstack([np.column_stack([words.starts, words.ends])[whole], *(tiles for tiles, _ in parts)])
+        uses = np.concatenate([whole, *(owners for _, owners in parts)])
+        kept = self._thinned(uses)
+        self.example_ranges, self.example_uses = ranges[kept], uses[kept]
+        self.examples = self.describe(self.corpus.frames, *self.example_ranges.T)
+
+    def describe(self, frames: Array, starts: Array, ends: Array) -> Array:
+        return describe_ranges(frames, starts, ends, self.columns, in_order=False)
+
+    @cached_property
+    def ranges(self) -> tuple[Array, Array]:
+        return window_ranges(self.corpus.starts, self.corpus.activity_edges)
+
+    @cached_property
+    def rows(self) -> Array:
+        return self.describe(self.corpus.frames, *self.ranges)
+
+    @cached_property
+    def rivals(self) -> tuple[Array, Array]:
+        """For each of the corpus's windows, its nearest examples and their distances, nearest first."""
+        count, nearest, gaps = min(_RIVALS, len(self.examples)), [], []
+        for start in range(0, len(self.rows), _BATCH):
+            apart = distances(self.rows[start : start + _BATCH], self.examples)
+            near = np.argpartition(apart, count - 1)[:, :count] if count else np.empty(apart.shape, int)
+            near = np.take_along_axis(near, np.take_along_axis(apart, near, 1).argsort(1), 1)
+            nearest.append(near)
+            gaps.append(np.take_along_axis(apart, near, 1))
+        return np.vstack(nearest), np.vstack(gaps)
+
+    def mirrored_examples(self, examples: Array) -> Array:
+        pieces = [mirrored_vector(self.corpus.body, self.corpus.frames[a:b]) for a, b in self.example_ranges[examples]]
+        edges = np.cumsum([0, *map(len, pieces)])
+        return self.describe(np.concatenate(pieces), edges[:-1], edges[1:])
+
+    def rejections(self, keys: set[str]) -> Array:
+        """(ranges, 2): where the user has said that one of these words does not happen."""
+        ranges = [
+            self.corpus.on_timeline(index, span)
+            for index, clip in enumerate(self.corpus.clips)
+            for span in clip.rejected
+            if any(keys.intersection(move.keys) for move in read_label(span.word).moves)
+        ]
+        return np.array(ranges, int).reshape(-1, 2)
+
+    def _thinned(self, uses: Array) -> Array:
+        by_wording = defaultdict(list)
+        for example, use in enumerate(uses.tolist()):
+            by_wording[frozenset(self.words.vocabulary.terms[use])].append(example)
+        return np.array([e for group in by_wording.values() for e in group[:: -(-len(group) // _EXAMPLES_OF_A_WORD)]], int)
+
+
+def nearest_gap(rows: Array, examples: Array) -> Array:
+    if not len(examples):
+        return np.full(len(rows), np.inf)
+    return np.concatenate([distances(rows[n : n + _BATCH], examples).min(1) for n in range(0, max(len(rows), 1), _BATCH)])
+
+
+def _tiled(starts: Array, ends: Array, lengths: Array) -> tuple[Array, Array]:
+    """Windows that cover each range that is long enough, and the range that each belongs to."""
+    counts = np.where(ends - starts >= lengths, np.ceil(2 * (ends - starts) / lengths) - 1, 0).astype(int)
+    owners = np.repeat(np.arange(len(starts)), counts)
+    steps = np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
+    firsts = starts[owners] + steps * (ends - starts - lengths)[owners] / np.maximum(counts[owners] - 1, 1)
+    return np.column_stack([firsts, firsts + lengths[owners]]).round().astype(int), owners

@@ -1,0 +1,1 @@
+"""Proto-symbols: the HMMs that gestures are recognised as."""

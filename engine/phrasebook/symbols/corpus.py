@@ -1,0 +1,63 @@
+"""Corpus: a library's clips in memory, end to end on one timeline of Body frames."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..body.model import Body, BodyMotion
+from ..body.reading import Clock
+from ..common import Array, Span
+from ..grouping.mixedness import Mixedness
+from .model import Symbols
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    name: str
+    clock: Clock
+    vector: Array  # the recognition vector
+    edges: Array  # of its gestures, from 0 to its length
+    changes: Array  # for each edge, the strength of the change of activity there, or 0
+    symbols: Array  # Eq. 2: one for each gesture
+    words: str  # the label of the whole clip
+    timed: tuple[Span, ...]  # labels of its parts, in the take's frames
+    rejected: tuple[Span, ...]  # where the user has said that a word does not happen
+    mixedness: Callable[[], Mixedness]  # these two are large, and are read when they are needed
+    motion: Callable[[], BodyMotion]
+
+
+class Corpus:
+    def __init__(self, body: Body, symbols: Symbols, clips: Sequence[Clip]) -> None:
+        self.body, self.symbols, self.clips = body, symbols, clips
+        self.starts = np.cumsum([0, *(len(clip.vector) for clip in clips)])
+        self.frames = np.concatenate([clip.vector for clip in clips], dtype=np.float32)
+        self.gesture_edges = np.concatenate([*(start + clip.edges[:-1] for start, clip in zip(self.starts, clips)), self.starts[-1:]])
+        self.gesture_symbols = np.concatenate([clip.symbols for clip in clips]).astype(int)
+        changes = np.concatenate([*(clip.changes[:-1] for clip in clips), [0]])
+        self.activity_edges = np.union1d(self.starts, self.gesture_edges[changes > 0])
+
+    @cached_property
+    def gesture_clips(self) -> Array:
+        return self.clip_at(self.gesture_edges[:-1])
+
+    def clip_at(self, frames: Array | int) -> Array:
+        return np.asarray(np.searchsorted(self.starts, frames, "right") - 1)
+
+    def gestures_in(self, start: int, end: int) -> tuple[Array, Array]:
+        """The symbols of the gestures that a range touches, and their edges, cut to the range."""
+        first, last = np.searchsorted(self.gesture_edges, [start + 1, end])
+        return self.gesture_symbols[first - 1 : last], np.clip(self.gesture_edges[first - 1 : last + 1], start, end)
+
+    def in_take(self, start: int, end: int) -> tuple[Clip, int, int]:
+        """The clip that holds a range of the timeline, and the range in that take's own frames."""
+        index = int(self.clip_at(start))
+        clip, origin = self.clips[index], int(self.starts[index])
+        first = clip.clock.in_take(start - origin)
+        return clip, first, max(clip.clock.in_take(end - origin), first + 1)
+
+    def on_timeline(self, index: int, span: Span) -> tuple[int, int]:
+        clip, origin = self.clips[index], int(self.starts[index])
+        start = min(clip.clock.in_body(span.start), len(clip.vector) - 1)
+        return origin + start, origin + max(clip.clock.in_body(span.end), start + 1)

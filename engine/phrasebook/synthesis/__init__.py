@@ -1,0 +1,1 @@
+"""From words to new motion on a rig."""

@@ -1,0 +1,32 @@
+"""From a planted Body's motion to the rig's own, at the rate that is wanted."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..body.model import BodyMotion
+from ..body.rig import Rig
+from ..body.writing import driven_bones, to_rig
+from ..common import Array
+from ..motion import quaternions as quat
+from ..motion.model import Motion
+from ..motion.sampling import ease, rotations_at, values_at
+
+_EASING = 0.3  # seconds
+
+
+def on_rig(motion: BodyMotion, rig: Rig, frames: Array, fps: float) -> tuple[Motion, tuple[str, ...]]:
+    """These fractional frames of it, and the names of the bones that it decides."""
+    sampled = replace(motion, rotations=rotations_at(motion.rotations, frames), root=values_at(motion.root, frames), contacts=None)
+    return to_rig(sampled, rig, fps), tuple(rig.shape.skeleton.names[bone] for bone in driven_bones(motion, rig))
+
+
+def eased_from(motion: Motion, pose: Motion, at_end: bool = False) -> Motion:
+    """With its first frame, or its last, exactly the one frame of `pose`, and the difference dying away."""
+    frame = -1 if at_end else 0
+    weights = (1 - ease(np.arange(len(motion)) / min(_EASING * motion.fps, max(len(motion) - 1, 1))))[:: -1 if at_end else 1]
+    near, rotations = np.flatnonzero(weights), motion.rotations.copy()
+    turns = quat.log(quat.relative(motion.rotations[frame], pose.rotations[0]))
+    rotations[near] = quat.multiply(rotations[near], quat.exp(turns * weights[near, None, None]))
+    translations = motion.translations + (pose.translations[0] - motion.translations[frame]) * weights[:, None, None]
+    return Motion(motion.skeleton, motion.fps, rotations, translations)

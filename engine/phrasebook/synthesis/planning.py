@@ -1,0 +1,116 @@
+"""From a prompt to a sequence of performances: what is meant, who guides it, and for how long."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..body.model import FPS
+from ..common import PhrasebookError
+from ..language.prompts import MAX_SECONDS, Request, read_prompt
+from ..language.vocabulary import Meaning
+from ..symbols.word_model import WordModel
+from .bridges import FAR, find_bridge, posture_gap
+from .casting import Casting, cast
+from .performance import Performance, Performer
+from .sequence import Sequence, in_sequence, with_lengths, with_starts
+from .track import Track
+
+_GAP_GUESS = round(0.55 * FPS)
+_LEAST = 4  # frames of a move
+
+
+@dataclass(frozen=True)
+class Understanding:
+    moves: tuple[str, ...]  # each as it was read, such as "walk (slowly), 3 s"
+    notes: tuple[str, ...]  # what cannot be done as asked
+
+
+def read(words: WordModel, text: str) -> list[tuple[Request, Meaning]]:
+    return [(request, words.meaning(request.move)) for request in read_prompt(text, words.vocabulary)]
+
+
+def understand(words: WordModel, text: str) -> Understanding:
+    moves, notes = [], list[str]()
+    for request, meaning in read(words, text):
+        move = request.move
+        parts = [move.word + (f" ({' '.join(move.modifiers)})" if move.modifiers else "")]
+        parts += [f"{request.seconds:g} s"] if request.seconds else []
+        parts += [f"{request.count} times"] * (request.count > 1) + ["mirrored"] * meaning.mirrored
+        parts += [f"at {meaning.pace:.0%} speed"] * (meaning.pace != 1)
+        moves.append(", ".join(parts))
+        notes += [f'The library has no "{move.word}" that is labelled "{word}", so "{word}" has no effect.' for word in meaning.unmet]
+    return Understanding(tuple(moves), tuple(dict.fromkeys(notes)))
+
+
+@dataclass
+class Plan:
+    """The moves of a sentence, and the bridges between them, in order."""
+
+    performers: list[Performer] = field(default_factory=list)
+    fixed: list[int | None] = field(default_factory=list)  # the frames that the prompt gives each
+    moves: list[int] = field(default_factory=list)  # which of them are moves
+    requests: list[Request] = field(default_factory=list)  # one for each move
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, words: WordModel, text: str, seed: int, variety: float, loop: bool) -> "Plan":
+        steps = [step for step in read(words, text) for _ in range(step[0].count)]
+        # With no variety there is one performance, whatever the seed.
+        randoms = [np.random.default_rng([seed % 2**64 * (variety > 0), index]) for index in range(len(steps))]
+        castings = cast(words, [meaning for _, meaning in steps], variety, randoms)
+        plan = cls(requests=[request for request, _ in steps], notes=list(understand(words, text).notes))
+        for index, ((request, meaning), casting, random) in enumerate(zip(steps, castings, randoms)):
+            plan.moves.append(len(plan.performers))
+            plan.performers.append(Performer(words.corpus, casting, meaning.pace, variety, int(random.integers(2**32))))
+            plan.fixed.append(None if request.seconds is None else round(request.seconds * FPS))
+            if index + 1 < len(steps) or loop:
+                following = (index + 1) % len(steps)
+                plan._bridge(words, casting, castings[following], request.move.word, steps[following][0].move.word)
+        if sum(fixed or performer.natural for fixed, performer in zip(plan.fixed, plan.performers)) > 1.1 * MAX_SECONDS * FPS:
+            raise PhrasebookError(f"The motion would last past the limit of {MAX_SECONDS // 60} minutes: ask for less.")
+        return plan
+
+    def sequence(
+        self, starts: dict[int, int], frames: int | None, loop: bool = False, before: Track | None = None, after: Track | None = None
+    ) -> Sequence:
+        """`starts` pins moves to frames. Of `before` and `after`, only the last and the first frame are in the result."""
+        lengths = self._lengths(starts, frames, lead=_GAP_GUESS * (before is not None), tail=_GAP_GUESS * (loop or after is not None))
+        performances = [performer.perform(length) for performer, length in zip(self.performers, lengths)]
+        head, tail = ([] if track is None else [Performance(track, len(track))] for track in (before, after))
+        lengths = [*(None for _ in head), *lengths, *(None for _ in tail)]
+        made = with_lengths(in_sequence([*head, *performances, *tail], [n is not None for n in lengths], loop), lengths)
+        first, last = len(before) - 1 if before else 0, len(made.track) - (len(after) - 1 if after else 0)
+        made = Sequence(made.track[first:last], made.ranges[len(head) :][self.moves] - first)
+        pins = {move: frame for move, frame in starts.items() if frame > 0}
+        if frames is None and pins:
+            frames = pins[max(pins)] + len(made.track) - int(made.ranges[max(pins), 0])
+        return made if frames is None else with_starts(made, pins, frames)
+
+    def _lengths(self, starts: dict[int, int], frames: int | None, lead: int, tail: int) -> list[int | None]:
+        """Time that is given to several moves goes to those that can go on, and else to all alike."""
+        lengths = list(self.fixed)
+        pins = {0: lead} | {self.moves[move]: frame for move, frame in starts.items() if move}
+        if frames is not None:
+            pins[len(lengths)] = frames - tail + _GAP_GUESS
+        for (first, start), (last, end) in zip(pins.items(), list(pins.items())[1:]):
+            inside = range(first, last)
+            free = [n for n in inside if lengths[n] is None and n in self.moves] or [n for n in inside if n in self.moves]
+            now = {n: lengths[n] or self.performers[n].natural for n in inside}
+            spare = end - start - _GAP_GUESS * len(inside) - sum(now.values())
+            cyclic = [n for n in free if self.performers[n].steady]
+            flexible = cyclic if spare > -0.6 * sum(now[n] for n in cyclic) and cyclic else free
+            for n in flexible:
+                lengths[n] = max(round(now[n] * (1 + spare / sum(now[m] for m in flexible))), _LEAST)
+        return lengths
+
+    def _bridge(self, words: WordModel, this: Casting, following: Casting, word: str, next_word: str) -> None:
+        corpus, leaving, arriving = words.corpus, this.guide[1] - 1, following.guide[0]
+        if posture_gap(corpus.frames[leaving], corpus.frames[arriving]) < FAR:
+            return
+        if bridge := find_bridge(words, leaving, arriving):
+            self.performers.append(Performer(corpus, Casting(bridge, None, mirrored=False), pace=1, variety=0, seed=0))
+            self.fixed.append(None)
+        else:
+            way = "getting up" if corpus.frames[arriving, 2] > corpus.frames[leaving, 2] else "getting down"
+            note = f'The library has no motion that leads from "{word}" to "{next_word}", so they are only blended: add a clip of {way}.'
+            self.notes += [note] * (note not in self.notes)

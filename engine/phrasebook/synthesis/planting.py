@@ -1,0 +1,91 @@
+"""Feet that stay where they are put, on the target rig's own proportions."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d
+
+from ..body.model import FPS, UP, BodyMotion
+from ..body.placing import FLAT
+from ..body.rig import Rig
+from ..common import Array
+from ..motion import quaternions as quat
+from ..motion.kinematics import two_bone_ik, world_positions
+from ..motion.sampling import ease, runs, smoothed
+
+_ON_THE_FLOOR = 0.13  # leg lengths: a planted foot that is higher stands on something
+_MOST_HELD = 0.2  # leg lengths that a foot is held away from where the pose has it
+_STEP_HEIGHT = 0.05
+_EDGE = 0.02 * FPS  # frames over which a foot is taken hold of and let go
+
+
+def grounded(motion: BodyMotion, rig: Rig) -> BodyMotion:
+    """With the root going where the planted feet carry it, and at the height that puts them on the floor."""
+    if not motion.body.legs or len(motion) < 3:
+        return motion
+    assert motion.contacts is not None
+    soles, frames = _soles(motion, rig, _points(motion, rig)), np.arange(len(motion))
+    held = motion.contacts[1:] & motion.contacts[:-1]
+    slides, counts = (np.diff(soles, axis=0) * held[..., None]).sum((1, 2)), held.sum((1, 2))
+    drift = smoothed(slides / np.maximum(counts, 1)[:, None], 0.07 * FPS)
+    root = motion.root - np.vstack([np.zeros(3), drift.cumsum(0)]) * FLAT
+    lowest = np.where(motion.contacts, soles[..., 1], np.inf).min((1, 2))
+    if (down := lowest < _ON_THE_FLOOR).any():
+        root = root - np.outer(smoothed(np.interp(frames, frames[down], lowest[down]), 0.12 * FPS), UP)
+    return replace(motion, root=root)
+
+
+def planted(motion: BodyMotion, rig: Rig) -> BodyMotion:
+    """With each planted foot held still by two-bone IK, and no foot under the floor."""
+    legs = motion.body.legs
+    if not legs or len(motion) < 3:
+        return motion
+    assert motion.contacts is not None
+    points = _points(motion, rig)
+    soles = _soles(motion, rig, points)
+    uppers, lowers, ends = (list(joints) for joints in list(zip(*legs))[:3])
+    hips, knees, ankles = points[:, uppers], points[:, lowers], points[:, ends]
+    targets = ankles + np.stack([_held(soles[:, leg], motion.contacts[:, leg]) for leg in range(len(legs))], axis=1)
+
+    # Where a leg would have to stretch, the hips come down instead.
+    longest = np.maximum(quat.length(ankles - hips), 0.995 * (quat.length(knees - hips) + quat.length(ankles - knees)))
+    lacking = np.maximum(quat.length(targets - hips) - longest, 0) * motion.contacts.any(2)
+    drop = np.outer(smoothed(maximum_filter1d(lacking.max(1).clip(0, 0.06), round(0.2 * FPS) | 1), 0.08 * FPS), UP)
+    hinges = quat.rotate(motion.rotations[:, uppers], np.array([leg.hinge for leg in legs]))
+    swing, bend = two_bone_ik(hips, knees, ankles, targets + drop[:, None], hinges, easing=0.05 * FPS)
+    rotations = motion.rotations.copy()
+    rotations[:, uppers], rotations[:, lowers] = quat.multiply(swing, rotations[:, uppers]), quat.multiply(bend, rotations[:, lowers])
+    return replace(motion, rotations=rotations, root=motion.root - drop)
+
+
+def _points(motion: BodyMotion, rig: Rig) -> Array:
+    turns = motion.rotations[:, : len(rig.body)].astype(float)
+    return np.asarray(world_positions(rig.body.parents, turns, rig.proportions) + motion.root[:, None])
+
+
+def _soles(motion: BodyMotion, rig: Rig, points: Array) -> Array:
+    ends = [leg.end for leg in motion.body.legs]
+    return rig.soles_from(points[:, ends], motion.rotations[:, ends])
+
+
+def _held(soles: Array, contacts: Array) -> Array:
+    """(frames, 3): what to add to one ankle. It rolls over the toe where that is planted, and else over the heel."""
+    steps, both = np.diff(soles, axis=0), contacts[1:] & contacts[:-1]
+    slides = np.where(both[:, 1:], steps[:, 1], steps[:, 0])
+    drift, lowest = np.vstack([np.zeros(3), slides.cumsum(0)]), soles[..., 1].min(1)
+    offsets, stances = np.zeros_like(drift), runs(contacts.any(1))
+    for start, end in stances:
+        offset = (drift[start:end].mean(0) - drift[start:end]) * FLAT
+        offsets[start:end] = offset / np.maximum(quat.length(offset) / _MOST_HELD, 1)[:, None]
+        if lowest[start:end].min() < _ON_THE_FLOOR:
+            offsets[start:end, 1] = -lowest[start:end].clip(max=_ON_THE_FLOOR)
+    for start, end in runs(~contacts.any(1)) if len(stances) else ():
+        before, after = offsets[start - 1 if start else end], offsets[end if end < len(offsets) else start - 1]
+        share = np.arange(1, end - start + 1) / (end - start + 1)
+        offsets[start:end] = before + (after - before) * ease(share)[:, None]
+        if start and end < len(offsets):  # a foot that goes somewhere is lifted on the way
+            way = np.linalg.norm((soles[end, 0] + after - soles[start - 1, 0] - before) * FLAT)
+            wanted = _STEP_HEIGHT * min(way / 0.2, 1, (end - start) / (0.3 * FPS))
+            offsets[start:end, 1] += max(wanted - (lowest + offsets[:, 1])[start:end].max(), 0) * np.sin(np.pi * share) ** 2
+    offsets[:, 1] = np.maximum(offsets[:, 1], -lowest)
+    return smoothed(offsets, _EDGE)

@@ -1,0 +1,40 @@
+"""Shot: what is wanted of generated motion, besides its words."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..common import Array, PhrasebookError
+from ..language.prompts import MAX_SECONDS, SHORTEST_SECONDS
+from ..motion.model import Motion
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    fps: float | None = None  # the rig's, if it is a Motion; else 30
+    variety: float = 0.5  # from 0, the typical performance, to 1, a varied one
+    seconds: float | None = None  # the length of the whole
+    starts: tuple[float, ...] | None = None  # the second at which each move starts
+    after: Motion | None = None  # on the rig's skeleton: the motion carries on from its last pose and place
+    in_place: bool = False
+    loop: bool = False  # the last frame repeats the first
+    path: Array | None = None  # (points, 3), in the rig's world: the line to travel along
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.variety <= 1:
+            raise PhrasebookError("The variety must lie from 0 to 1: correct it.")
+        if self.fps is not None and not 1 <= self.fps <= 1000:
+            raise PhrasebookError("The frame rate must lie from 1 to 1000: correct it.")
+        times = [*(self.starts or (0,)), *([] if self.seconds is None else [self.seconds])]
+        if not all(math.isfinite(time) and 0 <= time <= MAX_SECONDS for time in times):
+            raise PhrasebookError(f"Times must lie from 0 to the limit of {MAX_SECONDS // 60} minutes: correct them.")
+        if any(later - earlier < SHORTEST_SECONDS for earlier, later in zip(times, times[1:])):
+            raise PhrasebookError(f"A move needs at least {SHORTEST_SECONDS} seconds: allow more time.")
+        if self.loop and (self.after is not None or self.path is not None):
+            raise PhrasebookError("A loop cannot also follow a path or start from a pose: choose one.")
+        if self.path is not None:
+            if self.in_place:
+                raise PhrasebookError("Motion in place cannot follow a path: choose one.")
+            if np.ndim(self.path) != 2 or np.shape(self.path)[1] != 3 or not np.isfinite(self.path).all():
+                raise PhrasebookError("A path is a list of points of three numbers each: correct it.")

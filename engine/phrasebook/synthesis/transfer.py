@@ -1,0 +1,55 @@
+"""Putting a stored motion on another rig, or at another place on its own."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..body.model import FPS
+from ..body.placing import root_track, starting_at
+from ..body.reading import to_body
+from ..body.rig import Rig
+from ..body.rigging import rig_of
+from ..common import PhrasebookError
+from ..motion.model import Motion, Skeleton
+from ..motion.sampling import frames_at_rate, resampled
+from .finishing import on_rig
+from .planting import grounded, planted
+
+
+@dataclass(frozen=True)
+class Transferred:
+    motion: Motion
+    bones: tuple[str, ...]  # those that it moves; the rest keep their pose
+
+
+def transfer(
+    motion: Motion, rig: Motion | Skeleton, fps: float | None = None, mirrored: bool = False, plant: bool = True, after: Motion | None = None
+) -> Transferred:
+    """On its own skeleton it is the original, every channel of it. With `after`, it starts where that one ends."""
+    skeleton = rig.skeleton if isinstance(rig, Motion) else rig
+    live, fps = motion[motion.first_live_frame :], fps or motion.fps
+    if motion.skeleton.same_bones(skeleton) and not mirrored:
+        made = Transferred(resampled(_reordered(live, skeleton), fps), skeleton.names)
+    else:
+        made = _through_body(live, rig_of(skeleton), fps, mirrored, plant)
+    if after is None:
+        return made
+    headings, positions = root_track(after[-1:], rig_of(skeleton))
+    return replace(made, motion=starting_at(made.motion, rig_of(skeleton), headings[0], positions[0]))
+
+
+def _through_body(motion: Motion, target: Rig, fps: float, mirrored: bool, plant: bool) -> Transferred:
+    source = rig_of(motion.skeleton)
+    if not source.body.same_kind(target.body):
+        raise PhrasebookError("The motion and the rig are different kinds of body: choose a rig of its kind, or correct the bone map.")
+    # One frame past the end, so that a rate that does not divide the Body's still has its last frame.
+    frames = np.arange(np.ceil((len(motion) - 1) * FPS / motion.fps - 1e-6) + 1) * motion.fps / FPS
+    body = to_body(motion, source, whole=True, frames=frames)
+    body = body.mirrored() if mirrored else body
+    body = planted(grounded(body, target), target) if plant else body
+    return Transferred(*on_rig(body, target, frames_at_rate(len(motion), motion.fps, fps) * FPS / motion.fps, fps))
+
+
+def _reordered(motion: Motion, skeleton: Skeleton) -> Motion:
+    order = [motion.skeleton.names.index(name) for name in skeleton.names]
+    return Motion(skeleton, motion.fps, motion.rotations[:, order], motion.offsets()[:, order][:, skeleton.sliding])
