@@ -1,36 +1,26 @@
 """Phrasebook: cut motion into phrases, find moves by word or example, and perform typed sentences.
 
-Each name is imported when it is first used, so that importing the package costs nothing.
+Each public name is imported when it is first used, so that importing the package costs nothing.
+__init__.pyi lists the names and their homes, for type checkers and for this module alike.
 """
 
+import re
 from importlib import import_module
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 __version__ = "0.1.0"
 
-if TYPE_CHECKING:
-    from .common import PhrasebookError as PhrasebookError
+_STUB = Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
+_HOMES = {name: home for home, name in re.findall(r"^from (\S+) import (\w+) as", _STUB, re.MULTILINE)}
+__all__ = sorted(_HOMES)
 
-_HOMES = {
-    "common": "PhrasebookError Span",
-    "motion.model": "Motion Skeleton",
-    "motion.bvh_reader": "read_bvh",
-    "motion.bvh_writer": "write_bvh",
-    "body.rigging": "RigReport inspect_rig",
-    "grouping.settings": "DEFAULT PAPER GroupingSettings",
-    "grouping.tree": "NAMED_LEVELS Boundary Edit Group Grouping Level",
-    "grouping.segment": "segment",
-    "library.library": "Library",
-    "synthesis.settings": "Shot",
-    "synthesis.transfer": "transfer",
-}
-_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
-__all__ = sorted(_HOME_OF)
 
-if not TYPE_CHECKING:
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(import_module(_HOMES[name], __name__), name)
+    return globals()[name]
 
-    def __getattr__(name):
-        if name not in _HOME_OF:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        globals()[name] = getattr(import_module(f".{_HOME_OF[name]}", __name__), name)
-        return globals()[name]
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,4 +1,4 @@
-"""Writing a user's file whole or not at all."""
+"""Finding the user's files, and writing one whole or not at all."""
 
 import os
 from collections.abc import Iterator
@@ -7,6 +7,15 @@ from pathlib import Path
 from typing import TextIO
 
 from .common import PhrasebookError
+
+
+def files_under(folder: Path, endings: tuple[str, ...]) -> list[Path]:
+    """In order, with those of a folder before those of its subfolders. Hidden ones are passed over."""
+    paths = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        paths += [Path(parent, name) for name in sorted(names) if name.lower().endswith(endings) and not name.startswith(".")]
+    return paths
 
 
 @contextmanager

@@ -159,7 +159,8 @@ def _head_by_structure(shape: Shape, limbs: dict[str, int], chest: int, free: li
     faces = [joint for joint in chain[1:] if len(shape.skeleton.children[joint]) > 1]
     if len(chain) > 2 and shape.distance(*chain[-2:]) > 1.25 * shape.distance(chain[0], chain[-2]):
         chain.pop()
-    return faces[:1] or chain[-1:]
+    head = (faces or chain[-1:])[0]
+    return [next(joint for joint in chain if not shape.distance(joint, head))]  # not a helper at the same place
 
 
 def _extremities(shape: Shape, limbs: dict[str, int], by_name: bool) -> dict[str, int]:

@@ -25,11 +25,14 @@ def root_track(motion: Motion, rig: Rig) -> tuple[Array, Array]:
 
 
 def placed(motion: Motion, rig: Rig, turn: Array, shift: Array) -> Motion:
-    """Turned about the world's origin, and then shifted, by one amount or by one for each frame."""
+    """Turned about the world's origin, and then shifted, by one amount or by one for each frame.
+
+    The change goes to the joint that does the travelling: a root bone, if that is what moves, or else the hips.
+    """
     skeleton, rotations, translations = motion.skeleton, motion.rotations.astype(float), motion.translations.astype(float)
     unright = quat.inverse(rig.upright)
     turn, shift = quat.multiply(quat.multiply(unright, turn), rig.upright), quat.rotate(unright, shift * rig.leg_length)
-    for joint in carriers(rig):
+    for joint in (_traveller(motion, rig, line) for line in _carriers(rig)):
         (above, origin), (rotation, position) = _world(motion, skeleton.parents[joint]), _world(motion, joint)
         rotations[:, joint] = quat.relative(above, quat.multiply(turn, rotation))
         if joint in skeleton.sliding:
@@ -58,13 +61,20 @@ def in_place(motion: Motion, rig: Rig) -> Motion:
 
 
 @lru_cache(maxsize=32)
-def carriers(rig: Rig) -> list[int]:
-    """The joints that carry the body: in each tree, the lowest with position channels that all of it hangs from."""
+def _carriers(rig: Rig) -> list[list[int]]:
+    """In each tree of the skeleton, the joints with position channels that all of the body hangs from."""
     skeleton, trees = rig.shape.skeleton, dict[int, list[int]]()
     for bone in rig.bones[rig.bones >= 0].tolist():
         trees.setdefault(skeleton.lineage(bone)[0], []).append(bone)
     lines = [skeleton.lineage(rig.shape.fork(*bones)) for bones in trees.values()]
-    return [next((joint for joint in reversed(line) if joint in skeleton.sliding), line[0]) for line in lines]
+    return [[joint for joint in line if joint in skeleton.sliding] or line[:1] for line in lines]
+
+
+def _traveller(motion: Motion, rig: Rig, line: list[int]) -> int:
+    for joint in line[:-1]:
+        if np.ptp(motion.translations[:, motion.skeleton.sliding.index(joint)], axis=0).max() > 0.1 * rig.leg_length:
+            return joint
+    return line[-1]
 
 
 def _world(motion: Motion, joint: int) -> tuple[Array, Array]:

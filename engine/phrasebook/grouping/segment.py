@@ -1,12 +1,15 @@
 """From a take to its Grouping."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from pathlib import Path
 
 import numpy as np
 
 from ..body.reading import Clock, to_body
 from ..body.rigging import rig_for_grouping
-from ..common import PhrasebookError
+from ..common import PhrasebookError, Progress, silent
+from ..files import files_under
+from ..motion.bvh_reader import read_bvh
 from ..motion.model import Motion
 from .analysis import find_cuts, rank_cuts
 from .letters import activity_letters, move_letters
@@ -43,6 +46,23 @@ def segment(take: Motion, settings: GroupingSettings = DEFAULT, bones: Collectio
         for rank, (name, lettered) in enumerate(zip(NAMED_LEVELS, (activity_letters, move_letters, move_letters)))
     }
     return Grouping(len(take), take.fps, found, letters)
+
+
+def segment_files(
+    paths: Iterable[str | Path], settings: GroupingSettings = DEFAULT, progress: Progress = silent
+) -> tuple[dict[str, Grouping], list[str]]:
+    """Of BVH files and folders of them: the groupings by path, and the reason for each file that has none."""
+    files = [file for path in map(Path, paths) for file in (files_under(path, (".bvh",)) if path.is_dir() else [path])]
+    if not files:
+        raise PhrasebookError("There is no BVH file there: choose another folder.")
+    trees, failures = {}, []
+    for done, file in enumerate(files):
+        progress(done / len(files), f"Segmenting {file.name}")
+        try:
+            trees[str(file)] = segment(read_bvh(file), settings)
+        except PhrasebookError as error:
+            failures.append(str(error) if file.name in str(error) else f"{file.name}: {error}")
+    return trees, failures
 
 
 def read_signals(take: Motion, bones: Collection[str] | None = None) -> tuple[Signals, Clock]:

@@ -2,11 +2,12 @@
 
 import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from ..common import PhrasebookError
+from ..common import PhrasebookError, Span
 
 NAMED_LEVELS = ("activity", "phrase", "gesture")
 Level = int | float | str  # 2.5 is level 2 and the stronger half of level 3
@@ -107,6 +108,29 @@ class Grouping:
         """Names the group that holds `frame`. An empty name gives it its letter back."""
         group = self.group_at(frame, level)
         return self._with(Edit("name", level, (group.start + group.end) // 2, name=name.strip()))
+
+    def with_words(self, spans: Iterable[Span]) -> "Grouping":
+        """With each span an activity of that name, except where the user has named one already."""
+        tree, named = self, [group for group in self.groups("activity") if group.name]
+        for span in spans:
+            if any(group.start < span.end and group.end > span.start for group in named):
+                continue
+            start = span.start * (span.start > _SAME_CUT * self.fps)
+            for frame in {start, span.end} - {0, self.frames, *tree.boundaries("activity")}:
+                tree = tree.split(frame, "activity")
+            for frame in [frame for frame in tree.boundaries("activity") if start < frame < span.end]:
+                tree = tree.merge(frame, "activity")
+            tree = tree.rename(start, span.word, "activity")
+        return tree
+
+    def named_spans(self) -> list[Span]:
+        """The groups that the user has named, leaving out any that holds another."""
+        named = sorted((end, -start, name) for (start, end), name in self._names.items() if name)
+        spans: list[Span] = []
+        for end, start, name in named:
+            if not spans or -start >= spans[-1].end:
+                spans.append(Span(name, -start, end))
+        return spans
 
     def with_edits(self, edits: tuple[Edit, ...], shift: int = 0) -> "Grouping":
         """With these edits in place of its own, such as those of an earlier analysis, `shift` frames later."""

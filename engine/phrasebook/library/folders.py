@@ -1,10 +1,10 @@
 """The motion files under a folder, each with the words that it comes with."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..common import PhrasebookError
+from ..files import files_under
 from .labels_file import NAME, Labels, path_key, read_labels
 
 BLENDER_SUFFIXES = (".fbx", ".glb", ".gltf", ".blend")  # read by Blender's own importers
@@ -20,10 +20,7 @@ class Listing:
 def list_folder(folder: Path) -> Listing:
     if not folder.is_dir():
         raise PhrasebookError(f"{folder} is not a folder: choose one that holds motion files.")
-    paths = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        paths += [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
+    paths = files_under(folder, (*SUFFIXES, NAME))
     files: dict[Path, Labels | None] = dict.fromkeys(path for path in paths if path.suffix.lower() in SUFFIXES)
     if not files:
         raise PhrasebookError(f"{folder} holds no BVH, FBX, glTF or .blend file: choose another folder.")

@@ -19,36 +19,15 @@ from ..packing import pack, unpack
 from .analysis import analyse, body_from_record, body_record, clip_data
 from .folders import BLENDER_SUFFIXES, list_folder
 from .labels_file import Labels
+from .results import Intake, Take
 from .store import ClipRow, Store
 
+_NO_LABELS = json.dumps(["", []])
 BoneMaps = dict[str, dict[str, str]]  # by Skeleton.signature
-
-
-@dataclass(frozen=True)
-class Take:
-    """A motion on its way into a library."""
-
-    name: str
-    motion: Motion
-    words: str = ""
-    spans: Sequence[Span] = ()
-    cuts: tuple[int, ...] = ()  # frames at which the user has parted activities
-    source: str = ""  # with `part`, what makes it the same clip when it is added again
-    part: str = ""
 
 
 # Reads files that need Blender. For each in turn, it gives its takes or the reason that there are none.
 Importer = Callable[[list[Path]], Iterator[list[Take] | str]]
-
-
-@dataclass
-class Intake:
-    """What became of a batch. The first three are names of clips."""
-
-    added: list[str] = field(default_factory=list)
-    updated: list[str] = field(default_factory=list)
-    unchanged: list[str] = field(default_factory=list)
-    failed: list[tuple[str, str]] = field(default_factory=list)  # a file or a take, and the reason
 
 
 def stored_body(store: Store) -> Body | None:
@@ -85,7 +64,7 @@ class Batch:
         if motion.skeleton.roles is None and (roles := self.bone_maps.get(motion.skeleton.signature)) is not None:
             motion = motion.with_roles(roles) if set(roles.values()) <= set(motion.skeleton.names) else motion
         if not digest:
-            described = repr((motion.fps, motion.skeleton.names, motion.skeleton.roles, take.cuts)).encode()
+            described = repr((motion.fps, motion.skeleton.names, motion.skeleton.roles, list(take.cuts))).encode()
             digest = hashlib.sha256(described + motion.rotations.tobytes() + motion.translations.tobytes()).hexdigest()
         row = _labelled(ClipRow(0, take.name, take.name, take.source, take.part, digest, motion.fps, 0, len(motion), "", (), (), ""), take.words, take.spans)
         analysis = analyse(motion, self.body, take.cuts)
@@ -122,10 +101,13 @@ class Batch:
             for take in takes:
                 with self.noting(str(path)):
                     labels = listing.files[path]
-                    words, spans = _words(labels) if labels else (take.words, take.spans)
+                    spans = [span for span in take.spans if words_from_name(span.word)]
+                    name = take.name if len(takes) > 1 or not words_from_name(path.stem) else path.stem
+                    words, spans = _words(labels) if labels else ("" if spans else words_from_name(name), spans)
+                    take = replace(take, name=path.stem if len(takes) == 1 else take.name)
                     self.take(replace(take, words=words, spans=spans, source=str(path.resolve())), foreign[path])
 
-    def commit(self) -> Intake:
+    def commit(self) -> None:
         with self.store.writing():
             held = stored_body(self.store)
             if held and self.body and not held.same_kind(self.body):
@@ -134,7 +116,6 @@ class Batch:
                 self.store.set_meta("body", pack(body_record(self.body)))
             for number, (row, staged) in enumerate(self.rows):
                 self._put(number, row, staged)
-        return self.report
 
     def _put(self, number: int, row: ClipRow, staged: bool) -> None:
         old = self._earlier(row)
@@ -147,8 +128,8 @@ class Batch:
             return
         fit = [tuple(span for span in spans if span.end <= row.frames) for spans in (old.timed, old.rejected)]
         row = replace(row, id=old.id, name=old.name, rejected=fit[1])
-        if row.given == old.given and not self.overwrite_labels:  # what the user has said since then stands
-            row = replace(row, words=old.words, timed=fit[0])
+        if row.given in (old.given, _NO_LABELS) and not self.overwrite_labels:  # what the user has said since then stands
+            row = replace(row, words=old.words, timed=fit[0], given=old.given)
         else:  # and so do the spans that the user has added
             own = [span for span in fit[0] if list(astuple(span)) not in json.loads(old.given)[1]]
             kept = [span for span in own if all(span.end <= s.start or span.start >= s.end for s in row.timed)]

@@ -1,6 +1,7 @@
 """Library: clips with words, in one file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
@@ -11,25 +12,27 @@ import numpy as np
 from ..body.features import mirrored_vector
 from ..body.model import FPS
 from ..body.reading import to_body
-from ..common import PhrasebookError, Progress, Span, silent
+from ..common import Array, PhrasebookError, Progress, Span, silent
 from ..grouping.local import quick_gesture_edges
 from ..grouping.signals import Signals
-from ..language.labels import read_label
+from ..language.labels import read_label, words_from_name
 from ..language.prompts import read_prompt
 from ..language.vocabulary import Vocabulary
 from ..motion.model import Motion, Skeleton
+from ..pictures.thumbnails import thumbnail
 from ..search.by_example import search_by_example
 from ..search.by_words import search_by_words
 from ..search.descriptors import Part, part_columns
 from ..search.hits import Hit
 from ..search.naming import name_motion, unnamed_kinds
-from ..synthesis.generate import Generated, generate, regenerate
-from ..synthesis.planning import Understanding, understand
+from ..synthesis.generate import generate, regenerate
+from ..synthesis.planning import understand
+from ..synthesis.results import Generated, Understanding
 from ..synthesis.settings import Shot
 from .analysis import analyse, rig_for
 from .contents import Contents, Snapshot
-from .intake import Batch, BoneMaps, Importer, Intake, Take, checked_spans, stored_body
-from .results import ClipInfo, LibraryInfo, Match, UnnamedKind
+from .intake import Batch, BoneMaps, Importer, checked_spans, stored_body
+from .results import ClipInfo, Intake, LibraryInfo, Match, Take, UnnamedKind
 from .store import ClipRow, Store
 
 _STALE_SHARE = 0.2  # of the motion: once this much is newer than the symbols, training again helps
@@ -55,29 +58,31 @@ class Library:
 
     def add(self, take: str | Path | Motion, words: str = "", spans: Sequence[Span] = (), name: str = "") -> str:
         """Gives the clip's name. A file that is there already is brought up to date."""
-        with self._store.staging():
-            batch = Batch(self._store, self.bone_maps, overwrite_labels=bool(words or spans))
+        with self._batch(overwrite_labels=bool(words or spans)) as batch:
             if isinstance(take, Motion):
                 batch.take(Take(name or "take", take, words, spans))
             else:
                 batch.bvh(Path(take), words, spans, name)
-            report = batch.commit()
-        return (report.added + report.updated + report.unchanged)[0]
+        return (batch.report.added + batch.report.updated + batch.report.unchanged)[0]
 
-    def add_takes(self, takes: Iterable[Take]) -> Intake:
-        with self._store.staging():
-            batch = Batch(self._store, self.bone_maps, overwrite_labels=False)
+    def add_file(self, path: str | Path, words: str | None = None) -> Intake:
+        """A BVH file, with the words of its name unless others are given."""
+        with self._batch(overwrite_labels=words is not None) as batch:
+            batch.bvh(Path(path), words_from_name(Path(path).stem) if words is None else words, ())
+        return batch.report
+
+    def add_takes(self, takes: Iterable[Take], overwrite_labels: bool = False) -> Intake:
+        with self._batch(overwrite_labels) as batch:
             for take in takes:
                 with batch.noting(take.name):
                     batch.take(take)
-            return batch.commit()
+        return batch.report
 
     def add_folder(self, folder: str | Path, progress: Progress = silent, importer: Importer | None = None) -> Intake:
         """With its subfolders. Words come from labels.csv, else from the files' names."""
-        with self._store.staging():
-            batch = Batch(self._store, self.bone_maps, overwrite_labels=False)
+        with self._batch(overwrite_labels=False) as batch:
             batch.folder(Path(folder), importer, progress)
-            return batch.commit()
+        return batch.report
 
     def train(self, progress: Progress = silent) -> None:
         self._contents.train(progress)
@@ -97,9 +102,12 @@ class Library:
             needs_training=sum(row.frames / row.fps for row in rows if row.id not in known) > _STALE_SHARE * seconds,
         )
 
-    def motion(self, clip: str) -> Motion:
+    def motion(self, clip: str, start: int = 0, end: int | None = None) -> Motion:
         """The take as it was added, on its own skeleton."""
-        return self._contents.motion(self._row(clip).id)
+        return self._contents.motion(self._row(clip).id)[start:end]
+
+    def thumbnails(self, ranges: Iterable[Match | UnnamedKind]) -> list[Array]:
+        return [thumbnail(self.motion(found.clip, found.start, found.end)) for found in ranges]
 
     def spans(self, clip: str) -> list[Span]:
         """Where the clip's words happen. Timed words keep their frames."""
@@ -206,6 +214,13 @@ class Library:
             if not self._store.clips():
                 self._store.set_meta("body", None)
                 self._store.set_meta("symbols", None)
+
+    @contextmanager
+    def _batch(self, overwrite_labels: bool) -> Iterator[Batch]:
+        with self._store.staging():
+            batch = Batch(self._store, self.bone_maps, overwrite_labels)
+            yield batch
+            batch.commit()
 
     def _row(self, clip: str) -> ClipRow:
         if rows := self._store.clips(name=str(clip)):

@@ -1,10 +1,40 @@
-"""What a Library answers with. Frames are those of the clip that is named."""
+"""What a Library is given and what it answers with. Frames are those of the clip that is named."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from ..common import Span
+from ..motion.model import Motion
 
 CLOSE = 0.5
+
+
+@dataclass(frozen=True)
+class Take:
+    """A motion on its way into a library."""
+
+    name: str
+    motion: Motion
+    words: str = ""
+    spans: Sequence[Span] = ()
+    cuts: tuple[int, ...] = ()  # frames at which the user has parted activities
+    source: str = ""  # with `part`, what makes it the same clip when it is added again
+    part: str = ""
+
+
+@dataclass
+class Intake:
+    """What became of a batch. The first three are names of clips."""
+
+    added: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    failed: list[tuple[str, str]] = field(default_factory=list)  # a file or a take, and the reason
+
+    @property
+    def summary(self) -> str:
+        counts = [f"{len(clips)} {outcome}" for outcome, clips in vars(self).items() if clips]
+        return f"Clips: {', '.join(counts) or 'none'}"
 
 
 @dataclass(frozen=True)
@@ -40,6 +70,11 @@ class LibraryInfo:
     vocabulary: dict[str, int]  # each word, and how many times it is used
     trained: bool
     needs_training: bool  # whether training would help
+
+    @property
+    def summary(self) -> str:
+        state = "not trained" if not self.trained else "training again would help" if self.needs_training else "trained"
+        return f"{len(self.clips)} clip{'s' * (len(self.clips) != 1)}, {self.seconds / 60:.1f} min, {state}"
 
 
 @dataclass(frozen=True)

@@ -62,13 +62,14 @@ class Skeleton:
     def at_rest(self, frames: int = 1, fps: float = 30.0) -> "Motion":
         return Motion(self, fps, quat.identity(frames, len(self)), np.tile(self.offsets[self.sliding], (frames, 1, 1)))
 
-    def same_bones(self, other: "Skeleton") -> bool:
-        """Whether motion made for one plays unchanged on the other."""
-        if self.signature != other.signature:
-            return False
-        theirs = other.offsets[[other.names.index(name) for name in self.names]]
+    def scale_to(self, other: "Skeleton") -> float | None:
+        """How many times larger the other is, if it has the very same bones."""
+        if self.signature != other.signature or len(set(self.names)) < len(self):
+            return None
         fixed = np.greater_equal(self.parents, 0)
-        return np.allclose(self.offsets[fixed], theirs[fixed], atol=1e-4 * np.abs(self.offsets).max())
+        ours, theirs = self.offsets[fixed], other.offsets[[other.names.index(name) for name in self.names]][fixed]
+        scale = float(np.linalg.norm(theirs) / np.linalg.norm(ours)) if ours.any() else 1.0
+        return scale if np.allclose(ours * scale, theirs, atol=1e-4 * np.abs(theirs).max(initial=0)) else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,24 +15,13 @@ from ..symbols.word_model import WordModel
 from .finishing import eased_from, on_rig
 from .planning import Plan
 from .planting import grounded, planted
+from .results import Generated
 from .sequence import Sequence
 from .settings import Shot
 from .steering import Path, along_path, distance_travelled, ending_at
 from .track import TURN, Track
 
 _CONTEXT = 3  # Body frames of the motion on either side, from which its speed is read
-
-
-@dataclass(frozen=True)
-class Generated:
-    motion: Motion
-    spans: list[Span]  # one for each move
-    phrases: tuple[str, ...]  # each move with its modifiers
-    bones: tuple[str, ...]  # those that the motion moves; the rest keep their pose
-    seed: int
-    notes: tuple[str, ...] = ()  # what could not be done as asked
-    in_place: bool = False
-    loop: bool = False
 
 
 def generate(words: WordModel, text: str, rig: Rig, seed: int, shot: Shot) -> Generated:

@@ -12,17 +12,12 @@ from ..symbols.word_model import WordModel
 from .bridges import FAR, find_bridge, posture_gap
 from .casting import Casting, cast
 from .performance import Performance, Performer
+from .results import Understanding
 from .sequence import Sequence, in_sequence, with_lengths, with_starts
 from .track import Track
 
 _GAP_GUESS = round(0.55 * FPS)
 _LEAST = 4  # frames of a move
-
-
-@dataclass(frozen=True)
-class Understanding:
-    moves: tuple[str, ...]  # each as it was read, such as "walk (slowly), 3 s"
-    notes: tuple[str, ...]  # what cannot be done as asked
 
 
 def read(words: WordModel, text: str) -> list[tuple[Request, Meaning]]:

@@ -1,0 +1,54 @@
+"""The bones of a new armature for a take."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..body.model import LEG_METRES
+from ..body.rigging import rig_for_grouping
+from ..common import Array
+from ..motion import quaternions as quat
+from ..motion.kinematics import world_positions
+from ..motion.model import Motion
+from .model import Armature
+from .writing import Keys, keys_for
+
+_Y_UP_TO_Z_UP = quat.about([1, 0, 0], np.pi / 2)
+_SHORTEST = 0.04  # metres: Blender deletes a bone that has no length
+
+
+@dataclass(frozen=True)
+class Bones:
+    """In metres with Z up, at the size of a person."""
+
+    heads: Array
+    tails: Array
+    scale: float  # metres for each unit of the take
+    upright: Array  # the rotation from the take's world to one with Y up
+
+
+def bones_for(motion: Motion) -> Bones:
+    skeleton, rig = motion.skeleton, rig_for_grouping(motion, None)[1]
+    scale = LEG_METRES / rig.leg_length
+    heads = world_positions(skeleton.parents, quat.identity(1, len(skeleton)), skeleton.offsets)[0]
+    reaches = np.zeros_like(heads)
+    for joint, children in enumerate(skeleton.children):
+        if children:  # towards the middle of the nearest joints that are somewhere else
+            onward = [heads[child] - heads[joint] if np.any(skeleton.offsets[child]) else rig.shape.onward(child, 0) for child in children]
+            usable = [way for way in onward if way is not None]
+            reaches[joint] = max(usable, key=lambda way: -np.linalg.norm(way - np.mean(usable, 0))) if usable else 0
+        else:
+            reaches[joint] = skeleton.tips.get(joint, 0.0)
+        if np.linalg.norm(reaches[joint]) * scale < 1e-3:
+            reaches[joint] = quat.unit(skeleton.offsets[joint] + [0, 1e-9, 0]) * _SHORTEST / scale
+    turn = quat.multiply(_Y_UP_TO_Z_UP, rig.upright)
+    return Bones(quat.rotate(turn, heads) * scale, quat.rotate(turn, heads + reaches) * scale, scale, rig.upright)
+
+
+def keys_for_built(motion: Motion, bones: Bones, armature: Armature, order: list[int]) -> Keys:
+    """The take on the armature that was built from `bones`, whose bone n is the take's joint `order[n]`."""
+    rotations, skeleton = motion.rotations[:, order], armature.skeleton
+    rotations[..., :3] = quat.rotate(bones.upright.astype(np.float32), rotations[..., :3])
+    offsets = motion.offsets()[:, np.take(order, skeleton.sliding)]
+    translations = quat.rotate(bones.upright.astype(np.float32), offsets) * np.float32(bones.scale)
+    return keys_for(armature, Motion(skeleton, motion.fps, rotations, translations), skeleton.names)

@@ -1,0 +1,191 @@
+"""From Motion to the channels of an armature's bones, or of the controls that those bones obey."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..body.rigging import inspect_rig
+from ..common import Array
+from ..motion import quaternions as quat
+from ..motion.kinematics import forward
+from ..motion.model import Motion
+from . import rigify
+from .model import Armature, Constraint
+from .reading import to_mode
+
+_COPYING = ("COPY_TRANSFORMS", "COPY_ROTATION", "COPY_LOCATION")
+_HARMLESS = ("COPY_SCALE", "LIMIT_SCALE", "LIMIT_ROTATION", "LIMIT_LOCATION", "LIMIT_DISTANCE", "MAINTAIN_VOLUME", "FLOOR")
+
+
+@dataclass(frozen=True)
+class Keys:
+    channels: dict[str, dict[str, Array]]  # bone -> "location" or its kind of rotation -> (frames, values)
+    overruled: tuple[str, ...]  # bones whose constraints will undo their keys
+
+
+class _Pose(NamedTuple):
+    """A bone in the armature's space: how it is turned from its rest, and where its head is."""
+
+    turn: Array
+    head: Array
+
+
+def keys_for(armature: Armature, motion: Motion, bones: Collection[str]) -> Keys:
+    """Keys that make the named bones of the Skeleton move as the motion does."""
+    solver = _Solver(armature, motion, [bone for bone in armature.joints if armature.names[bone] in bones])
+    if armature.is_rigify:
+        solver.follow_rigify(inspect_rig(motion.skeleton).roles)
+    else:
+        solver.follow_constraints()
+    turns = {bone: solver.basis(bone) for bone in solver.keyed}
+    channels: dict[str, dict[str, Array]] = {armature.names[bone]: {} for bone in turns}
+    for bone, (_, location) in turns.items():
+        if not (armature.connected[bone] and armature.parents[bone] >= 0):
+            channels[armature.names[bone]]["location"] = location
+    for mode in set(armature.modes):
+        if alike := [bone for bone in turns if armature.modes[bone] == mode]:
+            values = to_mode(mode, np.stack([turns[bone][0] for bone in alike], axis=1))
+            for index, bone in enumerate(alike):
+                channels[armature.names[bone]][rotation_property(mode)] = values[:, index]
+    return Keys(channels, tuple(armature.names[bone] for bone in solver.overruled))
+
+
+def rotation_property(mode: str) -> str:
+    return {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}.get(mode, "rotation_euler")
+
+
+class _Solver:
+    def __init__(self, armature: Armature, motion: Motion, driven: list[int]) -> None:
+        self.armature, self.frames, self.driven = armature, len(motion), driven
+        turns, places = forward(motion)
+        back = quat.inverse(armature.to_y_up)
+        turns, places = np.concatenate([quat.rotate(back, turns[..., :3]), turns[..., 3:]], -1), quat.rotate(back, places)
+        self.poses = {bone: _Pose(turns[:, joint], places[:, joint]) for joint, bone in enumerate(armature.joints) if bone in driven}
+        self.keyed, self.overruled = list[int](), list[int]()
+        self.at_rest: set[int] = set()
+
+    def follow_rigify(self, roles: dict[str, str]) -> None:
+        """Both the FK and the IK controls, so that the rig plays the same whichever each limb is set to."""
+        number = {name: bone for bone, name in enumerate(self.armature.names)}
+        self.at_rest = {number[name] for name in rigify.TABLE["at_rest"] if name in number}
+        self.keyed += sorted(self.at_rest)
+        leaders = {control: number[roles[joint]] for control, joint in rigify.TABLE["controls"].items() if joint in roles}
+        for bone in self.driven:
+            leaders |= dict.fromkeys(rigify.controls_of(self.armature.names[bone], rigify.TABLE["followers"]), bone)
+        for control, leader in leaders.items():
+            if control in number and leader in self.driven:
+                self._put(number[control], self._carried(number[control], leader, self.poses[leader]))
+        for bone in self.driven:
+            aimers = [number.get(name, -1) for name in rigify.controls_of(self.armature.names[bone], rigify.TABLE["aimers"])]
+            if min(aimers) >= 0 and len(limb := self._limb_from(bone)) == 3:
+                for control in aimers:
+                    self._put(control, self._carried(control, bone, self._aimed(bone, limb[2])))
+
+    def follow_constraints(self) -> None:
+        """Bones that copy another or reach for one get that one keyed too."""
+        self.keyed += self.driven
+        for bone in self.keyed:  # grows as controls are found
+            for constraint in self.armature.constraints[bone]:
+                if constraint.kind not in _HARMLESS and not self._follow(bone, constraint) and bone in self.driven:
+                    self.overruled.append(bone)
+
+    def basis(self, bone: int) -> tuple[Array, Array]:
+        """The bone's own rotation and location."""
+        if bone in self.at_rest:
+            return quat.identity(self.frames), np.zeros((self.frames, 3))
+        rest, goal, unposed = self.armature.rest_turns[bone], self.poses[bone], self._unposed(bone)
+        turn = quat.relative(unposed.turn, goal.turn)
+        turn[:, :3] = quat.rotate(quat.inverse(rest), turn[:, :3])
+        return turn, quat.rotate(quat.inverse(self._location_axes(bone)), goal.head - unposed.head)
+
+    def _follow(self, bone: int, constraint: Constraint) -> bool:
+        armature, target, pose = self.armature, constraint.target, self.poses[bone]
+        if target < 0:
+            return False
+        if target in self.poses:
+            return True
+        if constraint.kind in _COPYING and constraint.in_world:
+            turn = quat.multiply(pose.turn, quat.multiply(armature.rest_turns[bone], quat.inverse(armature.rest_turns[target])))
+            carried = self._carried(target, bone, pose)
+            self._put(target, _Pose(carried.turn if constraint.kind == "COPY_LOCATION" else turn, carried.head if constraint.kind == "COPY_ROTATION" else pose.head))
+        elif constraint.kind in _COPYING:
+            self._put(target, self._carried(target, bone, pose))
+        elif constraint.kind == "IK":
+            end = self._limb_from(bone)[:2][-1]
+            wrist = pose.head + quat.rotate(pose.turn, armature.tails[bone] - armature.heads[bone])
+            self._put(target, _Pose(self.poses[end].turn, wrist))
+            for copy in armature.constraints[end]:
+                if copy.target == target and copy.kind == "COPY_ROTATION" and copy.in_world:
+                    alike = quat.multiply(armature.rest_turns[end], quat.inverse(armature.rest_turns[target]))
+                    self._put(target, _Pose(quat.multiply(self.poses[end].turn, alike), wrist))
+            if constraint.pole >= 0 and (upper := armature.parents[bone]) in self.poses:
+                self._put(constraint.pole, self._carried(constraint.pole, upper, self._aimed(upper, end)))
+        else:
+            return False
+        return True
+
+    def _put(self, bone: int, pose: _Pose) -> None:
+        self.poses[bone] = pose
+        self.keyed += [bone] * (bone not in self.keyed)
+
+    def _limb_from(self, bone: int) -> list[int]:
+        """The bone, and the driven ones that lead on from it."""
+        limb = [bone]
+        while len(limb) < 3 and (below := [child for child in self.driven if self.armature.joints[child] == limb[-1]]):
+            limb.append(below[0])
+        return limb
+
+    def _carried(self, bone: int, leader: int, pose: _Pose) -> _Pose:
+        return _Pose(pose.turn, pose.head + quat.rotate(pose.turn, self.armature.heads[bone] - self.armature.heads[leader]))
+
+    def _aimed(self, upper: int, end: int) -> _Pose:
+        """The upper bone's pose if the limb kept its rest shape, but pointed at its end and bent in the same plane."""
+        pose = self.poses[upper]
+        line = quat.rotate(pose.turn, self.armature.heads[end] - self.armature.heads[upper])
+        return _Pose(quat.multiply(quat.between(line, self.poses[end].head - pose.head), pose.turn), pose.head)
+
+    def _unposed(self, bone: int) -> _Pose:
+        """Where the bone is when its own channels are at rest."""
+        armature, parent = self.armature, self.armature.parents[bone]
+        if parent < 0:
+            return _Pose(quat.IDENTITY[None], armature.heads[bone][None])
+        carried = self._carried(bone, parent, self._pose(parent))
+        return carried if armature.inherits_rotation[bone] else _Pose(quat.IDENTITY[None], carried.head)
+
+    def _location_axes(self, bone: int) -> Array:
+        armature, parent = self.armature, self.armature.parents[bone]
+        above = self._pose(parent).turn if parent >= 0 else quat.IDENTITY
+        if armature.local_location[bone]:
+            return quat.multiply(above, armature.rest_turns[bone])
+        return quat.multiply(above, armature.rest_turns[parent]) if parent >= 0 else above
+
+    def _pose(self, bone: int) -> _Pose:
+        """Of a bone between the keyed ones: its present pose, and the constraints that Rigify steers its helpers by."""
+        if bone not in self.poses:
+            armature, unposed = self.armature, self._unposed(bone)
+            basis = np.eye(4) if bone in self.at_rest else armature.basis[bone].astype(float)
+            own = quat.from_matrix(basis[:3, :3])
+            own[:3] = quat.rotate(armature.rest_turns[bone], own[:3])
+            self.poses[bone] = _Pose(quat.multiply(unposed.turn, own), unposed.head + quat.rotate(self._location_axes(bone), basis[:3, 3]))
+            for constraint in armature.constraints[bone]:
+                if constraint.target >= 0 and constraint.in_world:
+                    self.poses[bone] = self._constrained(bone, constraint)
+        return self.poses[bone]
+
+    def _constrained(self, bone: int, constraint: Constraint) -> _Pose:
+        armature, pose, target = self.armature, self.poses[bone], self._pose(constraint.target)
+        if constraint.kind == "ARMATURE":
+            moved = target.head + quat.rotate(target.turn, pose.head - armature.heads[constraint.target])
+            wanted = _Pose(quat.multiply(target.turn, pose.turn), moved)
+        elif constraint.kind in ("COPY_ROTATION", "COPY_TRANSFORMS"):
+            alike = quat.multiply(armature.rest_turns[constraint.target], quat.inverse(armature.rest_turns[bone]))
+            wanted = _Pose(quat.multiply(target.turn, alike), target.head if constraint.kind == "COPY_TRANSFORMS" else pose.head)
+        elif constraint.kind == "DAMPED_TRACK":
+            pointing = quat.rotate(pose.turn, armature.tails[bone] - armature.heads[bone])
+            wanted = _Pose(quat.multiply(quat.between(pointing, target.head - pose.head), pose.turn), pose.head)
+        else:
+            return pose
+        share = constraint.influence
+        return _Pose(quat.slerp(pose.turn, wanted.turn, share), pose.head + share * (wanted.head - pose.head))

@@ -1,0 +1,193 @@
+"""The `phrasebook` command."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    import phrasebook as pb
+else:
+    pb = import_module(__spec__.parent)  # whose names load only as a command needs them
+
+
+class Output(NamedTuple):
+    data: Any  # for --json
+    lines: Sequence[str]
+    failures: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        output = options.run(options)
+    except pb.PhrasebookError as error:
+        output = Output({"error": str(error)}, [], [str(error)])
+    except KeyboardInterrupt:
+        return 130
+    for line in [json.dumps(output.data, indent=1)] if options.json else output.lines:
+        print(line)
+    for message in (*output.notes, *output.failures):
+        print(f"phrasebook: {message}", file=sys.stderr)
+    return 1 if output.failures else 0
+
+
+def _segment(options: argparse.Namespace) -> Output:
+    trees, failures = pb.segment_files(options.takes, pb.PAPER if options.paper else pb.DEFAULT)
+    if (options.svg or options.marks) and len(trees) + len(failures) > 1:
+        raise pb.PhrasebookError("--svg and --marks are for one take: give a single file.")
+    if options.output:
+        pb.write_boundaries(trees, options.output)
+    data, lines = [], []
+    for name, tree in trees.items():
+        level = options.level or tree.coarsest
+        scores = pb.score_levels(tree, options.marks) if options.marks else []
+        if options.svg:
+            pb.write_svg(pb.read_bvh(name), tree, options.svg, Path(name).name)
+        summary = {"take": name, "fps": tree.fps, "frames": tree.frames, "depth": tree.depth}
+        data.append(summary | {"boundaries": pb.boundary_rows(name, tree, options.level or "gesture"), "scores": [asdict(s) for s in scores]})
+        lines += [f"{name}: {level} level, of {tree.depth}"]
+        lines += [f"  {g.start:7} {g.end:7} {g.start / tree.fps:8.2f} s  {g.label}" for g in tree.groups(level)]
+        lines += [f"  level {s.level}: precision {s.precision:.3f}, recall {s.recall:.3f}, F {s.f:.3f}" for s in scores]
+    return Output(data, lines, failures)
+
+
+def _compare(options: argparse.Namespace) -> Output:
+    rows = pb.compare(pb.read_bvh(options.first), pb.read_bvh(options.second), options.level)
+    lines = [f"{r.first[0].start:7} {r.first[-1].end:7}  {r.second[0].start:7} {r.second[-1].end:7}  {r.verdict}" for r in rows]
+    return Output([asdict(row) | {"verdict": row.verdict} for row in rows], lines)
+
+
+def _add(options: argparse.Namespace) -> Output:
+    if options.words is not None and any(path.is_dir() for path in options.takes):
+        raise pb.PhrasebookError("--words is for files: a folder's words come from its labels.csv or its files' names.")
+    report = pb.Intake()
+    with pb.Library(options.library) as library:
+        for path in options.takes:
+            try:
+                part = library.add_folder(path) if path.is_dir() else library.add_file(path, options.words)
+            except pb.PhrasebookError as error:
+                part = pb.Intake(failed=[(str(path), str(error))])
+            report = pb.Intake(*(ours + theirs for ours, theirs in zip(vars(report).values(), vars(part).values())))
+    return Output(asdict(report), [report.summary], [reason for _, reason in report.failed])
+
+
+def _train(options: argparse.Namespace) -> Output:
+    with _existing(options.library) as library:
+        library.train()
+    return _info(options)
+
+
+def _info(options: argparse.Namespace) -> Output:
+    with _existing(options.library) as library:
+        info = library.info()
+    words = ", ".join(f"{word} ({count})" for word, count in info.vocabulary.items())
+    return Output(asdict(info), [info.summary, f"Words: {words or 'none'}"])
+
+
+def _search(options: argparse.Namespace) -> Output:
+    if bool(options.words) == bool(options.example):
+        raise pb.PhrasebookError("A search needs either words or --example: give one of them.")
+    query = pb.read_bvh(options.example)[options.start : options.end] if options.example else " ".join(options.words)
+    with _existing(options.library) as library:
+        matches = library.search(query, options.top, options.per_clip, options.mirrored, options.part)
+    lines = [f"{m.score:.2f}  {m.clip}  {m.start}-{m.end}  {m.words}{'  (mirrored)' * m.mirrored}" for m in matches]
+    notes = [] if any(match.close for match in matches) else ["Nothing in the library resembles that: these are only the nearest."]
+    return Output([asdict(match) | {"close": match.close} for match in matches], lines, notes=notes)
+
+
+def _describe(options: argparse.Namespace) -> Output:
+    with _existing(options.library) as library:
+        spans = library.describe(pb.read_bvh(options.take))
+    return Output([asdict(span) for span in spans], _span_lines(spans) or ["The library has no word for any of it."])
+
+
+def _generate(options: argparse.Namespace) -> Output:
+    if options.rig and options.output.exists() and options.rig.exists() and options.output.samefile(options.rig):
+        raise pb.PhrasebookError("The output is the rig's own file: choose another name.")
+    shot = pb.Shot(options.fps, options.variety, options.seconds, in_place=options.in_place, loop=options.loop)
+    with _existing(options.library) as library:
+        clips = library.info().clips
+        if not clips:
+            raise pb.PhrasebookError("The library is empty: add some clips first.")
+        rig = pb.read_bvh(options.rig) if options.rig else library.motion(clips[0].name)
+        made = library.generate(" ".join(options.words), rig, options.seed, shot)
+    pb.write_bvh(made.motion, options.output)
+    data = {"output": str(options.output), "seed": made.seed, "fps": made.motion.fps, "frames": len(made.motion), "notes": made.notes}
+    return Output(data | {"spans": [asdict(span) for span in made.spans]}, [*_span_lines(made.spans), f"Seed {made.seed}"], notes=made.notes)
+
+
+def _span_lines(spans: Sequence["pb.Span"]) -> list[str]:
+    return [f"{span.start:7} {span.end:7}  {span.word}" for span in spans]
+
+
+def _existing(path: Path) -> "pb.Library":
+    if not path.exists():
+        raise pb.PhrasebookError(f"There is no library at {path}: make one with `phrasebook add`.")
+    return pb.Library(path)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("phrasebook", description="Cut, find and generate motion.")
+    parser.add_argument("--version", action="version", version=pb.__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: Callable[[argparse.Namespace], Output], summary: str, library: bool = True) -> Callable[..., object]:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        sub.set_defaults(run=run)
+        sub.add_argument("--json", action="store_true", help="print JSON")
+        if library:
+            sub.add_argument("library", type=Path, help="the library file")
+        return sub.add_argument
+
+    def level(text: str) -> int | str:
+        return int(text) if text.isdecimal() else text
+
+    add = command("segment", _segment, "Cut takes into activities, phrases and gestures", library=False)
+    add("takes", nargs="+", help="BVH files, or folders of them")
+    add("--paper", action="store_true", help="use the published method")
+    add("--level", type=level, help="activity, phrase, gesture or a number")
+    add("-o", "--output", help="write every boundary to this .csv or .json file")
+    add("--svg", help="draw the hierarchy over the speed curve")
+    add("--marks", type=int, nargs="+", metavar="FRAME", help="score each level against these frames")
+
+    add = command("compare", _compare, "Match the groups of two performances of one choreography", library=False)
+    add("first", help="a BVH file")
+    add("second", help="another")
+    add("--level", type=level, default="gesture", help="activity, phrase, gesture or a number")
+
+    add = command("add", _add, "Add takes to a library, which is made if it is absent")
+    add("takes", nargs="+", type=Path, help="BVH files, or folders of them")
+    add("--words", help="what happens in the files, in order; by default, what their names say")
+
+    command("train", _train, "Learn the library's symbols")
+    command("info", _info, "Show what a library holds")
+
+    add = command("search", _search, "Find motion by words or by example")
+    add("words", nargs="*", help='such as "walk jump"')
+    add("--example", help="a BVH file")
+    add("--start", type=int, help="the example's first frame")
+    add("--end", type=int, help="the frame after its last")
+    add("--top", type=int, default=10, help="how many results")
+    add("--per-clip", type=int, default=1, help="how many from one clip")
+    add("--mirrored", action="store_true", help="find mirror images too")
+    add("--part", choices=("whole", "upper", "lower"), default="whole", help="the part of the body to compare")
+
+    command("describe", _describe, "Put the library's words on a take")("take", help="a BVH file")
+
+    add = command("generate", _generate, "Perform a sentence")
+    add("words", nargs="+", help='such as "walk for 3 seconds, then jump twice"')
+    add("-o", "--output", type=Path, required=True, help="the BVH file to write")
+    add("--rig", type=Path, help="a BVH file whose skeleton to use; by default, the first clip's")
+    add("--seed", type=int, help="the same seed gives the same motion")
+    add("--variety", type=float, default=0.5, help="from 0, typical, to 1, varied")
+    add("--seconds", type=float, help="the length of the whole")
+    add("--fps", type=float, help="by default, the rig's")
+    add("--in-place", action="store_true", help="leave the travel out")
+    add("--loop", action="store_true", help="end as it starts")
+    return parser

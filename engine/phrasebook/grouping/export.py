@@ -1,0 +1,42 @@
+"""Boundaries as CSV and JSON."""
+
+import csv
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ..common import PhrasebookError
+from ..files import replacing
+from .tree import Grouping, Level
+
+_COLUMNS = ("take", "frame", "seconds", "level", "kind", "strength", "rules", "label")
+
+
+def boundary_rows(name: str, tree: Grouping, level: Level = "gesture") -> list[dict[str, Any]]:
+    """`label` is that of the group that starts at the boundary, on its own named level."""
+    labels = {(kind, group.start): group.label for kind in tree.letters for group in tree.groups(kind)}
+    return [
+        dict(zip(_COLUMNS, (name, c.frame, round(c.frame / tree.fps, 4), c.level, c.kind, c.strength, list(c.rules), labels[c.kind, c.frame])))
+        for c in tree.cuts(level)
+    ]
+
+
+def write_boundaries(trees: Mapping[str, Grouping], path: str | Path) -> None:
+    """Of several takes, by name. The path's ending, .csv or .json, chooses the format."""
+    path, rows = Path(path), [row for name, tree in trees.items() for row in boundary_rows(name, tree)]
+    if path.suffix.lower() not in (".csv", ".json"):
+        raise PhrasebookError(f"{path.name} is neither a .csv nor a .json file: give it one of those endings.")
+    with replacing(path) as file:
+        if path.suffix.lower() == ".json":
+            json.dump(rows, file, indent=1, ensure_ascii=False)
+            return
+        file.write("\ufeff")  # without it, Excel takes UTF-8 for a code page
+        writer = csv.DictWriter(file, _COLUMNS)
+        writer.writeheader()
+        writer.writerows(row | {"take": _as_text(row["take"]), "label": _as_text(row["label"]), "rules": " ".join(row["rules"])} for row in rows)
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

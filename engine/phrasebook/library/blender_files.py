@@ -1,0 +1,43 @@
+"""Reading FBX, glTF and .blend files, by asking a Blender that runs in the background."""
+
+import json
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..wire import NO_CONSOLE, decode
+from .results import Take
+
+DONE = "phrasebook: done"
+
+
+@dataclass(frozen=True)
+class BlenderImporter:
+    """`command` reads a JSON line [file, answer] for each file, writes its takes to `answer`, and prints DONE."""
+
+    command: list[str]
+
+    def __call__(self, paths: list[Path]) -> Iterator[list[Take] | str]:
+        waiting = paths[::-1]
+        with tempfile.TemporaryDirectory() as scratch:
+            answer = Path(scratch, "takes.npz")
+            while waiting:  # a file that crashes Blender costs only itself
+                pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+                with subprocess.Popen(self.command, bufsize=0, creationflags=NO_CONSOLE, **pipes) as blender:  # type: ignore[call-overload]
+                    while waiting:
+                        path = waiting.pop()
+                        blender.stdin.write(json.dumps([str(path), str(answer)]).encode() + b"\n")
+                        if not any(DONE.encode() in line for line in blender.stdout):
+                            yield f"{path.name} made Blender's importer stop: check that Blender can open it."
+                            break
+                        found = decode(answer.read_bytes())
+                        yield found if isinstance(found, str) else [_at_its_rate(take, sure) for take, sure in found]
+                    blender.kill()
+
+
+def _at_its_rate(take: Take, sure: bool) -> Take:
+    from ..body.capture_rate import likely_rate  # Blender's own process imports this module, and must not wait for scipy
+
+    return take if sure else replace(take, motion=replace(take.motion, fps=likely_rate(take.motion)))

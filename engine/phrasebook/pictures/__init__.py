@@ -1,0 +1,1 @@
+"""Pictures of groupings and of motion."""

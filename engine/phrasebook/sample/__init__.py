@@ -1,0 +1,1 @@
+"""A synthetic performer: the sample library, and motion with known answers."""

@@ -1,0 +1,58 @@
+"""The public API's values as bytes, for the trip between Blender and the worker."""
+
+import sys
+from dataclasses import fields, is_dataclass
+from importlib import import_module
+from typing import Any
+
+from .grouping.tree import Grouping
+from .motion.model import Motion
+from .motion.records import motion_from_record, motion_record
+from .packing import pack, unpack
+
+NO_CONSOLE = 0x08000000 if sys.platform == "win32" else 0  # CREATE_NO_WINDOW, for every process that is started
+
+
+def encode(value: Any) -> bytes:
+    return pack(_plain(value))
+
+
+def decode(data: bytes) -> Any:
+    return _restored(unpack(data))
+
+
+def public(name: str) -> Any:
+    return getattr(import_module(__spec__.parent), name)
+
+
+def _plain(value: Any) -> Any:
+    """Every container is tagged, so that nothing a user has named can pass for a tag."""
+    if isinstance(value, Motion):
+        return {"Motion": motion_record(value)}
+    if isinstance(value, Grouping):
+        return {"Grouping": value.to_record()}
+    if is_dataclass(value):
+        return {type(value).__name__: [_plain(getattr(value, field.name)) for field in fields(value)]}
+    if isinstance(value, dict):
+        return {"dict": [[key, _plain(item)] for key, item in value.items()]}
+    if isinstance(value, list | tuple):
+        return {"list" if isinstance(value, list) else "tuple": [_plain(item) for item in value]}
+    return value
+
+
+def _restored(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    ((kind, content),) = value.items()
+    match kind:
+        case "Motion":
+            return motion_from_record(content)
+        case "Grouping":
+            return Grouping.from_record(content)
+        case "dict":
+            return {key: _restored(item) for key, item in content}
+        case "list":
+            return [_restored(item) for item in content]
+        case "tuple":
+            return tuple(map(_restored, content))
+    return public(kind)(*map(_restored, content))

@@ -1,0 +1,74 @@
+"""A process that answers calls to the public API, and keeps the library loaded between them.
+
+Each line of standard input is the path of a request. Progress is appended to that path with ".progress" added, and
+the answer then appears with ".answer" added. The worker ends when its input does.
+"""
+
+import inspect
+import json
+import sys
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .common import PhrasebookError, Progress
+from .wire import decode, encode, public
+
+if TYPE_CHECKING:
+    from .library.library import Library
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._library: Library | None = None
+        self._identity: object = None
+
+    def answer(self, request: Path) -> None:
+        with Path(f"{request}.progress").open("a", encoding="utf-8", buffering=1) as log:
+            try:
+                result = self._call(decode(request.read_bytes()), lambda share, doing: print(json.dumps([share, doing]), file=log))
+                answer = encode({"result": result})
+            except PhrasebookError as error:
+                answer = encode({"error": str(error)})
+            except MemoryError:
+                answer = encode({"error": "There is not enough memory for that: try a shorter take."})
+            except Exception as error:
+                traceback.print_exc()
+                answer = encode({"error": f"Phrasebook has a fault of its own ({error!r}): please report it."})
+        partial = Path(f"{request}.partial")
+        partial.write_bytes(answer)
+        partial.replace(f"{request}.answer")
+
+    def _call(self, request: dict[str, Any], progress: Progress) -> Any:
+        owner, _, name = request["call"].rpartition(".")
+        function = getattr(public(owner), name) if owner else public(name)
+        arguments, options = list(request["arguments"]), request["options"]
+        if request["library"]:
+            arguments.insert(0, self._open(Path(request["library"])))
+            arguments[0].bone_maps = request["bone_maps"]
+        if "progress" in inspect.signature(function).parameters:
+            options["progress"] = progress
+        return function(*arguments, **options)
+
+    def _open(self, path: Path) -> "Library":
+        """The library that is open, unless another is wanted or its file has been replaced."""
+        if self._library is None or not path.exists() or (path, path.stat().st_ino) != self._identity:
+            if self._library:
+                self._library.close()
+            self._library = None
+            self._library = public("Library")(path)
+            self._identity = (path, path.stat().st_ino)
+        assert self._library
+        return self._library
+
+
+def main() -> None:
+    worker = Worker()
+    for line in sys.stdin:
+        with suppress(FileNotFoundError):  # whoever asked has gone
+            worker.answer(Path(json.loads(line)))
+
+
+if __name__ == "__main__":
+    main()
