@@ -44,6 +44,7 @@ from .library.results import Take as Take
 from .library.results import UnnamedKind as UnnamedKind
 from .library.sample import add_sample as add_sample
 from .library.starter import download_starter as download_starter
+from .motion.bvh_reader import bvh_timing as bvh_timing
 from .motion.bvh_reader import read_bvh as read_bvh
 from .motion.bvh_writer import write_bvh as write_bvh
 from .motion.model import Motion as Motion

@@ -1,5 +1,6 @@
 """Armature: a description of a Blender rig in plain values, and the Skeleton that it amounts to."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -81,6 +82,13 @@ class Armature:
             {index[bone]: tuple(tips[bone].tolist()) for bone in bones if bone not in parents},
             roles=self.roles,
         )
+
+    def joints_of(self, bones: Collection[str]) -> list[str]:
+        """The Skeleton's joints that these bones are, or are the controls of."""
+        if not self.is_rigify:
+            return list(bones)
+        kinds = rigify.TABLE["followers"]
+        return [name for name in self.skeleton.names if {name, *rigify.controls_of(name, kinds)} & set(bones)]
 
     def points_from_world(self, points: Array) -> Array:
         """Points of Blender's world, in the Skeleton's."""

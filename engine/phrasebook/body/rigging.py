@@ -26,7 +26,8 @@ class RigReport:
     doubts: tuple[str, ...]
 
 
-def inspect_rig(skeleton: Skeleton) -> RigReport:
+def inspect_rig(rig: Motion | Skeleton) -> RigReport:
+    skeleton = rig.skeleton if isinstance(rig, Motion) else rig
     bone_map = _mapped(skeleton)[1]
     roles = {role: skeleton.names[joint] for role, joint in bone_map.joints.items()}
     missing = tuple(role for role in HUMAN.joints if roles and role not in roles)

@@ -52,5 +52,9 @@ def is_describing(word: str) -> bool:
     return word.casefold() in ADJECTIVES or is_adverb(word)
 
 
+def other_side_words(text: str) -> str:
+    return re.sub(r"(?<![^\W_])(left|right)(?![^\W_])", lambda side: other_side(side[0].lower()), text, flags=re.IGNORECASE)
+
+
 def other_side(key: str) -> str:
     return "_".join({"left": "right", "right": "left"}.get(part, part) for part in key.split("_"))

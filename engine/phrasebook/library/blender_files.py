@@ -6,11 +6,10 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import ClassVar
 
 from ..wire import NO_CONSOLE, decode
 from .results import Take
-
-DONE = "phrasebook: done"
 
 
 @dataclass(frozen=True)
@@ -18,6 +17,7 @@ class BlenderImporter:
     """`command` reads a JSON line [file, answer] for each file, writes its takes to `answer`, and prints DONE."""
 
     command: list[str]
+    DONE: ClassVar[str] = "phrasebook: done"
 
     def __call__(self, paths: list[Path]) -> Iterator[list[Take] | str]:
         waiting = paths[::-1]
@@ -29,7 +29,7 @@ class BlenderImporter:
                     while waiting:
                         path = waiting.pop()
                         blender.stdin.write(json.dumps([str(path), str(answer)]).encode() + b"\n")
-                        if not any(DONE.encode() in line for line in blender.stdout):
+                        if not any(self.DONE.encode() in line for line in blender.stdout):
                             yield f"{path.name} made Blender's importer stop: check that Blender can open it."
                             break
                         found = decode(answer.read_bytes())

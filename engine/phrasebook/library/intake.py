@@ -51,6 +51,12 @@ def checked_spans(spans: Iterable[Span], frames: int) -> tuple[Span, ...]:
     return tuple(ordered)
 
 
+def with_words(take: Take, name: str) -> Take:
+    """Without markers such as F_01 that say nothing, and with the words of `name` if it then has none."""
+    spans = [span for span in take.spans if words_from_name(span.word)]
+    return replace(take, spans=spans, words=take.words or ("" if spans else words_from_name(name)))
+
+
 class Batch:
     """Gathers takes outside the library, and then commits them in one short transaction."""
 
@@ -101,11 +107,9 @@ class Batch:
             for take in takes:
                 with self.noting(str(path)):
                     labels = listing.files[path]
-                    spans = [span for span in take.spans if words_from_name(span.word)]
-                    name = take.name if len(takes) > 1 or not words_from_name(path.stem) else path.stem
-                    words, spans = _words(labels) if labels else ("" if spans else words_from_name(name), spans)
-                    take = replace(take, name=path.stem if len(takes) == 1 else take.name)
-                    self.take(replace(take, words=words, spans=spans, source=str(path.resolve())), foreign[path])
+                    own_name = take.name if len(takes) > 1 or not words_from_name(path.stem) else path.stem
+                    take = replace(take, words=", ".join(labels.words), spans=labels.spans) if labels else with_words(take, own_name)
+                    self.take(replace(take, name=path.stem if len(takes) == 1 else take.name, source=str(path.resolve())), foreign[path])
 
     def commit(self) -> None:
         with self.store.writing():

@@ -18,6 +18,7 @@ from ..grouping.signals import Signals
 from ..language.labels import read_label, words_from_name
 from ..language.prompts import read_prompt
 from ..language.vocabulary import Vocabulary
+from ..language.words import other_side_words
 from ..motion.model import Motion, Skeleton
 from ..pictures.thumbnails import thumbnail
 from ..search.by_example import search_by_example
@@ -31,7 +32,7 @@ from ..synthesis.results import Generated, Understanding
 from ..synthesis.settings import Shot
 from .analysis import analyse, rig_for
 from .contents import Contents, Snapshot
-from .intake import Batch, BoneMaps, Importer, checked_spans, stored_body
+from .intake import Batch, BoneMaps, Importer, checked_spans, stored_body, with_words
 from .results import ClipInfo, Intake, LibraryInfo, Match, Take, UnnamedKind
 from .store import ClipRow, Store
 
@@ -71,11 +72,12 @@ class Library:
             batch.bvh(Path(path), words_from_name(Path(path).stem) if words is None else words, ())
         return batch.report
 
-    def add_takes(self, takes: Iterable[Take], overwrite_labels: bool = False) -> Intake:
+    def add_takes(self, takes: Iterable[Take], overwrite_labels: bool = False, from_names: bool = False) -> Intake:
+        """With `from_names`, a take that has no words gets those of its name."""
         with self._batch(overwrite_labels) as batch:
             for take in takes:
                 with batch.noting(take.name):
-                    batch.take(take)
+                    batch.take(with_words(take, take.name) if from_names else take)
         return batch.report
 
     def add_folder(self, folder: str | Path, progress: Progress = silent, importer: Importer | None = None) -> Intake:
@@ -186,7 +188,7 @@ class Library:
             self._store.put_clip(replace(row, words=words.strip(), timed=timed))
 
     def label(self, clip: str, span: Span) -> None:
-        """Says that a word happens in a range, as when a result is accepted. Earlier timed words make room for it."""
+        """Says that a word happens in a range. Earlier timed words make room for it."""
         with self._store.writing():
             row = self._row(clip)
             (span,) = checked_spans([span], row.frames)
@@ -194,8 +196,12 @@ class Library:
             timed = checked_spans([span, *(Span(*part) for part in parts if part[2] > part[1])], row.frames)
             self._store.put_clip(replace(row, timed=timed, rejected=_without(row.rejected, span)))
 
-    def reject(self, clip: str, span: Span) -> None:
-        """Says that a word does not happen in a range, so that searches for it rank such motion lower."""
+    def judge(self, clip: str, span: Span, right: bool, mirrored: bool = False) -> None:
+        """Accepts or rejects a result of a search for the span's word. Later searches rank such motion higher or lower."""
+        span = replace(span, word=other_side_words(span.word)) if mirrored else span
+        if right:
+            self.label(clip, span)
+            return
         with self._store.writing():
             row = self._row(clip)
             (span,) = checked_spans([span], row.frames)

@@ -4,6 +4,7 @@ import math
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -31,12 +32,31 @@ class _MalformedError(Exception):
 
 def read_bvh(path: str | Path) -> Motion:
     """Frame n of the result is row n of the file."""
-    path = Path(path)
+    with _opened(Path(path)) as file:
+        hierarchy, frames, fps = _timing(file)
+        skeleton = _Hierarchy(hierarchy).skeleton()
+        parts = [Motion(skeleton, fps, *_decoded(skeleton, table)) for table in _tables(file, sum(map(len, skeleton.channels)))]
+        if (rows := sum(map(len, parts))) != frames:
+            cause = "it may be cut off, so copy it again or correct" if rows < frames else "correct"
+            raise _MalformedError(f"says that it has {frames} frames but holds {rows}: {cause} the Frames line")
+        if not rows:
+            raise _MalformedError("has no frames: export it again with its animation")
+    return Motion.joined(parts).with_own_habits()
+
+
+def bvh_timing(path: str | Path) -> tuple[int, float]:
+    """The number of frames and their rate, from the header alone."""
+    with _opened(Path(path)) as file:
+        return _timing(file)[1:]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[TextIO]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise _MalformedError(f"is larger than the limit of {MAX_BYTES // 10**9} GB: split the take")
         with path.open(encoding="utf-8-sig") as file:
-            return _read(file)
+            yield file
     except OSError as error:
         raise PhrasebookError(f"Cannot read {path} ({error.strerror}): check the path.") from error
     except UnicodeDecodeError as error:
@@ -45,24 +65,15 @@ def read_bvh(path: str | Path) -> Motion:
         raise PhrasebookError(f"{path.name} {error}.") from None
 
 
-def _read(file: TextIO) -> Motion:
+def _timing(file: TextIO) -> tuple[str, int, float]:
+    """The text of the hierarchy, the number of frames, and their rate."""
     header = _header(file)
     motion = _MOTION.search(header)
     if not motion:
         raise _MalformedError("lacks the lines MOTION, Frames and Frame Time, in that order: export it again")
-    skeleton = _Hierarchy(header[: motion.start()]).skeleton()
     if not motion[1].isdecimal() or len(motion[1]) > 12:
         raise _MalformedError(f"gives {motion[1][:20]!r} as its number of frames: correct the Frames line")
-    fps, width = _rate(motion[2]), sum(map(len, skeleton.channels))
-    blocks = [_decoded(skeleton, table) for table in _tables(file, width)]
-    rows, promised = sum(len(rotations) for rotations, _ in blocks), int(motion[1])
-    if rows != promised:
-        cause = "it may be cut off, so copy it again or correct" if rows < promised else "correct"
-        raise _MalformedError(f"says that it has {promised} frames but holds {rows}: {cause} the Frames line")
-    if not rows:
-        raise _MalformedError("has no frames: export it again with its animation")
-    rotations, translations = (np.concatenate(parts) for parts in zip(*blocks))
-    return Motion(skeleton, fps, rotations, translations).with_own_habits()
+    return header[: motion.start()], int(motion[1]), _rate(motion[2])
 
 
 def _header(file: TextIO) -> str:

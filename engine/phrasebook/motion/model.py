@@ -89,6 +89,12 @@ class Motion:
             raise PhrasebookError("A take is cut with a range of frames that runs forwards, such as take[30:120].")
         return Motion(self.skeleton, self.fps / (frames.step or 1), self.rotations[frames], self.translations[frames])
 
+    @staticmethod
+    def joined(parts: Sequence["Motion"]) -> "Motion":
+        """One after another, on the first one's skeleton."""
+        rotations, translations = (np.concatenate(rows) for rows in zip(*((p.rotations, p.translations) for p in parts)))
+        return Motion(parts[0].skeleton, parts[0].fps, rotations, translations)
+
     def picked(self, frames: Array | Sequence[int]) -> "Motion":
         return replace(self, rotations=self.rotations[frames], translations=self.translations[frames])
 
@@ -116,10 +122,10 @@ class Motion:
         """The same motion, with a bone map of the user's own. None asks for the automatic one."""
         return replace(self, skeleton=replace(self.skeleton, roles=roles))
 
-    def with_own_habits(self) -> "Motion":
-        """The same motion, on a skeleton that remembers poses from it."""
+    def with_own_habits(self, all_live: bool = False) -> "Motion":
+        """The same motion, on a skeleton that remembers poses from it. `all_live` is for poses picked from a take."""
         if not len(self):
             return self
-        frames = np.unique(np.linspace(self.first_live_frame, len(self) - 1, HABIT_POSES).round().astype(int))
+        frames = np.unique(np.linspace(0 if all_live else self.first_live_frame, len(self) - 1, HABIT_POSES).round().astype(int))
         habits = replace(self.picked(frames), skeleton=replace(self.skeleton, habits=None))
         return replace(self, skeleton=replace(self.skeleton, habits=habits))

@@ -93,8 +93,7 @@ def regenerate(words: WordModel, made: Generated, index: int, rig: Rig, seed: in
         if np.linalg.norm((position - old_position)[0, ::2]) > 0.1 or np.cos(heading[0] - old_heading[0]) < np.cos(0.25):
             tail = starting_at(tail, rig, heading[0], position[0])
         middle = eased_from(middle, tail[:1], at_end=True)
-    parts = (old[:first], middle, tail[1:])
-    motion = Motion(old.skeleton, old.fps, *(np.concatenate(rows) for rows in zip(*((p.rotations, p.translations) for p in parts))))
+    motion = Motion.joined([old[:first], middle, tail[1:]])
     new = _spans(plan, sequence, times)
     span = Span(spans[index].word, first + new[0].start, first + new[-1].end)
     return replace(made, motion=motion, spans=[*spans[:index], span, *spans[index + 1 :]], seed=seed, notes=tuple(plan.notes))

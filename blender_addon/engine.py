@@ -1,0 +1,12 @@
+"""The engine, in a checkout. In the zip, the package itself stands here."""
+
+from typing import TYPE_CHECKING
+
+import phrasebook
+
+if TYPE_CHECKING:
+    from phrasebook import *  # noqa: F403
+else:
+
+    def __getattr__(name):
+        return getattr(phrasebook, name)

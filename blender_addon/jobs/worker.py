@@ -1,0 +1,97 @@
+"""The engine's worker process, as Blender sees it. Answers come as files, since a pipe cannot be polled everywhere."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Generator
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+import bpy
+
+from .. import engine
+from ..scene.bone_maps import all_bone_maps
+
+T = TypeVar("T")
+Job = Generator[tuple[float, str] | None, None, T]
+
+_ADDON = Path(__file__).parent.parent
+_IMPORTER = """
+import importlib, importlib.util, os, sys
+spec = importlib.util.spec_from_file_location("phrasebook_importer", {path!a})
+sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules[spec.name])
+importlib.import_module(spec.name + ".scene.importing").serve()
+os._exit(0)
+"""
+
+
+class _Worker:
+    def __init__(self) -> None:
+        package = Path(engine.__path__[0])
+        self.folder, self.numbers = TemporaryDirectory(prefix="phrasebook-", ignore_cleanup_errors=True), count()
+        # The wheels and the engine are on this process's path only. One thread leaves a core for the window.
+        # Blender's own scripts are left off it: they hold a "bpy" that would hide the real one from the importer.
+        paths = [path for path in sys.path if path and not any(map(Path(path).is_relative_to, bpy.utils.script_paths()))]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(package.parent), *paths])}
+        environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{package.name}.worker"],
+            stdin=subprocess.PIPE,
+            bufsize=0,
+            env=environment,
+            creationflags=engine.NO_CONSOLE,
+        )
+
+    def stop(self) -> None:
+        with self.process:
+            self.process.kill()
+        self.folder.cleanup()
+
+
+_worker: _Worker | None = None
+
+
+def stop() -> None:
+    """Safe at any moment, since a library changes only by whole transactions."""
+    global _worker
+    if _worker:
+        _worker.stop()
+    _worker = None
+
+
+def call(name: str, *arguments: Any, library: str = "", **options: Any) -> Job[Any]:
+    """A function of the public API, or a method such as "Library.search". `library` is opened as its first argument."""
+    global _worker
+    if _worker is None or _worker.process.poll() is not None:
+        stop()
+        _worker = _Worker()
+    worker, bone_maps = _worker, all_bone_maps() if "add" in name else {}
+    request = Path(worker.folder.name, str(next(worker.numbers)))
+    answer, log = Path(f"{request}.answer"), Path(f"{request}.progress")
+    request.write_bytes(engine.encode({"call": name, "arguments": arguments, "options": options, "library": library, "bone_maps": bone_maps}))
+    assert worker.process.stdin
+    with log.open("a+", encoding="utf-8") as progress:
+        worker.process.stdin.write(json.dumps(str(request)).encode() + b"\n")
+        while not answer.exists():
+            if worker.process.poll() is not None:
+                raise engine.PhrasebookError("Phrasebook's worker has stopped, perhaps for lack of memory: try again.")
+            if (text := progress.read()).endswith("]\n") and (last := text.splitlines()[-1]).startswith("["):
+                yield tuple(json.loads(last))
+            yield None
+    reply = engine.decode(answer.read_bytes())
+    for path in (request, answer, log):
+        path.unlink()
+    if "error" in reply:
+        raise engine.PhrasebookError(reply["error"])
+    return reply["result"]
+
+
+def importer() -> "engine.BlenderImporter":
+    """In the bpy module there is no Blender program, but Python can import bpy."""
+    script = _IMPORTER.format(path=str(_ADDON / "__init__.py"))
+    blender = [bpy.app.binary_path, "--background", "--factory-startup", "--python-use-system-env", "--python-expr"]
+    return engine.BlenderImporter([*(blender if bpy.app.binary_path else [sys.executable, "-P", "-c"]), script])

@@ -1,0 +1,82 @@
+"""Showing and correcting the bone map."""
+
+from typing import Any
+
+from bpy.props import EnumProperty
+
+from .. import engine
+from ..jobs.running import JobOperator
+from ..jobs.worker import Job, call
+from ..properties import session_of
+from ..scene.actions import rig_habits
+from ..scene.armatures import require_armature
+from ..scene.bone_maps import remember_roles
+from . import needs
+
+# mypy: disable-error-code="valid-type"
+
+
+def refresh_rig(context: Any) -> Job[str]:
+    """Fills the Rig panel, and gives its first line."""
+    obj, session = require_armature(context), session_of(context)
+    session.rig = obj.name
+    habits = yield from rig_habits(obj, context.scene)
+    report = yield from call("inspect_rig", habits)
+    origin = "found automatically" if habits.skeleton.roles is None else "as you set it"
+    lines = [(f"A human, {origin}" if report.human else f"A creature with a body of its own, {origin}", False)]
+    lines += [(f"In doubt, because {doubt}: check the map and confirm it", True) for doubt in report.doubts]
+    lines += [(f"It does without: {', '.join(report.missing).replace('_', ' ')}", False)] * bool(report.missing)
+    session.rig_verdict.clear()
+    session.roles.clear()
+    for text, is_problem in lines:
+        item = session.rig_verdict.add()
+        item.name, item.is_problem = text, is_problem
+    for role in engine.HUMAN_WITH_FINGERS.joints:
+        item = session.roles.add()
+        item.name, item.bone = role, report.roles.get(role, "")
+    return lines[0][0]
+
+
+class PHRASEBOOK_OT_check_rig(JobOperator):
+    bl_idname = "phrasebook.check_rig"
+    bl_label = "Check Rig"
+    bl_description = "Show which bone is taken for which part of the body"
+    obstacle = staticmethod(needs.armature)
+
+    def job(self, context: Any) -> Job[str]:
+        return refresh_rig(context)
+
+
+class PHRASEBOOK_OT_set_bone_map(JobOperator):
+    bl_idname = "phrasebook.set_bone_map"
+    bl_label = "Set Bone Map"
+    bl_description = "Remember a bone map for every clip on this skeleton"
+    obstacle = staticmethod(needs.armature)
+
+    to: EnumProperty(
+        name="To",
+        description="The map to use",
+        items=(
+            ("SHOWN", "Confirm", "Use the map as it is shown, for every clip on this skeleton"),
+            ("CREATURE", "Creature", "This is no human: give it a body of its own"),
+            ("AUTOMATIC", "Reset", "Forget the correction, and find the map automatically"),
+        ),
+    )
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return str(properties.bl_rna.properties["to"].enum_items[properties.to].description)
+
+    def job(self, context: Any) -> Job[str]:
+        obj, session = require_armature(context), session_of(context)
+        if self.to == "SHOWN" and session.rig != obj.name:
+            raise engine.PhrasebookError("The map that is shown is another armature's: press Check Rig first.")
+        shown = {item.name: item.bone for item in session.roles if item.bone}
+        roles = {"SHOWN": shown, "CREATURE": {}, "AUTOMATIC": None}[self.to]
+        habits = yield from rig_habits(obj, context.scene)
+        yield from call("inspect_rig", habits.with_roles(roles))  # refuses a map that cannot work
+        remember_roles(obj, habits.skeleton.signature, roles)
+        return (yield from refresh_rig(context))
+
+
+CLASSES = (PHRASEBOOK_OT_check_rig, PHRASEBOOK_OT_set_bone_map)

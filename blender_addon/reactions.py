@@ -1,0 +1,67 @@
+"""What happens when the user changes a setting."""
+
+from contextlib import suppress
+from typing import Any
+
+import bpy
+
+from . import engine
+from .jobs.running import run_errand
+from .jobs.steps import refresh_library, refresh_understanding
+from .properties import settings_of
+from .scene import view
+from .scene.armatures import active_armature
+from .scene.groupings import holder_of
+from .scene.notes import read_notes, write_notes
+from .scene.source import scene_rate
+
+
+def capture_rate(context: Any) -> float:
+    notes = read_notes(holder_of(active_armature(context))[0])
+    return float(notes.get("rate") or notes.get("likely_rate") or scene_rate(context.scene) / notes.get("step", 1))
+
+
+def set_capture_rate(context: Any, rate: float) -> None:
+    if holder := holder_of(active_armature(context))[0]:
+        with suppress(engine.PhrasebookError):  # a field has no way to report, and shows the old value again
+            write_notes(holder, rate=max(rate, 1) if rate else None, likely_rate=None)
+
+
+def level_changed(settings: Any, context: Any) -> None:
+    view.refresh(context, strips=False)
+
+
+def detail_changed(settings: Any, context: Any) -> None:
+    settings.level = "DETAIL"
+
+
+def tracks_changed(settings: Any, context: Any) -> None:
+    view.refresh(context)
+
+
+def group_clicked(settings: Any, context: Any) -> None:
+    if 0 <= settings.group < len(settings.groups):
+        group, scene = settings.groups[settings.group], context.scene
+        scene.use_preview_range = True
+        scene.frame_preview_start, scene.frame_preview_end = group.start, max(group.end - 1, group.start)
+        scene.frame_set(group.start)
+
+
+def word_clicked(session: Any, context: Any) -> None:
+    if 0 <= session.word < len(session.vocabulary):
+        settings_of(context.scene).search.words = session.vocabulary[session.word].name
+
+
+def prompt_changed(settings: Any, context: Any) -> None:
+    run_errand("understanding", lambda: refresh_understanding(_scene()))
+
+
+def library_changed(settings: Any, context: Any) -> None:
+    settings.search.results.clear()
+    run_errand("library", lambda: refresh_library(_scene()))
+    prompt_changed(settings, context)
+
+
+def _scene() -> bpy.types.Scene:
+    assert bpy.context.scene
+    return bpy.context.scene

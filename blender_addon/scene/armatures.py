@@ -1,0 +1,78 @@
+"""An armature object, described for the engine."""
+
+from typing import TYPE_CHECKING, Any
+
+import bpy
+
+from .. import engine
+from .bone_maps import remembered_roles
+
+if TYPE_CHECKING:
+    from phrasebook.common import Array
+
+_WORLD_SPACES = {"WORLD", "POSE"}
+
+
+def active_armature(context: bpy.types.Context) -> bpy.types.Object | None:
+    """The active object, or the armature that deforms it."""
+    obj = context.view_layer.objects.active if context.view_layer else None
+    return obj if obj is None or obj.type == "ARMATURE" else obj.find_armature()
+
+
+def require_armature(context: bpy.types.Context) -> bpy.types.Object:
+    obj = active_armature(context)
+    if obj is None:
+        raise engine.PhrasebookError("No armature is active: select one.")
+    if obj.mode == "EDIT":
+        raise engine.PhrasebookError("The armature is in Edit Mode: leave it first.")
+    if obj.animation_data and obj.animation_data.use_tweak_mode:
+        raise engine.PhrasebookError("A strip is being tweaked: leave tweak mode in the NLA editor first.")
+    return obj
+
+
+def pose_bones(obj: bpy.types.Object) -> Any:
+    assert obj.pose
+    return obj.pose.bones
+
+
+def matrices(items: Any, name: str) -> "Array":
+    import numpy as np
+
+    flat = np.empty(16 * len(items), np.float32)
+    items.foreach_get(name, flat)
+    return flat.reshape(-1, 4, 4).transpose(0, 2, 1)
+
+
+def describe(obj: bpy.types.Object, world: Any = None) -> "engine.Armature":
+    """Its bones are in the order of `obj.pose.bones`."""
+    from dataclasses import replace
+
+    import numpy as np
+
+    posed = list(pose_bones(obj))
+    bones, number = [pose.bone for pose in posed], {pose.name: index for index, pose in enumerate(posed)}
+    armature = engine.Armature(
+        names=tuple(number),
+        parents=tuple(number[bone.parent.name] if bone.parent else -1 for bone in bones),
+        rest=np.array([bone.matrix_local for bone in bones]).reshape(-1, 4, 4),
+        tails=np.array([bone.tail_local for bone in bones]).reshape(-1, 3),
+        basis=matrices(pose_bones(obj), "matrix_basis"),
+        modes=tuple(pose.rotation_mode for pose in posed),
+        connected=np.array([bone.use_connect for bone in bones]),
+        inherits_rotation=np.array([bone.use_inherit_rotation for bone in bones]),
+        local_location=np.array([bone.use_local_location for bone in bones]),
+        world=np.array(obj.matrix_world if world is None else world),
+        constraints=tuple(tuple(_constraint(obj, number, c) for c in pose.constraints if c.enabled and c.influence) for pose in posed),
+    )
+    roles = remembered_roles(obj, armature.skeleton)
+    return armature if roles is None else replace(armature, roles=roles)
+
+
+def _constraint(obj: bpy.types.Object, number: dict[str, int], constraint: Any) -> "engine.Constraint":
+    def bone(holder: Any, prefix: str = "") -> int:
+        own = getattr(holder, f"{prefix}target", None) == obj
+        return number.get(getattr(holder, f"{prefix}subtarget", ""), -1) if own else -1
+
+    heaviest = max((t for t in getattr(constraint, "targets", ()) if t.weight), key=lambda t: t.weight, default=constraint)
+    in_world = {constraint.owner_space, constraint.target_space} <= _WORLD_SPACES
+    return engine.Constraint(constraint.type, bone(heaviest), constraint.influence, bone(constraint, "pole_"), in_world)

@@ -1,0 +1,97 @@
+"""F-curves, in Blender with slots and without."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import bpy
+
+if TYPE_CHECKING:
+    from phrasebook.common import Array
+
+HAS_SLOTS = bpy.app.version >= (4, 4, 0)
+_LINEAR = 1
+
+
+def slot_of(obj: bpy.types.Object) -> str:
+    slot = obj.animation_data.action_slot if HAS_SLOTS and obj.animation_data else None
+    return slot.identifier if slot else ""
+
+
+def slots_in(action: bpy.types.Action) -> list[str]:
+    return [slot.identifier for slot in action.slots] if HAS_SLOTS else [""]
+
+
+def curves_of(action: bpy.types.Action, slot: str) -> list[bpy.types.FCurve]:
+    if not HAS_SLOTS:
+        return list(action.fcurves)  # type: ignore[attr-defined]
+    strips: list[Any] = [strip for layer in action.layers for strip in layer.strips]
+    return [curve for strip in strips for bag in strip.channelbags if bag.slot.identifier == slot for curve in bag.fcurves]
+
+
+def play(user: Any, action: bpy.types.Action | None, slot: str = "") -> None:
+    """Gives an action to animation data or to a strip, with that slot or else its first."""
+    user.action = action
+    if HAS_SLOTS and action and action.slots:
+        user.action_slot = next((its for its in action.slots if its.identifier == slot), action.slots[0])
+
+
+def bone_path(bone: str, channel: str) -> str:
+    return f'pose.bones["{bpy.utils.escape_identifier(bone)}"].{channel}'
+
+
+def bone_of(curve: bpy.types.FCurve) -> str | None:
+    """The bone that a curve animates."""
+    opening, _, rest = curve.data_path.partition('pose.bones["')
+    if opening or not rest:
+        return None
+    end = 0
+    while end < len(rest) and rest[end] != '"':
+        end += 2 if rest[end] == "\\" else 1
+    return str(bpy.utils.unescape_identifier(rest[:end]))
+
+
+def key_frames(curve: bpy.types.FCurve) -> "Array":
+    """(keys, 2): frames and values."""
+    import numpy as np
+
+    keys = np.empty((len(curve.keyframe_points), 2), np.float32)
+    curve.keyframe_points.foreach_get("co", keys.ravel())  # type: ignore[arg-type]
+    return keys
+
+
+def values_at(curve: bpy.types.FCurve, frames: "Array") -> "Array":
+    """Straight from the keys where there is one on each frame, which is many times faster."""
+    import numpy as np
+
+    keys = key_frames(curve)
+    if len(keys) and not curve.modifiers:
+        at = np.searchsorted(keys[:, 0], frames - 1e-2).clip(max=len(keys) - 1)
+        if len(keys) == 1 or np.abs(keys[at, 0] - frames).max() < 1e-2:
+            return np.asarray(keys[at, 1])
+    return np.array([curve.evaluate(frame) for frame in frames.tolist()], np.float32)
+
+
+def write_curves(
+    action: bpy.types.Action, owner: str, frames: "Array", values: dict[tuple[str, int, str], "Array"]
+) -> Iterator[float]:
+    """Fills a new action from (path, index, group) -> values, and yields the share that is done."""
+    import numpy as np
+
+    holder: Any = action
+    if HAS_SLOTS:
+        strip: Any = action.layers.new("Layer").strips.new(type="KEYFRAME")
+        holder = strip.channelbag(action.slots.new("OBJECT", owner), ensure=True)
+    keys, linear = np.empty((len(frames), 2), np.float32), np.full(len(frames), _LINEAR, np.int32)
+    keys[:, 0] = frames
+    for done, ((path, index, group), column) in enumerate(values.items()):
+        keys[:, 1] = column
+        # A channel that never changes needs only its ends, which keep the action's length.
+        used = keys[[0, -1]] if len(keys) > 2 and np.ptp(keys[:, 1]) < 2e-6 else keys
+        curve = holder.fcurves.new(path, index=index)
+        if group:
+            curve.group = holder.groups.get(group) or holder.groups.new(group)
+        curve.keyframe_points.add(len(used))
+        curve.keyframe_points.foreach_set("co", used.ravel())
+        curve.keyframe_points.foreach_set("interpolation", linear[: len(used)])
+        curve.update()
+        yield done / len(values)

@@ -1,0 +1,54 @@
+"""What a Blender in the background does to read FBX, glTF and .blend files for a library."""
+
+import json
+import sys
+from pathlib import Path
+
+import bpy
+
+from .. import engine
+from .sampling import read_motion
+from .source import known_rate, sources_in_file
+from .takes import as_take
+
+
+def serve() -> None:
+    """The other end of engine.BlenderImporter."""
+    for line in sys.stdin:
+        path, answer = map(Path, json.loads(line))
+        found: object
+        try:
+            found = _takes(path)
+        except engine.PhrasebookError as error:
+            found = f"{path.name}: {error}"
+        except Exception as error:  # importers raise whatever they like
+            reason = next((text for text in reversed(str(error).splitlines()) if text.strip() and not text.startswith("Location")), "")
+            found = f"{path.name} cannot be imported ({reason.strip()[:200]}): check that Blender can open it."
+        answer.write_bytes(engine.encode(found))
+        print(f"\n{engine.BlenderImporter.DONE}", flush=True)
+
+
+def _takes(path: Path) -> list[tuple["engine.Take", bool]]:
+    """Each with whether its rate is sure."""
+    suffix = path.suffix.lower()
+    if suffix == ".blend":
+        bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
+    else:
+        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+        assert bpy.context.scene
+        bpy.context.scene.render.fps = 30  # glTF keys are in seconds, and are sampled at the scene's rate
+        importer = bpy.ops.import_scene.fbx if suffix == ".fbx" else bpy.ops.import_scene.gltf
+        importer(filepath=str(path))
+    assert bpy.context.scene
+    takes = []
+    for source in sources_in_file([obj for obj in bpy.data.objects if obj.type == "ARMATURE"], leave_out_made=False):
+        rate, sure = known_rate(source, bpy.context.scene)
+        reading = read_motion(source, rate)
+        try:
+            while True:
+                next(reading)
+        except StopIteration as done:
+            takes.append((as_take(source, done.value), sure or suffix != ".blend"))
+    if not takes:
+        raise engine.PhrasebookError("it has no animated armature, so there is nothing to add.")
+    return takes

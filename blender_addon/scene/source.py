@@ -1,0 +1,150 @@
+"""Source: the animation that an armature plays, and how its rows lie on the timeline."""
+
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import bpy
+
+from .. import engine
+from .curves import bone_of, curves_of, key_frames, slot_of, slots_in
+from .notes import read_notes
+
+if TYPE_CHECKING:
+    from phrasebook.common import Array
+
+MAX_ROWS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Source:
+    obj: bpy.types.Object
+    action: bpy.types.Action | None  # None for a stack of strips
+    slot: str
+    layered: bool  # whether the object's NLA plays with it
+    start: float
+    step: float  # frames from one row to the next
+    rows: int
+
+    @property
+    def holder(self) -> bpy.types.ID:
+        """What keeps its notes."""
+        return self.action or self.obj
+
+    @property
+    def frames(self) -> "Array":
+        import numpy as np
+
+        return self.start + self.step * np.arange(self.rows)
+
+    def frame(self, row: int) -> float:
+        return self.start + self.step * row
+
+    def row(self, frame: float) -> int:
+        return round((frame - self.start) / self.step)
+
+    def between(self, first: float, last: float) -> "Source":
+        rows = range(self.rows)[max(self.row(first), 0) : max(self.row(last) + 1, 0)]
+        return replace(self, start=self.frame(rows.start), rows=len(rows))
+
+
+def scene_rate(scene: bpy.types.Scene) -> float:
+    return scene.render.fps / scene.render.fps_base
+
+
+def live_strips(obj: bpy.types.Object) -> list[bpy.types.NlaStrip]:
+    data = obj.animation_data
+    tracks = list(data.nla_tracks) if data and data.use_nla else []
+    tracks = [track for track in tracks if track.is_solo] or [track for track in tracks if not track.mute]
+    return [strip for track in tracks for strip in track.strips if not strip.mute]
+
+
+def active_action(obj: bpy.types.Object | None) -> bpy.types.Action | None:
+    return obj.animation_data.action if obj and obj.animation_data else None
+
+
+def playing(obj: bpy.types.Object) -> Source:
+    """The active action over any strips, or else the strips alone."""
+    if action := active_action(obj):
+        return replace(source_of(obj, action, slot_of(obj)), layered=bool(live_strips(obj)))
+    if strips := live_strips(obj):
+        first, last = math.ceil(min(s.frame_start for s in strips)), math.floor(max(s.frame_end for s in strips))
+        return _checked(Source(obj, None, "", True, first, 1, last - first + 1))
+    raise engine.PhrasebookError(f'"{obj.name}" has no action: give it one, or import a take.')
+
+
+def source_of(obj: bpy.types.Object, action: bpy.types.Action, slot: str) -> Source:
+    ranges = [curve.range() for curve in curves_of(action, slot) if curve.keyframe_points or curve.sampled_points or curve.modifiers]
+    if not ranges:
+        raise engine.PhrasebookError(f'The action "{action.name}" has no keys for "{obj.name}": choose another action or slot.')
+    first, last = action.frame_range if action.use_frame_range else (min(r[0] for r in ranges), max(r[1] for r in ranges))
+    step = read_notes(action).get("step", 1)
+    start = first if step != 1 else math.ceil(first - 1e-3)
+    return _checked(Source(obj, action, slot, False, start, step, max(math.floor((last - start) / step + 0.05), 0) + 1))
+
+
+def sources_in_file(objects: list[bpy.types.Object], leave_out_made: bool = True) -> list[Source]:
+    """Each action's slots, each on the armature that plays it, or else on the first that has most of its bones."""
+    sources = []
+    for action in bpy.data.actions:
+        for slot in slots_in(action) if not (leave_out_made and read_notes(action).get("made")) else ():
+            bones = {bone for curve in curves_of(action, slot) if (bone := bone_of(curve))}
+            fits = {obj: (len(bones.intersection(obj.pose.bones.keys())), _uses(obj, action, slot)) for obj in objects if obj.pose}
+            best = max(fits, key=fits.__getitem__, default=None)
+            if best and bones and fits[best][0] >= 0.8 * len(bones):
+                sources.append(source_of(best, action, slot))
+    return sources
+
+
+def known_rate(source: Source, scene: bpy.types.Scene) -> tuple[float, bool]:
+    """Rows a second, and whether that is sure. A key on every frame may be capture that has lost its rate."""
+    if rate := read_notes(source.holder).get("rate") or _rate_of_imported_file(source):
+        return rate, True
+    strips = [(s.action, getattr(s.action_slot, "identifier", "") if hasattr(s, "action_slot") else "") for s in live_strips(source.obj)]
+    actions = [(source.action, source.slot)] if source.action else strips
+    dense = any(_is_dense(curve) for action, slot in actions if action and "rate" not in read_notes(action) for curve in curves_of(action, slot)[:40])
+    return scene_rate(scene) / source.step, not dense
+
+
+def selected_range(source: Source, scene: bpy.types.Scene) -> Source:
+    """The frames of the selected keys, if only some are; else the preview range; else all."""
+    import numpy as np
+
+    selected = []
+    for curve in curves_of(source.action, source.slot) if source.action else ():
+        flags = np.empty(len(curve.keyframe_points), bool)
+        curve.keyframe_points.foreach_get("select_control_point", flags)  # type: ignore[arg-type]
+        if flags.any():
+            selected += key_frames(curve)[flags, 0][[0, -1]].tolist()
+    if selected and 1 < (part := source.between(min(selected), max(selected))).rows < source.rows:
+        return part
+    return source.between(scene.frame_preview_start, scene.frame_preview_end) if scene.use_preview_range else source
+
+
+def _checked(source: Source) -> Source:
+    if source.rows > MAX_ROWS:
+        raise engine.PhrasebookError(f'"{source.holder.name}" has more than the limit of {MAX_ROWS} frames: give it a shorter manual frame range.')
+    return source
+
+
+def _uses(obj: bpy.types.Object, action: bpy.types.Action, slot: str) -> bool:
+    strips = [strip for track in obj.animation_data.nla_tracks for strip in track.strips] if obj.animation_data else []
+    return (active_action(obj), slot_of(obj)) == (action, slot) or any(strip.action == action for strip in strips)
+
+
+def _is_dense(curve: bpy.types.FCurve) -> bool:
+    first, last = curve.range()
+    return len(curve.keyframe_points) > 10 and abs(last - first + 1 - len(curve.keyframe_points)) < 0.01
+
+
+def _rate_of_imported_file(source: Source) -> float | None:
+    """Blender's BVH importer names the action after its file, and remembers the folder of the last one."""
+    last: Any = bpy.context.window_manager.operator_properties_last("import_anim.bvh") if bpy.context.window_manager else None
+    if not (source.action and last and last.filepath):
+        return None
+    try:
+        frames, rate = engine.bvh_timing(Path(last.filepath).with_name(f"{Path(source.action.name).name}.bvh"))
+    except engine.PhrasebookError:
+        return None
+    return rate if frames == source.rows else None

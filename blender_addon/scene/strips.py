@@ -1,0 +1,81 @@
+"""NLA tracks. The object notes which strips are Phrasebook's; one that the user changes becomes the user's."""
+
+from collections import Counter
+from typing import Any
+
+import bpy
+
+from .curves import play, slot_of
+from .notes import read_notes, write_notes
+
+Piece = tuple[str, float, float]  # a name, and a range of the action's frames
+
+
+def show_tracks(obj: bpy.types.Object, action: bpy.types.Action | None, slot: str, tracks: dict[str, list[Piece]]) -> None:
+    """In place of those that Phrasebook made before. They are muted, or they would drive the next action's unkeyed bones."""
+    data, noted = obj.animation_data, read_notes(obj).get("tracks", {})
+    for track in list(data.nla_tracks) if data else ():
+        ours = {tuple(mark) for mark in noted.get(track.name, ())}
+        strips = [strip for strip in track.strips if _mark(strip) in ours]
+        if strips and len(strips) == len(track.strips) and data:
+            data.nla_tracks.remove(track)
+        else:
+            for strip in strips:
+                track.strips.remove(strip)
+    # Blender wants each strip's name to be unique. The last track is the coarsest, and gets the plain ones.
+    seen = Counter[str]()
+    tracks = {name: [(_numbered(label, seen), start, end) for label, start, end in tracks[name]] for name in reversed(tracks)}
+    made = [add_track(obj, action, slot, name, tracks[name], mute=True) for name in reversed(tracks) if action]
+    if made or noted:
+        write_notes(obj, tracks={track.name: [_mark(strip) for strip in track.strips] for track in made} or None)
+
+
+def add_track(obj: bpy.types.Object, action: bpy.types.Action, slot: str, name: str, pieces: list[Piece], mute: bool) -> Any:
+    """On top of the others, with each piece of the action at its own frames."""
+    data = obj.animation_data_create()
+    assert data
+    track = data.nla_tracks.new(prev=data.nla_tracks[-1] if data.nla_tracks else None)
+    taken = {other.name for other in data.nla_tracks}
+    track.name, track.mute = next(n for n in (name, *(f"{name}.{i:03}" for i in range(1, len(taken) + 2))) if n not in taken), mute
+    beyond = int(max(end for _, _, end in pieces)) + 2
+    for label, start, end in pieces:
+        # A new strip has the action's whole length, so each is made in the clear and then drawn into place.
+        strip = track.strips.new(label, beyond, action)
+        play(strip, action, slot)
+        strip.name, strip.use_sync_length = label, False
+        strip.action_frame_start, strip.action_frame_end = start, end
+        strip.frame_start_raw, strip.frame_end_raw = start, end  # type: ignore[attr-defined]
+    return track
+
+
+def stash(obj: bpy.types.Object, action: bpy.types.Action) -> None:
+    """On a muted track of its own, where exporters find it as one clip."""
+    _whole(obj, action, "", mute=True).lock = True
+
+
+def add_on_top(obj: bpy.types.Object, action: bpy.types.Action, blend_frames: float) -> None:
+    """As a strip that takes over where it starts. The active action would play over it, so that is pushed down first."""
+    data = obj.animation_data_create()
+    assert data
+    if data.action:
+        strip = _whole(obj, data.action, slot_of(obj), mute=False).strips[0]
+        strip.blend_type, strip.extrapolation = data.action_blend_type, data.action_extrapolation
+        if data.action_influence != 1:
+            strip.use_animated_influence, strip.influence = True, data.action_influence
+        data.action, data.action_blend_type, data.action_influence = None, "REPLACE", 1
+    strip = _whole(obj, action, "", mute=False).strips[0]
+    strip.extrapolation, strip.blend_in, data.use_nla = "HOLD_FORWARD", blend_frames, True
+
+
+def _whole(obj: bpy.types.Object, action: bpy.types.Action, slot: str, mute: bool) -> Any:
+    first, last = action.frame_range
+    return add_track(obj, action, slot, action.name, [(action.name, first, max(last, first + 0.1))], mute)
+
+
+def _numbered(label: str, seen: Counter[str]) -> str:
+    seen[label] += 1
+    return label if seen[label] == 1 else f"{label[:50]} {seen[label]}"
+
+
+def _mark(strip: bpy.types.NlaStrip) -> tuple[str, float, float]:
+    return strip.name, round(strip.frame_start, 2), round(strip.frame_end, 2)

@@ -1,0 +1,55 @@
+"""The Generate panel."""
+
+from typing import Any
+
+from ..properties import session_of, settings_of
+from ..scene.armatures import active_armature
+from ..scene.notes import read_notes
+from ..scene.source import active_action
+from .common import Panel, SubPanel, lines, paragraph
+
+
+class PHRASEBOOK_PT_generate(Panel):
+    bl_label = "Generate"
+
+    def draw(self, context: Any) -> None:
+        layout, settings, session = self.layout, settings_of(context.scene).generate, session_of(context)
+        if settings.timing == "MARKERS":
+            paragraph(layout, context, "Name a marker after each move, on the frame where it starts.")
+        else:
+            layout.prop(settings, "words", text="", placeholder="walk, then jump twice")
+            if settings.words and session.understanding:
+                lines(layout.box().column(align=True), context, session.understanding)
+            elif not session.trained:
+                paragraph(layout, context, "Fill and train the library first.")
+        row = layout.row()
+        row.scale_y = 1.3
+        row.operator("phrasebook.generate", icon="OUTLINER_OB_ARMATURE")
+        if made := read_notes(active_action(active_armature(context))).get("generated"):
+            row = layout.row(align=True)
+            row.operator("phrasebook.flip", text="", icon="TRIA_LEFT").step = -1
+            row.label(text=f" No. {made['number'] + 1}, seed {made['seed']}")
+            row.operator("phrasebook.flip", text="", icon="TRIA_RIGHT").step = 1
+            layout.operator("phrasebook.regenerate", icon="FILE_REFRESH")
+
+
+class PHRASEBOOK_PT_generate_options(SubPanel):
+    bl_label = "Options"
+    bl_parent_id = "PHRASEBOOK_PT_generate"
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.layout, settings_of(context.scene).generate
+        for name in ("start", "timing", "path"):
+            layout.prop(settings, name)
+        row = layout.row(align=True)
+        row.prop(settings, "in_place", toggle=True)
+        row.prop(settings, "loop", toggle=True)
+        column = layout.column(align=True)
+        column.prop(settings, "variety")
+        column.prop(settings, "variations")
+        row = column.row(align=True)
+        row.prop(settings, "seed")
+        row.prop(settings, "keep_seed", text="", icon="LOCKED" if settings.keep_seed else "UNLOCKED")
+
+
+CLASSES = (PHRASEBOOK_PT_generate, PHRASEBOOK_PT_generate_options)

@@ -1,0 +1,97 @@
+"""The Library panel."""
+
+from typing import Any
+
+from ..properties import session_of, settings_of
+from .common import List, Panel, SubPanel, paragraph, picture
+from .thumbnails import icon_of
+
+
+class PHRASEBOOK_UL_clips(List):
+    def draw_row(self, layout: Any, item: Any) -> None:
+        layout.label(text=item.name, translate=False)
+        layout.label(text=item.words or item.timed, translate=False)
+
+
+class PHRASEBOOK_UL_words(List):
+    def draw_row(self, layout: Any, item: Any) -> None:
+        layout.label(text=item.name, translate=False)
+        count = layout.row()
+        count.alignment = "RIGHT"
+        count.label(text=str(item.count))
+
+
+class PHRASEBOOK_UL_kinds(List):
+    def draw_row(self, layout: Any, item: Any) -> None:
+        layout.label(text=item.words, icon_value=icon_of(item.thumbnail), translate=False)
+        if item.verdict:
+            layout.label(icon="CHECKMARK")
+
+
+class PHRASEBOOK_PT_library(Panel):
+    bl_label = "Library"
+
+    def draw(self, context: Any) -> None:
+        layout, settings, session = self.layout, settings_of(context.scene), session_of(context)
+        row = layout.row(align=True)
+        row.prop(settings, "library", text="", placeholder="My library")
+        row.operator("phrasebook.refresh_library", text="", icon="FILE_REFRESH")
+        paragraph(layout, context, session.summary or "Empty: add a folder of takes, then train.")
+        row = layout.row(align=True)
+        row.operator("phrasebook.add_folder")
+        train = row.row(align=True)
+        train.alert = session.needs_training
+        train.operator("phrasebook.train")
+
+
+class PHRASEBOOK_PT_adding(SubPanel):
+    bl_label = "Add More"
+    bl_parent_id = "PHRASEBOOK_PT_library"
+
+    def draw(self, context: Any) -> None:
+        column = self.layout.column(align=True)
+        column.prop(settings_of(context.scene), "words", text="", placeholder="Words for this action")
+        column.operator("phrasebook.add_action", icon="ACTION")
+        self.layout.operator("phrasebook.add_all_actions", icon="DOCUMENTS")
+        self.layout.operator("phrasebook.download_starter", icon="INTERNET")
+
+
+class PHRASEBOOK_PT_clips(SubPanel):
+    bl_label = "Clips and Words"
+    bl_parent_id = "PHRASEBOOK_PT_library"
+
+    def draw(self, context: Any) -> None:
+        layout, session = self.layout, session_of(context)
+        if not session.clips:
+            paragraph(layout, context, "Add some clips, and they are listed here.")
+            return
+        layout.template_list("PHRASEBOOK_UL_clips", "", session, "clips", session, "clip", rows=5)
+        row = layout.row(align=True)
+        for name in ("relabel_clip", "rename_clip"):
+            row.operator(f"phrasebook.{name}")
+        row.operator("phrasebook.remove_clip", text="", icon="TRASH")
+        layout.template_list("PHRASEBOOK_UL_words", "", session, "vocabulary", session, "word", rows=5)
+
+
+class PHRASEBOOK_PT_unnamed(SubPanel):
+    bl_label = "What to Label"
+    bl_parent_id = "PHRASEBOOK_PT_library"
+
+    def draw(self, context: Any) -> None:
+        layout, session = self.layout, session_of(context)
+        layout.operator("phrasebook.find_unnamed", icon="VIEWZOOM")
+        if not session.kinds:
+            paragraph(layout, context, "Name each kind of motion once, and all of it can be found by that word.")
+            return
+        layout.template_list("PHRASEBOOK_UL_kinds", "", session, "kinds", session, "kind", rows=4)
+        row = layout.row()
+        picture(row, session.kinds, session.kind)
+        column = row.column(align=True)
+        column.operator("phrasebook.preview", icon="PLAY").unnamed = True
+        column.operator("phrasebook.name_result").unnamed = True
+
+
+CLASSES = (
+    PHRASEBOOK_UL_clips, PHRASEBOOK_UL_words, PHRASEBOOK_UL_kinds,
+    PHRASEBOOK_PT_library, PHRASEBOOK_PT_adding, PHRASEBOOK_PT_clips, PHRASEBOOK_PT_unnamed,
+)  # fmt: skip

@@ -1,0 +1,70 @@
+"""The Search panel."""
+
+from typing import Any
+
+from ..properties import session_of, settings_of
+from .common import List, Panel, SubPanel, paragraph, picture
+from .thumbnails import icon_of
+
+
+class PHRASEBOOK_UL_results(List):
+    def draw_row(self, layout: Any, item: Any) -> None:
+        row = layout.row(align=True)
+        row.prop(item, "chosen", text="")
+        row.label(text=item.name, icon_value=icon_of(item.thumbnail), translate=False)
+        numbers = row.row(align=True)
+        numbers.alignment = "RIGHT"
+        numbers.label(text=f"{item.score:.0%}", icon=("NONE", "CHECKMARK", "X")[item.verdict])
+
+
+class PHRASEBOOK_PT_search(Panel):
+    bl_label = "Search"
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.layout, settings_of(context.scene).search
+        layout.row().prop(settings, "by", expand=True)
+        if settings.by == "WORDS":
+            layout.prop(settings, "words", text="", placeholder="walk jump")
+        else:
+            paragraph(layout, context, "Select keys, or click a group in the Segment panel.")
+        row = layout.row()
+        row.scale_y = 1.3
+        row.operator("phrasebook.search", icon="VIEWZOOM")
+        if not settings.results:
+            if not session_of(context).trained:
+                paragraph(layout, context, "Fill and train the library first.")
+            return
+        if settings.remark:
+            paragraph(layout, context, settings.remark, "INFO")
+        layout.template_list("PHRASEBOOK_UL_results", "", settings, "results", settings, "result", rows=3)
+        item = settings.results[min(max(settings.result, 0), len(settings.results) - 1)]
+        row = layout.row()
+        picture(row, settings.results, settings.result)
+        column = row.column(align=True)
+        column.label(text=f"{item.start} - {item.end - 1}{', mirrored' * item.mirrored}")
+        column.label(text=item.words or "(no words)", translate=False)
+        column.operator("phrasebook.preview", icon="PLAY")
+        row = column.row(align=True)
+        row.operator("phrasebook.judge", text="", icon="CHECKMARK").accept = True
+        row.operator("phrasebook.judge", text="", icon="X").accept = False
+        row.operator("phrasebook.name_result")
+        row = layout.row(align=True)
+        row.label(text="Insert")
+        for kind in ("ACTION", "STRIP", "CLIPS"):
+            row.operator("phrasebook.insert", text=kind.title()).to = kind
+
+
+class PHRASEBOOK_PT_search_options(SubPanel):
+    bl_label = "Options"
+    bl_parent_id = "PHRASEBOOK_PT_search"
+
+    def draw(self, context: Any) -> None:
+        settings = settings_of(context.scene).search
+        self.layout.prop(settings, "part", text="")
+        self.layout.prop(settings, "mirrored")
+        column = self.layout.column(align=True)
+        column.prop(settings, "top")
+        column.prop(settings, "per_clip")
+
+
+CLASSES = (PHRASEBOOK_UL_results, PHRASEBOOK_PT_search, PHRASEBOOK_PT_search_options)

@@ -1,0 +1,101 @@
+"""The Segment panel."""
+
+from itertools import combinations
+from typing import Any
+
+from .. import engine
+from ..properties import settings_of
+from ..scene.armatures import active_armature
+from ..scene.groupings import grouping_of, holder_of
+from ..scene.notes import read_notes
+from .common import List, Panel, SubPanel, paragraph
+
+
+class PHRASEBOOK_UL_groups(List):
+    def draw_row(self, layout: Any, item: Any) -> None:
+        row = layout.row(align=True)
+        swatch = row.row()
+        swatch.ui_units_x = 0.6
+        swatch.template_node_socket(color=(*item.colour, 1))
+        row.label(text=item.name, translate=False)
+        frames = row.row()
+        frames.alignment = "RIGHT"
+        frames.label(text=f"{item.start} - {item.end - 1}")
+
+
+class PHRASEBOOK_PT_segment(Panel):
+    bl_label = "Segment"
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.layout, settings_of(context.scene).segment
+        holder, slot = holder_of(active_armature(context))
+        if holder:
+            layout.prop(settings, "rate")
+            if "likely_rate" in read_notes(holder):
+                paragraph(layout, context, "Not the scene's rate: this is what the take seems to be. Correct it if it is wrong.", "INFO")
+        row = layout.row(align=True)
+        row.scale_y = 1.3
+        row.operator("phrasebook.segment", icon="SEQ_STRIP_DUPLICATE")
+        row.prop(settings, "selected_bones", text="", icon="BONE_DATA")
+        if not grouping_of(holder, slot):
+            paragraph(layout, context, "Cuts the active action into activities, phrases and gestures.")
+            return
+        row = layout.row(align=True)
+        row.prop(settings, "level", text="")
+        row.prop(settings, "detail")
+        layout.template_list("PHRASEBOOK_UL_groups", "", settings, "groups", settings, "group", rows=4)
+        row = layout.row(align=True)
+        row.operator("phrasebook.step", text="", icon="PREV_KEYFRAME").back = True
+        row.operator("phrasebook.step", text="", icon="NEXT_KEYFRAME")
+        row.prop(context.scene, "use_preview_range", text="", icon="PREVIEW_RANGE")
+        row.separator()
+        row.operator("phrasebook.name_group")
+        row.operator("phrasebook.discard_edits", text="", icon="LOOP_BACK")
+        row.operator("phrasebook.clear_grouping", text="", icon="TRASH")
+        row = layout.row(align=True)
+        for name in ("split_group", "merge_groups", "move_boundary"):
+            row.operator(f"phrasebook.{name}")
+
+
+class PHRASEBOOK_PT_results(SubPanel):
+    bl_label = "Use the Groups"
+    bl_parent_id = "PHRASEBOOK_PT_segment"
+
+    def draw(self, context: Any) -> None:
+        settings = settings_of(context.scene).segment
+        column = self.layout.column(align=True)
+        column.operator("phrasebook.name_take", icon="SORTALPHA")
+        column.operator("phrasebook.add_action", text="Accept Names into Library", icon="CHECKMARK")
+        column = self.layout.column(align=True)
+        column.operator("phrasebook.split_into_actions", icon="ACTION")
+        column.operator("phrasebook.edit_as_strips", icon="NLA")
+        column.operator("phrasebook.export_boundaries", icon="EXPORT")
+        column.operator("phrasebook.score", icon="MARKER_HLT")
+        column = self.layout.column(align=True)
+        column.prop(settings, "other", text="")
+        column.operator("phrasebook.compare", icon="ARROW_LEFTRIGHT")
+        column = self.layout.column(align=True)
+        column.operator("phrasebook.segment_all", icon="DOCUMENTS")
+        column.operator("phrasebook.segment_files", icon="FILE_FOLDER")
+
+
+class PHRASEBOOK_PT_method(SubPanel):
+    bl_label = "Method and Display"
+    bl_parent_id = "PHRASEBOOK_PT_segment"
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.layout, settings_of(context.scene).segment
+        layout.prop(settings, "markers")
+        layout.label(text="NLA tracks")
+        layout.grid_flow(columns=2, row_major=True, align=True).prop(settings, "tracks")
+        layout.row().prop(settings, "method", expand=True)
+        column = layout.column(align=True)
+        for name in ("t0", "sigma", "w0", "alpha"):
+            column.prop(settings, name)
+        if settings.method == "PAPER":
+            column = layout.column(align=True)
+            for index, (first, second) in enumerate(combinations(engine.RULES, 2)):
+                column.prop(settings, "priorities", index=index, text=f"GPR {first} over {second}")
+
+
+CLASSES = (PHRASEBOOK_UL_groups, PHRASEBOOK_PT_segment, PHRASEBOOK_PT_results, PHRASEBOOK_PT_method)

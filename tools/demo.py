@@ -1,0 +1,77 @@
+"""Segments, searches and generates with the installed zip, and saves the scene and a picture in dist/demo/."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from . import installed
+from .environments import ROOT
+
+_POSES = 14
+
+
+def demonstrate(given: Path | None) -> None:
+    import bpy
+
+    from .stand_in import Sheet
+
+    folder, sheet = ROOT / "dist" / "demo", Sheet()
+    folder.mkdir(parents=True, exist_ok=True)
+    installed.install()
+    bpy.ops.wm.read_homefile(use_empty=True)
+    context: Any = bpy.context
+    run: Any = bpy.ops.phrasebook  # type: ignore[attr-defined]
+    scene, library = context.scene, folder / "demo.phrasebook"
+    library.unlink(missing_ok=True)
+
+    def picture(title: str, marked: bool = True) -> None:
+        first, last = context.object.animation_data.action.frame_range
+        frames = [round(first + (last - first) * (n + 0.5) / _POSES) for n in range(_POSES)]
+        markers = sorted(scene.timeline_markers, key=lambda marker: -marker.frame)
+        words = [next((marker.name for marker in markers if marker.frame <= frame), "") for frame in frames]
+        sheet.add_row(context.object, frames, title, words=words if marked else None)
+
+    if given is None:
+        run.load_sample()
+        library.write_bytes(Path(scene.phrasebook.library).read_bytes())
+        scene.phrasebook.library, sentence = str(library), "run, wave, then jump"
+    else:
+        takes = sorted(given.rglob("*.bvh")) if given.is_dir() else [given]
+        if not takes:
+            raise RuntimeError(f"{given} holds no BVH file.")
+        scene.phrasebook.library = str(library)
+        run.import_take(filepath=str(takes[0]))
+        run.add_folder(directory=str(given)) if given.is_dir() else run.add_action()
+        if not context.window_manager.phrasebook.vocabulary:
+            run.add_action(words="move")
+        run.train()
+        sentence = ", then ".join(word.name for word in context.window_manager.phrasebook.vocabulary[:2])
+
+    run.segment()
+    print("Markers:", ", ".join(f"{marker.name} at {marker.frame}" for marker in scene.timeline_markers))
+    picture("Segmented")
+    word = sentence.rpartition(" ")[2]
+    run.search(words=word)
+    for result in scene.phrasebook.search.results:
+        print(f"  {result.score:.2f}  {result.name}, frames {result.start} to {result.end}")
+    run.insert()
+    picture(f'Found for "{word}"', marked=False)
+    run.generate(words=sentence, seed=1)
+    picture(f'Generated from "{sentence}"')
+    scene.frame_set(scene.frame_start)
+    context.preferences.filepaths.save_version = 0
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "demo.blend"))
+    sheet.render(folder / "demo.png")
+    print(f"Saved demo.blend and demo.png in {folder}")
+
+
+if __name__ == "__main__":
+    status = 1
+    try:
+        demonstrate(Path(sys.argv[1]) if sys.argv[1:] else None)
+        status = 0
+    except RuntimeError as error:
+        print(error, file=sys.stderr)
+    except BaseException as error:
+        sys.excepthook(type(error), error, error.__traceback__)
+    installed.leave(status)

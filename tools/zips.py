@@ -1,0 +1,51 @@
+"""The extension's zip, with the engine inside it and the wheels for each Python that Blender uses."""
+
+import hashlib
+import json
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+from .environments import BLENDERS, BUILD, ROOT, WHEELS, pip
+
+PLATFORMS = {
+    "linux_x64": ("manylinux_2_28_x86_64", "manylinux2014_x86_64"),
+    "windows_x64": ("win_amd64",),
+    "macos_arm64": ("macosx_12_0_arm64",),
+}
+_ADDON, _ENGINE = ROOT / "blender_addon", ROOT / "engine" / "phrasebook"
+
+
+def this_platform() -> str:
+    return {"win32": "windows_x64", "darwin": "macos_arm64"}.get(sys.platform, "linux_x64")
+
+
+def build(platform: str) -> Path:
+    manifest, wheels = (_ADDON / "blender_manifest.toml").read_text(encoding="utf-8"), _wheels(platform)
+    listing = f"platforms = {json.dumps([platform.replace('_', '-')])}\nwheels = {json.dumps([f'./wheels/{w.name}' for w in wheels])}\n"
+    files = {path.relative_to(_ADDON): path for path in _sources(_ADDON) if path.name not in ("engine.py", "blender_manifest.toml")}
+    files |= {"engine" / path.relative_to(_ENGINE): path for path in _sources(_ENGINE)} | {Path("LICENSE"): ROOT / "LICENSE"}
+    target = ROOT / "dist" / f"phrasebook-{tomllib.loads(manifest)['version']}-{platform}.zip"
+    target.parent.mkdir(exist_ok=True)
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        archive.writestr("blender_manifest.toml", manifest.replace("\n[permissions]", f"{listing}\n[permissions]"))
+        for name, path in files.items():
+            archive.write(path, name.as_posix())
+        for wheel in wheels:
+            archive.write(wheel, f"wheels/{wheel.name}", zipfile.ZIP_STORED)
+    return target
+
+
+def _sources(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+
+
+def _wheels(platform: str) -> list[Path]:
+    folder = BUILD / "wheels" / f"{platform}-{hashlib.sha256(repr(WHEELS).encode()).hexdigest()[:8]}"
+    if not (folder / "complete").exists():
+        tags = [f"--platform={tag}" for tag in PLATFORMS[platform]]
+        for version in sorted({python for python, _ in BLENDERS.values()}):
+            pip("download", "--no-deps", "--only-binary=:all:", f"--python-version={version}", *tags, "--dest", folder, *WHEELS)
+        (folder / "complete").touch()
+    return sorted(folder.glob("*.whl"))
