@@ -7,7 +7,7 @@ import bpy
 from mathutils import Matrix, Vector
 
 _FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
-_COLOURS = ((0.8, 0.8, 0.78), (0.95, 0.45, 0.1), (0.15, 0.4, 0.85), (0.25, 0.25, 0.27))
+_COLOURS = ((0.35, 0.35, 0.36), (0.95, 0.35, 0.05), (0.08, 0.3, 0.85), (0.03, 0.03, 0.03))
 _FACE_COLOURS = (0, 0, 0, 0, 2, 1)  # orange in front at rest, and blue behind
 _SPACING, _ROW = 1.25, 2.6  # metres
 
@@ -53,13 +53,17 @@ class Sheet:
         for text, place in self.captions:
             curve: Any = bpy.data.curves.new("Sheet", "FONT")
             curve.body, curve.size = text, 0.22
+            curve.materials.append(mesh.materials[-1])
             parts.append((curve, place))
         for data, place in parts:
             obj = bpy.data.objects.new("Sheet", data)
             obj.location, obj.rotation_euler.x = place, 0 if data is mesh else 1.5708
             scene.collection.objects.link(obj)
             scene.camera = obj if data is lens else scene.camera
-        scene.render.engine, scene.render.filepath = "BLENDER_WORKBENCH", str(path)
+        scene.world = bpy.data.worlds.new("Sheet")
+        scene.world.color = (1, 1, 1)
+        scene.render.engine, scene.render.filepath = "CYCLES", str(path)  # which, unlike Workbench, needs no graphics driver
+        scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.max_bounces = 12, False, 1
         scene.render.resolution_x, scene.render.resolution_y = width, round(width * down / across)
         scene.view_settings.view_transform = "Standard"
         bpy.ops.render.render(write_still=True, scene=scene.name)

@@ -27,13 +27,17 @@ def list_folder(folder: Path) -> Listing:
     strays = []
     for table in (path for path in paths if path.name.casefold() == NAME):  # outer ones first, so inner ones win
         named = _ways_to_name(table.parent, [path for path in files if path.is_relative_to(table.parent)])
+        told: dict[Path, Labels] = {}
         for key, labels in read_labels(table).items():
             matches = next((ways[key] for ways in named if key in ways), [])
             if len(matches) == 1:
-                files[matches[0]] = labels
+                earlier = told.setdefault(matches[0], Labels(labels.written))  # rows may write one name in two ways
+                earlier.words += labels.words
+                earlier.spans += labels.spans
             else:
                 cause = "several files have that name: add its folder" if matches else "no such file is there: correct the name"
                 strays.append((labels.written, f"{table.name} names {labels.written}, but {cause}."))
+        files |= told
     return Listing(files, strays)
 
 

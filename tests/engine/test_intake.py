@@ -1,0 +1,116 @@
+import http.server
+import shutil
+import threading
+
+import numpy as np
+import pytest
+from support.motions import write_take
+
+import phrasebook as pb
+from phrasebook.library.starter import starter_clips
+
+
+def labels(library):
+    return {clip.name: (clip.words, list(clip.spans)) for clip in library.info().clips}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    write_take(tmp_path / "takes" / "a.bvh", "walk jump")
+    write_take(tmp_path / "takes" / "sub" / "Wave_Fast_03.bvh", "wave")
+    return tmp_path / "takes"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'file,words,start,end\na.bvh,"walk, jump",,\na.bvh,hop,120,170\n',
+        "\ufeffFile;Words;Start;End\r\n\r\nA.BVH;walk, jump;;\r\n;;;\r\na;hop;120,0;170,0\r\n",
+        "My labels\n\nwords\tnotes\tfile\tend\tstart\nwalk, jump\tgood\t.\\a.bvh\nhop\t\ta.bvh \t170.0\t120\n",
+        "sep=,\rstart, end, file, words\r,, a.bvh, walk, jump\r120, 170, a.bvh, hop\r",
+    ],
+)
+def test_labels_as_spreadsheets_save_them(library, folder, table):
+    (folder / "labels.csv").write_bytes(table.encode())
+    assert not library.add_folder(folder).failed
+    assert labels(library) == {"a": ("walk, jump", [pb.Span("hop", 120, 170)]), "Wave_Fast_03": ("Wave Fast", [])}
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [(b"a.bvh,walk", "no header"), (b"file,words\na.bvh,saut\xe9", "UTF-8"), (b"file,words,start,end\na.bvh,hop,1.5,9", "line 2.*whole frame"),
+     (b'file,words\na.bvh,"walk\nb.bvh,run\n', "double quote")],
+)  # fmt: skip
+def test_labels_that_are_unclear_stop_the_folder(library, folder, table, cause):
+    (folder / "labels.csv").write_bytes(table)
+    with pytest.raises(pb.PhrasebookError, match=cause):
+        library.add_folder(folder)
+    assert not labels(library)
+
+
+def test_a_bad_file_is_listed_and_the_rest_go_on(library, folder):
+    (folder / "broken.bvh").write_text((folder / "a.bvh").read_text()[:-50])
+    (folder / "labels.csv").write_text("file,words\nghost.bvh,walk\n")
+    report = library.add_folder(folder)
+    assert report.added == ["a", "Wave_Fast_03"]
+    assert ["ghost.bvh" in report.failed[0][1], "cut off" in report.failed[1][1]] == [True, True]
+
+
+def test_adding_again_picks_up_only_what_changed(library, folder):
+    library.add_folder(folder)
+    library.relabel("Wave_Fast_03", "greet")
+    write_take(folder / "a.bvh", "run")
+    write_take(folder / "sub" / "a.bvh", "jump")
+    assert library.add_folder(folder) == pb.Intake(added=["a (2)"], updated=["a"], unchanged=["Wave_Fast_03"])
+    assert len(library.motion("a")) == len(pb.read_bvh(folder / "a.bvh"))
+    assert not library.add_folder(shutil.move(folder, folder.with_name("moved"))).added
+    assert labels(library)["Wave_Fast_03"] == ("greet", [])
+
+
+def test_a_clip_is_kept_whole_and_its_name_is_only_text(library, walk):
+    name = "x'); DROP TABLE clips; -- ü"
+    assert library.add(walk, "walk'; --", name=name) == name
+    assert np.array_equal(library.motion(name).rotations, walk.rotations)
+    library.rename(name, "stroll")
+    assert labels(library) == {"stroll": ("walk'; --", [])}
+    library.remove("stroll")
+    with pytest.raises(pb.PhrasebookError, match="no clip called"):
+        library.motion("stroll")
+
+
+@pytest.mark.parametrize(("spans", "cause"), [([("walk", 5, 9999)], "take has frames"), ([("walk", 0, 30), ("run", 20, 40)], "overlap"), ([("", 0, 9)], "no word")])
+def test_bad_spans_add_nothing(library, walk, spans, cause):
+    with pytest.raises(pb.PhrasebookError, match=cause):
+        library.add(walk, spans=[pb.Span(*span) for span in spans])
+    assert not labels(library)
+
+
+def test_the_starter_download_resumes_after_a_failure(library, tmp_path):
+    content, asked = write_take(tmp_path / "clip.bvh", "jump").read_bytes(), []
+
+    class Mirror(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_response(404 if len(asked) > 12 else 200)
+            self.send_header("Content-Length", str(len(content)))
+            self.end_headers()
+            self.wfile.write(content[: 100 if len(asked) == 5 else None])
+
+        def log_message(self, *_):
+            pass
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Mirror) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            mirror = f"http://127.0.0.1:{server.server_port}/data"
+            with pytest.raises(pb.PhrasebookError, match="carry on"):
+                pb.download_starter(library, tmp_path / "cmu", mirror)
+            assert (len(list((tmp_path / "cmu").iterdir())), labels(library)) == (4, {})
+            report = pb.download_starter(library, tmp_path / "cmu", mirror)
+        finally:
+            server.shutdown()
+    assert asked[0] == "/data/002/02_01.bvh"
+    assert len(asked) == len(starter_clips()) + 1
+    assert (len(report.added), len(report.failed)) == (11, len(starter_clips()) - 11)
+    assert library.info().trained
+    assert "mocap.cs.cmu.edu" in (tmp_path / "cmu" / "CREDIT.txt").read_text()

@@ -1,0 +1,130 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support.motions import a_posed, routine, transformed
+from support.shared import data
+
+import phrasebook as pb
+
+
+def take(words, seed=0):
+    return pb.synthetic_take(words, seed)[0]
+
+
+def words_of(library, matches):
+    labels = {clip.name: clip.words.lower() for clip in library.info().clips}
+    return [labels[match.clip] for match in matches]
+
+
+def test_words_are_aligned_to_where_they_happen(sample):
+    found, true = sample.spans("synthetic wave walk jump 14"), pb.synthetic_take("wave walk jump", 14)[1]
+    assert [span.word for span in found] == ["wave", "walk", "jump"]
+    assert [span.end for span in found] == pytest.approx([span.end for span in true], abs=12)
+
+
+def test_timed_words_keep_their_frames_and_spelling(library):
+    timed = [pb.Span("Walking", 3, 401), pb.Span("jumps", 431, 600)]
+    library.add(pb.synthetic_take("walk jump wave", fps=120)[0], "walk jump wave", timed)
+    library.train()
+    assert library.spans("take")[:2] == timed
+    assert library.spans("take")[2].word == "wave"
+
+
+def test_a_few_labels_find_the_rest_inside_long_takes(library):
+    for word in ("walk", "run", "jump", "wave"):
+        library.add(take(word, 1), word, name=word)
+    long_take, spans = pb.synthetic_take("walk wave walk jump run walk", 9)
+    library.add(long_take, name="long")
+    library.add(take("jump walk run", 8), name="other order")
+    library.train()
+    for query, (first, last) in {"wave": (1, 1), "run": (4, 4), "walk jump": (2, 3)}.items():
+        match = next(match for match in library.search(query) if match.clip == "long")
+        assert match.close
+        assert spans[first].start - 20 <= match.start < match.end <= spans[last].end + 20
+    assert library.search("walk jump")[0].clip == "long"
+    assert library.search("jump walk")[0].clip == "other order"
+    assert [match.clip for match in library.search("walk", top=9, per_clip=3)].count("long") == 3
+
+
+def test_an_example_finds_its_own_frames_across_rigs_and_speeds(library):
+    long_take = take("walk jump wave run", 3)
+    library.add(long_take, name="long")
+    library.add(take("walk", 4), name="walk")
+    library.train()
+    for example, slack in ((long_take[120:200], 1), (a_posed(transformed(long_take, scale=50))[120:200], 1), (replace(long_take[120:200], fps=23), 10)):
+        match = library.search(example)[0]
+        assert (match.clip, match.start, match.end) == ("long", pytest.approx(120, abs=slack), pytest.approx(200, abs=slack))
+    with pytest.raises(pb.PhrasebookError, match="no words yet"):
+        library.search("walk")
+
+
+def test_what_nothing_resembles_is_not_close(sample):
+    assert sample.search(take("run", 77))[0].close
+    assert not any(match.close for match in sample.search(routine("abc")))
+
+
+def test_mirror_images_and_halves_of_the_body(sample):
+    left_wave = pb.transfer(take("wave", 30), take("wave"), mirrored=True).motion
+    assert not sample.search(left_wave)[0].close
+    best = sample.search(left_wave, mirrored=True)[0]
+    assert (best.words, best.mirrored, best.close) == ("wave", True, True)
+    mixed, waving = take("walk", 30)[:90], take("wave", 30)
+    upper = ~pb.HUMAN.lower_body
+    mixed.rotations[:, upper] = waving.rotations[:90, upper]
+    assert [sample.search(mixed, part=part)[0].words for part in ("upper", "lower")] == ["wave", "walk"]
+
+
+def test_describe_names_what_it_knows_and_no_more(sample):
+    known, spans = pb.synthetic_take("run wave jump", 40)
+    found = sample.describe(pb.Motion.joined([known, routine("abcd")]))
+    assert [span.word for span in found] == ["run", "wave", "jump"]
+    assert [span.end for span in found] == pytest.approx([span.end for span in spans], abs=30)
+
+
+def test_a_new_clip_is_searchable_at_once_and_training_is_advised(library):
+    with pytest.raises(pb.PhrasebookError, match="empty"):
+        library.train()
+    library.add(take("walk"), "walk")
+    with pytest.raises(pb.PhrasebookError, match="train it first"):
+        library.search("walk")
+    library.train()
+    assert not library.info().needs_training
+    library.add(take("wave"), "greet", name="new")
+    assert library.search("greeting")[0].clip == library.search(take("wave", 2))[0].clip == "new"
+    assert library.info().needs_training
+
+
+def test_unnamed_kinds_come_most_common_first_and_are_named_once(library):
+    for seed, word in enumerate(["walk"] * 2 + ["wave"] * 5 + ["jump"] * 3):
+        library.add(take(word, seed), word if seed == 0 else "", name=f"{word} {seed}")
+    library.train()
+    kinds = library.unnamed()
+    assert [(kind.clip[:4], kind.clips) for kind in kinds] == [("wave", 5), ("jump", 3)]
+    library.label(kinds[0].clip, pb.Span("hello", kinds[0].start, kinds[0].end))
+    assert {match.clip[:4] for match in library.search("hello") if match.close} == {"wave"}
+    assert [kind.clip[:4] for kind in library.unnamed()] == ["jump"]
+    assert np.ptp(library.thumbnails(kinds)[0][..., 0]) > 0.5
+
+
+def test_verdicts_teach_the_library(library):
+    for seed, word in enumerate(["walk", "walk", "run", "run", "wave"]):
+        library.add(take(word, seed), {0: "travel", 4: "wave"}.get(seed, ""), name=str(seed))
+    library.train()
+
+    def score(clip):
+        return next(match.score for match in library.search("travel") if match.clip == clip)
+
+    before, whole = score("3"), pb.Span("travel", 0, len(library.motion("2")))
+    library.judge("2", whole, right=False)
+    assert (score("2"), score("3") < before) == (0, True)
+    library.judge("2", whole, right=True)
+    assert score("3") > before
+
+
+def test_cmu_finds_runs_by_word_and_by_example(cmu):
+    example = pb.read_bvh(data("takes/86_10.bvh"))[2950:3100]
+    for query in ("run", "Running", example):
+        assert all("run" in words for words in words_of(cmu, cmu.search(query)))
+    assert all("stand up" in words for words in words_of(cmu, cmu.search("stood up", top=5)))
+    assert all("left" in words for words in words_of(cmu, cmu.search("turn left", top=8)))

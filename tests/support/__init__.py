@@ -1,0 +1,1 @@
+"""What tests of the engine, the add-on and the window share."""
