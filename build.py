@@ -35,18 +35,24 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command")
     commands.add_parser("all", help="build the zips for Linux, Windows and macOS; with no command, only this system's")
-    demo = commands.add_parser("demo", help="install the zip, segment, search and generate, and save a .blend and a picture")
+    demo = commands.add_parser(
+        "demo", help="install the zip, segment, search and generate, and save a .blend and a picture"
+    )
     demo.add_argument("motion", nargs="?", type=Path, help="a BVH file or a folder of them, in place of the sample")
     tests = commands.add_parser("test", help="run the tests; other options go to pytest")
     tests.add_argument("--blender", nargs="+", choices=BLENDERS, default=TESTED_BLENDERS)
     commands.add_parser("bench", help="time every feature beside its peer; other options go to the benchmarks")
-    commands.add_parser("python", help="set up an environment and print its Python").add_argument("name", choices=environments.NAMES)
+    commands.add_parser("python", help="set up an environment and print its Python").add_argument(
+        "name", choices=environments.NAMES
+    )
     options, others = parser.parse_known_args()
     if others and options.command not in ("test", "bench"):
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     match options.command:
         case "demo":
-            return in_blender("tools.demo", TESTED_BLENDERS[0], [str(options.motion.resolve())] if options.motion else [])
+            return in_blender(
+                "tools.demo", TESTED_BLENDERS[0], [str(options.motion.resolve())] if options.motion else []
+            )
         case "test":
             return test(options.blender, others)
         case "bench":

@@ -6,7 +6,9 @@ from . import operators, properties, ui
 from .jobs import running
 from .scene import view
 
-_register_classes, _unregister_classes = bpy.utils.register_classes_factory((*properties.CLASSES, *operators.CLASSES, *ui.CLASSES))
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
+    (*properties.CLASSES, *operators.CLASSES, *ui.CLASSES)
+)
 _PARTS = (properties, running, view, ui)
 
 

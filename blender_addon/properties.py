@@ -72,7 +72,9 @@ def _completions(self: Any, context: bpy.types.Context, typed: str) -> Iterator[
 
 
 def _words(description: str, **options: Any) -> Any:
-    return StringProperty(name="Words", description=description, search=_completions, search_options={"SUGGESTION"}, **options)
+    return StringProperty(
+        name="Words", description=description, search=_completions, search_options={"SUGGESTION"}, **options
+    )
 
 
 class PhrasebookLine(bpy.types.PropertyGroup):
@@ -125,18 +127,29 @@ class PhrasebookSegment(bpy.types.PropertyGroup):
         description="Samples a second at which this action was captured. Zero lets Phrasebook judge it",
         min=0, max=10_000, precision=2, step=100, get=_capture_rate, set=_set_capture_rate,
     )  # fmt: skip
-    selected_bones: BoolProperty(name="Selected Bones Only", description="Cut by the motion of the selected bones alone")
+    selected_bones: BoolProperty(
+        name="Selected Bones Only", description="Cut by the motion of the selected bones alone"
+    )
     level: EnumProperty(
         name="Level",
         description="The level that the markers and the list show",
-        items=(("AUTO", "Coarsest", "The first named level that cuts the take"), *LEVELS, ("DETAIL", "By Detail", "Any numbered level, by the slider")),
+        items=(
+            ("AUTO", "Coarsest", "The first named level that cuts the take"),
+            *LEVELS,
+            ("DETAIL", "By Detail", "Any numbered level, by the slider"),
+        ),
         update=_reaction("level_changed"),
     )
     detail: FloatProperty(
         name="Detail", description="From level 1 to the finest, the strongest boundaries first",
         min=0, max=1, subtype="FACTOR", update=_reaction("detail_changed"),
     )  # fmt: skip
-    markers: BoolProperty(name="Markers", description="Put a timeline marker on each group", default=True, update=_reaction("level_changed"))
+    markers: BoolProperty(
+        name="Markers",
+        description="Put a timeline marker on each group",
+        default=True,
+        update=_reaction("level_changed"),
+    )
     tracks: EnumProperty(
         name="NLA Tracks",
         description="The levels that get a muted NLA track",
@@ -146,12 +159,35 @@ class PhrasebookSegment(bpy.types.PropertyGroup):
         update=_reaction("tracks_changed"),
     )
     groups: CollectionProperty(type=PhrasebookGroup)
-    group: IntProperty(name="Group", description="Click a group to jump to it and loop it", default=-1, update=_reaction("group_clicked"))
-    other: PointerProperty(name="Other", description="Another performance of the same choreography", type=bpy.types.Action)
-    t0: FloatProperty(name="Same Pose", description="t0: poses closer than this, over all joints, are the same", default=0.785398, min=0.01, subtype="ANGLE")
-    sigma: FloatProperty(name="Symmetry Width", description="Sigma: how far from a half or a third a split may fall", default=0.05, min=0.005, max=1)
-    w0: FloatProperty(name="Ternary Weight", description="w0: the preference for splitting in three", default=0.4, min=0, max=1)
-    alpha: FloatProperty(name="Ternary Fade", description="Alpha: how fast that preference fades with each level", default=0.8, min=0)
+    group: IntProperty(
+        name="Group",
+        description="Click a group to jump to it and loop it",
+        default=-1,
+        update=_reaction("group_clicked"),
+    )
+    other: PointerProperty(
+        name="Other", description="Another performance of the same choreography", type=bpy.types.Action
+    )
+    t0: FloatProperty(
+        name="Same Pose",
+        description="t0: poses closer than this, over all joints, are the same",
+        default=0.785398,
+        min=0.01,
+        subtype="ANGLE",
+    )
+    sigma: FloatProperty(
+        name="Symmetry Width",
+        description="Sigma: how far from a half or a third a split may fall",
+        default=0.05,
+        min=0.005,
+        max=1,
+    )
+    w0: FloatProperty(
+        name="Ternary Weight", description="w0: the preference for splitting in three", default=0.4, min=0, max=1
+    )
+    alpha: FloatProperty(
+        name="Ternary Fade", description="Alpha: how fast that preference fades with each level", default=0.8, min=0
+    )
     priorities: IntVectorProperty(
         name="Priorities", description="The priority of one rule over another, in the published method's paired comparisons",
         size=10, default=(2, 1, 3, 2, 0, 3, 1, -2, -2, 3), min=-3, max=3,
@@ -162,14 +198,21 @@ class PhrasebookSearch(bpy.types.PropertyGroup):
     by: EnumProperty(
         name="By",
         description="What to look for",
-        items=(("WORDS", "Words", "Search by words"), ("FRAMES", "Frames", "Search by the selected keys, or else by the preview range")),
+        items=(
+            ("WORDS", "Words", "Search by words"),
+            ("FRAMES", "Frames", "Search by the selected keys, or else by the preview range"),
+        ),
     )
     words: _words("The moves to find, in order")
     mirrored: BoolProperty(name="Mirrored Too", description="Find mirror images as well")
     part: EnumProperty(
         name="Compare",
         description="The part of the body that has to match",
-        items=(("whole", "Whole Body", "All of the body"), ("upper", "Upper Body", "Arms and head"), ("lower", "Lower Body", "Hips and legs")),
+        items=(
+            ("whole", "Whole Body", "All of the body"),
+            ("upper", "Upper Body", "Arms and head"),
+            ("lower", "Lower Body", "Hips and legs"),
+        ),
     )
     top: IntProperty(name="Results", description="How many results to list", default=10, min=1, max=200)
     per_clip: IntProperty(name="Per Clip", description="How many results one clip may give", default=1, min=1, max=50)
@@ -184,7 +227,10 @@ class PhrasebookGenerate(bpy.types.PropertyGroup):
     start: EnumProperty(
         name="Start",
         description="Where and when the action starts",
-        items=(("ORIGIN", "Origin", "At the armature's origin, on the scene's first frame"), ("PLAYHEAD", "Playhead", "From the character's present pose and place")),
+        items=(
+            ("ORIGIN", "Origin", "At the armature's origin, on the scene's first frame"),
+            ("PLAYHEAD", "Playhead", "From the character's present pose and place"),
+        ),
     )
     timing: EnumProperty(
         name="Timing",
@@ -197,9 +243,23 @@ class PhrasebookGenerate(bpy.types.PropertyGroup):
     )
     in_place: BoolProperty(name="In Place", description="Leave out the travel, as a game's controller wants")
     loop: BoolProperty(name="Loop", description="End as it starts, so that it repeats without a seam")
-    path: PointerProperty(name="Path", description="A curve to travel along", type=bpy.types.Object, poll=lambda _, obj: obj.type == "CURVE")
-    variety: FloatProperty(name="Variety", description="From the typical performance to a varied one", default=0.5, min=0, max=1, subtype="FACTOR")
-    keep_seed: BoolProperty(name="Keep Seed", description="Use this seed, and so get the same action again, in place of a new one each time")
+    path: PointerProperty(
+        name="Path",
+        description="A curve to travel along",
+        type=bpy.types.Object,
+        poll=lambda _, obj: obj.type == "CURVE",
+    )
+    variety: FloatProperty(
+        name="Variety",
+        description="From the typical performance to a varied one",
+        default=0.5,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+    keep_seed: BoolProperty(
+        name="Keep Seed", description="Use this seed, and so get the same action again, in place of a new one each time"
+    )
     seed: IntProperty(name="Seed", description="The same seed gives the same action", min=0)
     variations: IntProperty(name="Variations", description="How many performances to make", default=1, min=1, max=20)
 
@@ -222,7 +282,12 @@ class PhrasebookSession(bpy.types.PropertyGroup):
     clips: CollectionProperty(type=PhrasebookClip)
     clip: IntProperty(name="Clip", description="The clip to relabel, rename or remove")
     vocabulary: CollectionProperty(type=PhrasebookLine)
-    word: IntProperty(name="Word", description="Click a word to put it in the search field", default=-1, update=_reaction("word_clicked"))
+    word: IntProperty(
+        name="Word",
+        description="Click a word to put it in the search field",
+        default=-1,
+        update=_reaction("word_clicked"),
+    )
     kinds: CollectionProperty(type=PhrasebookResult)
     kind: IntProperty(name="Kind", description="The kind of motion to preview or name")
     understanding: CollectionProperty(type=PhrasebookLine)

@@ -10,10 +10,19 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / ".build"
 # What the zip carries. This scipy is the last that runs on Blender 4.3's numpy.
-WHEELS = ("scipy==1.15.3", "scikit-learn==1.7.2", "hmmlearn==0.3.3", "joblib==1.5.2", "threadpoolctl==3.6.0", "snowballstemmer==3.0.1")
+WHEELS = (
+    "scipy==1.15.3",
+    "scikit-learn==1.7.2",
+    "hmmlearn==0.3.3",
+    "joblib==1.5.2",
+    "threadpoolctl==3.6.0",
+    "snowballstemmer==3.0.1",
+)
 # Each Blender's Python, and the numpy that it ships: pip would choose a newer one.
 BLENDERS = {"4.3": ("3.11", "1.24"), "4.5": ("3.11", "1.26"), "5.2": ("3.13", "2.3"), "5.3": ("3.13", "2.3")}
-_SPECS = {name: (python, (f"bpy=={name}.*", f"numpy=={numpy}.*", "pytest")) for name, (python, numpy) in BLENDERS.items()} | {
+_SPECS = {
+    name: (python, (f"bpy=={name}.*", f"numpy=={numpy}.*", "pytest")) for name, (python, numpy) in BLENDERS.items()
+} | {
     "engine": ("3.11", ("numpy==1.24.*", *WHEELS, "pytest", "hypothesis")),
     "bench": ("3.11", ("bpy==4.5.*", "numpy==1.26.*", *WHEELS, "ruptures", "dtaidistance")),
     "lint": ("3.11", ("numpy==2.3.*", "ruff==0.17.8", "mypy==2.5.0", "fake-bpy-module==20261026")),
@@ -33,21 +42,27 @@ def python(name: str) -> Path:
     if not (stamp := folder / "spec.txt").exists() or stamp.read_text() != spec:
         print(f"Setting up .build/{name}", file=sys.stderr, flush=True)
         uv = _program(_installer(), "uv")
-        subprocess.run([uv, "venv", "--quiet", "--clear", "--no-project", "--python", _interpreter(version), folder], check=True)
+        subprocess.run(
+            [uv, "venv", "--quiet", "--clear", "--no-project", "--python", _interpreter(version), folder], check=True
+        )
         subprocess.run([uv, "pip", "install", "--quiet", "--python", _program(folder, "python"), *packages], check=True)
         stamp.write_text(spec)
     return _program(folder, "python")
 
 
 def pip(*arguments: str | Path) -> None:
-    subprocess.run([_program(_installer(), "python"), "-m", "pip", "--quiet", *arguments], check=True, stdout=sys.stderr)
+    subprocess.run(
+        [_program(_installer(), "python"), "-m", "pip", "--quiet", *arguments], check=True, stdout=sys.stderr
+    )
 
 
 def _installer() -> Path:
     folder = BUILD / "installer"
     if not _program(folder, "uv").exists():
         venv.create(folder, clear=True, with_pip=True)
-        subprocess.run([_program(folder, "python"), "-m", "pip", "--quiet", "install", "uv"], check=True, stdout=sys.stderr)
+        subprocess.run(
+            [_program(folder, "python"), "-m", "pip", "--quiet", "install", "uv"], check=True, stdout=sys.stderr
+        )
     return folder
 
 
@@ -62,6 +77,12 @@ def _program(folder: Path, name: str) -> Path:
 
 
 def _require_system_libraries() -> None:
-    missing = [package for name, package in _LINUX_LIBRARIES.items() if sys.platform == "linux" and not ctypes.util.find_library(name)]
+    missing = [
+        package
+        for name, package in _LINUX_LIBRARIES.items()
+        if sys.platform == "linux" and not ctypes.util.find_library(name)
+    ]
     if missing:
-        sys.exit(f"The bpy module needs system libraries. On Debian or Ubuntu: sudo apt-get install {' '.join(missing)}")
+        sys.exit(
+            f"The bpy module needs system libraries. On Debian or Ubuntu: sudo apt-get install {' '.join(missing)}"
+        )

@@ -15,7 +15,9 @@ MODULE = "bl_ext.user_default.phrasebook"
 def install() -> ModuleType:
     import bpy
 
-    bpy.ops.extensions.package_install_files(filepath=os.environ["PHRASEBOOK_ZIP"], repo="user_default", enable_on_install=True)  # type: ignore[attr-defined]
+    bpy.ops.extensions.package_install_files(
+        filepath=os.environ["PHRASEBOOK_ZIP"], repo="user_default", enable_on_install=True
+    )  # type: ignore[attr-defined]
     return import_module(MODULE)
 
 

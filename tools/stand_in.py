@@ -21,7 +21,9 @@ class Sheet:
         self.captions: list[tuple[str, Vector]] = []
         self.rows = self.columns = 0
 
-    def add_row(self, obj: Any, frames: list[int], title: str, bones: list[str] | None = None, words: list[str] | None = None) -> None:
+    def add_row(
+        self, obj: Any, frames: list[int], title: str, bones: list[str] | None = None, words: list[str] | None = None
+    ) -> None:
         scene: Any = bpy.context.scene
         poses = [obj.pose.bones[name] for name in bones] if bones else list(obj.pose.bones)
         heads = [obj.matrix_world @ pose.bone.head_local for pose in poses]
@@ -30,11 +32,21 @@ class Sheet:
         for column, frame in enumerate(frames):
             scene.frame_set(frame)
             centre = sum((obj.matrix_world @ pose.head for pose in poses), Vector()) / len(poses)
-            place = Matrix.Translation((column * _SPACING, 0, base)) @ Matrix.Rotation(0.9, 4, "Z") @ Matrix.Scale(scale, 4)
+            place = (
+                Matrix.Translation((column * _SPACING, 0, base)) @ Matrix.Rotation(0.9, 4, "Z") @ Matrix.Scale(scale, 4)
+            )
             for pose in poses:
                 self._bone(obj, pose, poses, place @ Matrix.Translation((-centre.x, -centre.y, 0)), scale)
             self.captions += [(words[column], Vector((column * _SPACING - 0.3, -3, base - 0.25)))] if words else []
-        self._box([Vector((x, y, base + z)) for x in (-0.7, len(frames) * _SPACING - 0.5) for y in (-1, 1) for z in (-0.03, 0)], (3,) * 6)
+        self._box(
+            [
+                Vector((x, y, base + z))
+                for x in (-0.7, len(frames) * _SPACING - 0.5)
+                for y in (-1, 1)
+                for z in (-0.03, 0)
+            ],
+            (3,) * 6,
+        )
         self.captions.append((title, Vector((-0.6, -3, base + 2.05))))
         self.rows, self.columns = self.rows + 1, max(self.columns, len(frames))
 
@@ -62,7 +74,10 @@ class Sheet:
             scene.camera = obj if data is lens else scene.camera
         scene.world = bpy.data.worlds.new("Sheet")
         scene.world.color = (1, 1, 1)
-        scene.render.engine, scene.render.filepath = "CYCLES", str(path)  # which, unlike Workbench, needs no graphics driver
+        scene.render.engine, scene.render.filepath = (
+            "CYCLES",
+            str(path),
+        )  # which, unlike Workbench, needs no graphics driver
         scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.max_bounces = 12, False, 1
         scene.render.resolution_x, scene.render.resolution_y = width, round(width * down / across)
         scene.view_settings.view_transform = "Standard"
@@ -71,17 +86,29 @@ class Sheet:
     def _bone(self, obj: Any, pose: Any, among: list[Any], place: Matrix, scale: float) -> None:
         """Towards each child, since an imported bone's own tail may point anywhere."""
         rest = obj.matrix_world @ pose.bone.matrix_local
-        ends = [child.bone.head_local for child in among if _nearest_above(child, among) == pose] or [pose.bone.tail_local]
+        ends = [child.bone.head_local for child in among if _nearest_above(child, among) == pose] or [
+            pose.bone.tail_local
+        ]
         moved = place @ obj.matrix_world @ pose.matrix @ rest.inverted()
         for end in ends:
             along = obj.matrix_world @ end - rest.translation
             if 0.01 < along.length * scale < 0.7:
                 side = along.cross(Vector((0, -1, 0.01))).normalized() * min(0.045 / scale, along.length / 4)
                 front = side.cross(along).normalized() * side.length * 0.6
-                self._box([moved @ (rest.translation + side * x + along * y + front * z) for x in (-1, 1) for y in (0, 1) for z in (-1, 1)], _FACE_COLOURS)
+                self._box(
+                    [
+                        moved @ (rest.translation + side * x + along * y + front * z)
+                        for x in (-1, 1)
+                        for y in (0, 1)
+                        for z in (-1, 1)
+                    ],
+                    _FACE_COLOURS,
+                )
 
     def _box(self, corners: list[Vector], colours: tuple[int, ...]) -> None:
-        self.faces += [([len(self.vertices) + corner for corner in face], colour) for face, colour in zip(_FACES, colours)]
+        self.faces += [
+            ([len(self.vertices) + corner for corner in face], colour) for face, colour in zip(_FACES, colours)
+        ]
         self.vertices += corners
 
 

@@ -24,8 +24,14 @@ def this_platform() -> str:
 def build(platform: str) -> Path:
     manifest, wheels = (_ADDON / "blender_manifest.toml").read_text(encoding="utf-8"), _wheels(platform)
     listing = f"platforms = {json.dumps([platform.replace('_', '-')])}\nwheels = {json.dumps([f'./wheels/{w.name}' for w in wheels])}\n"
-    files = {path.relative_to(_ADDON): path for path in _sources(_ADDON) if path.name not in ("engine.py", "blender_manifest.toml")}
-    files |= {"engine" / path.relative_to(_ENGINE): path for path in _sources(_ENGINE)} | {Path("LICENSE"): ROOT / "LICENSE"}
+    files = {
+        path.relative_to(_ADDON): path
+        for path in _sources(_ADDON)
+        if path.name not in ("engine.py", "blender_manifest.toml")
+    }
+    files |= {"engine" / path.relative_to(_ENGINE): path for path in _sources(_ENGINE)} | {
+        Path("LICENSE"): ROOT / "LICENSE"
+    }
     target = ROOT / "dist" / f"phrasebook-{tomllib.loads(manifest)['version']}-{platform}.zip"
     target.parent.mkdir(exist_ok=True)
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
@@ -46,6 +52,15 @@ def _wheels(platform: str) -> list[Path]:
     if not (folder / "complete").exists():
         tags = [f"--platform={tag}" for tag in PLATFORMS[platform]]
         for version in sorted({python for python, _ in BLENDERS.values()}):
-            pip("download", "--no-deps", "--only-binary=:all:", f"--python-version={version}", *tags, "--dest", folder, *WHEELS)
+            pip(
+                "download",
+                "--no-deps",
+                "--only-binary=:all:",
+                f"--python-version={version}",
+                *tags,
+                "--dest",
+                folder,
+                *WHEELS,
+            )
         (folder / "complete").touch()
     return sorted(folder.glob("*.whl"))

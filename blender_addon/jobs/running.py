@@ -97,7 +97,11 @@ class Operator(bpy.types.Operator):
     @classmethod
     def poll(cls, context: Any) -> bool:
         running = busy()
-        reason = "Another job is running: wait for it, or cancel it" if running and not running.yields else cls.obstacle(context)
+        reason = (
+            "Another job is running: wait for it, or cancel it"
+            if running and not running.yields
+            else cls.obstacle(context)
+        )
         if reason:
             cls.poll_message_set(reason)
         return not reason

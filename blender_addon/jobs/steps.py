@@ -21,7 +21,9 @@ def library_path(scene: bpy.types.Scene, must_exist: bool = True) -> str:
     """With no path set, it is the user's own library."""
     chosen = settings_of(scene).library
     if chosen.startswith("//") and not bpy.data.filepath:
-        raise engine.PhrasebookError("The library's path is relative to a .blend file that is not saved: save it, or give a whole path.")
+        raise engine.PhrasebookError(
+            "The library's path is relative to a .blend file that is not saved: save it, or give a whole path."
+        )
     path = Path(bpy.path.abspath(chosen)).expanduser().absolute() if chosen else user_folder() / "library.phrasebook"
     if must_exist and not path.exists():
         raise engine.PhrasebookError(f"There is no library at {path.name} yet: add some clips, or load the sample.")
@@ -29,7 +31,9 @@ def library_path(scene: bpy.types.Scene, must_exist: bool = True) -> str:
 
 
 def ask_library(scene: bpy.types.Scene, method: str, *arguments: Any, **options: Any) -> Job[Any]:
-    return call(f"Library.{method}", *arguments, library=library_path(scene, must_exist=not method.startswith("add")), **options)
+    return call(
+        f"Library.{method}", *arguments, library=library_path(scene, must_exist=not method.startswith("add")), **options
+    )
 
 
 def captured(source: Source, scene: bpy.types.Scene, part: Source | None = None) -> Job["engine.Motion"]:
@@ -50,11 +54,15 @@ def rate_remark(source: Source) -> str:
     return f" It seems to be {rate:g} fps capture and was read so: if it is not, set its capture rate." if rate else ""
 
 
-def action_from(name: str, obj: bpy.types.Object, made: Any, start: float, scene: bpy.types.Scene, **notes: Any) -> Job[bpy.types.Action]:
+def action_from(
+    name: str, obj: bpy.types.Object, made: Any, start: float, scene: bpy.types.Scene, **notes: Any
+) -> Job[bpy.types.Action]:
     """Of generated or transferred motion. Bones whose constraints will undo it are told to the user."""
     keys = yield from call("keys_for", describe(obj), made.motion, made.bones)
     if keys.overruled:
-        show_report("Constraints", [f"A constraint on {bone} overrules its keys: turn it off." for bone in keys.overruled])
+        show_report(
+            "Constraints", [f"A constraint on {bone} overrules its keys: turn it off." for bone in keys.overruled]
+        )
     return (yield from new_action(name, obj, curves_from(keys), start, made.motion.fps, scene, made=True, **notes))
 
 
@@ -93,7 +101,9 @@ def refresh_understanding(scene: bpy.types.Scene) -> Job[None]:
     try:
         if words.strip():
             understood = yield from ask_library(scene, "understand", words)
-            lines = [(f"{n}. {move}", False) for n, move in enumerate(understood.moves, 1)] + [(note, True) for note in understood.notes]
+            lines = [(f"{n}. {move}", False) for n, move in enumerate(understood.moves, 1)] + [
+                (note, True) for note in understood.notes
+            ]
     except engine.PhrasebookError as error:
         lines = [(str(error), True)]
     session.understanding.clear()

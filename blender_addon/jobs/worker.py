@@ -35,7 +35,9 @@ class _Worker:
         self.folder, self.numbers = TemporaryDirectory(prefix="phrasebook-", ignore_cleanup_errors=True), count()
         # The wheels and the engine are on this process's path only. One thread leaves a core for the window.
         # Blender's own scripts are left off it: they hold a "bpy" that would hide the real one from the importer.
-        paths = [path for path in sys.path if path and not any(map(Path(path).is_relative_to, bpy.utils.script_paths()))]
+        paths = [
+            path for path in sys.path if path and not any(map(Path(path).is_relative_to, bpy.utils.script_paths()))
+        ]
         environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(package.parent), *paths])}
         environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
         self.process = subprocess.Popen(
@@ -72,7 +74,11 @@ def call(name: str, *arguments: Any, library: str = "", **options: Any) -> Job[A
     worker, bone_maps = _worker, all_bone_maps() if "add" in name else {}
     request = Path(worker.folder.name, str(next(worker.numbers)))
     answer, log = Path(f"{request}.answer"), Path(f"{request}.progress")
-    request.write_bytes(engine.encode({"call": name, "arguments": arguments, "options": options, "library": library, "bone_maps": bone_maps}))
+    request.write_bytes(
+        engine.encode(
+            {"call": name, "arguments": arguments, "options": options, "library": library, "bone_maps": bone_maps}
+        )
+    )
     assert worker.process.stdin
     with log.open("a+", encoding="utf-8") as progress:
         worker.process.stdin.write(json.dumps(str(request)).encode() + b"\n")

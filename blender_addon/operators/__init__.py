@@ -2,4 +2,8 @@
 
 from . import editing, general, generating, library, rig, searching, segmenting, splitting, takes
 
-CLASSES = tuple(cls for part in (general, takes, rig, segmenting, editing, splitting, library, searching, generating) for cls in part.CLASSES)
+CLASSES = tuple(
+    cls
+    for part in (general, takes, rig, segmenting, editing, splitting, library, searching, generating)
+    for cls in part.CLASSES
+)

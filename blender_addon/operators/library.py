@@ -8,7 +8,15 @@ from bpy.props import StringProperty
 
 from .. import engine
 from ..jobs.running import JobOperator
-from ..jobs.steps import ask_library, captured, library_path, rate_remark, refresh_library, refresh_understanding, show_report
+from ..jobs.steps import (
+    ask_library,
+    captured,
+    library_path,
+    rate_remark,
+    refresh_library,
+    refresh_understanding,
+    show_report,
+)
 from ..jobs.worker import Job, call, importer
 from ..properties import session_of, settings_of
 from ..scene.armatures import require_armature
@@ -48,7 +56,9 @@ class LibraryChange(JobOperator):
 class PHRASEBOOK_OT_add_action(LibraryChange):
     bl_idname = "phrasebook.add_action"
     bl_label = "Add Action"
-    bl_description = "Add the active action to the library, with the typed words or else its named groups, your markers or its name"
+    bl_description = (
+        "Add the active action to the library, with the typed words or else its named groups, your markers or its name"
+    )
     obstacle = staticmethod(needs.animation)
 
     words: StringProperty(name="Words", description="What happens in it, in order", options={"SKIP_SAVE"})
@@ -102,7 +112,9 @@ class PHRASEBOOK_OT_download_starter(LibraryChange):
         "(mocap.cs.cmu.edu, funded by NSF EIA-0196217), add them and train"
     )
 
-    mirror: StringProperty(name="Mirror", description="Another address that has the same files", options={"HIDDEN", "SKIP_SAVE"})
+    mirror: StringProperty(
+        name="Mirror", description="Another address that has the same files", options={"HIDDEN", "SKIP_SAVE"}
+    )
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
@@ -150,14 +162,20 @@ class PHRASEBOOK_OT_relabel_clip(_ClipChange):
     bl_description = "Change the words of the chosen clip"
 
     words: StringProperty(name="Words", description="What happens in it, in order")
-    drop_timed: bpy.props.BoolProperty(name="Drop Timed Words", description="Also forget the words that were given for parts of it", options={"SKIP_SAVE"})
+    drop_timed: bpy.props.BoolProperty(
+        name="Drop Timed Words",
+        description="Also forget the words that were given for parts of it",
+        options={"SKIP_SAVE"},
+    )
 
     def ask(self, context: Any) -> Any:
         self.words = self.clip(context).words
         return context.window_manager.invoke_props_dialog(self)
 
     def change(self, context: Any) -> Job[None]:
-        return ask_library(context.scene, "relabel", self.clip(context).name, self.words, [] if self.drop_timed else None)
+        return ask_library(
+            context.scene, "relabel", self.clip(context).name, self.words, [] if self.drop_timed else None
+        )
 
 
 class PHRASEBOOK_OT_rename_clip(_ClipChange):
@@ -182,7 +200,9 @@ class PHRASEBOOK_OT_remove_clip(_ClipChange):
     bl_description = "Take the chosen clip out of the library. Its file stays where it is"
 
     def ask(self, context: Any) -> Any:
-        return context.window_manager.invoke_props_dialog(self, title=f"Remove {self.clip(context).name}? Undo cannot bring it back.", confirm_text="Remove")
+        return context.window_manager.invoke_props_dialog(
+            self, title=f"Remove {self.clip(context).name}? Undo cannot bring it back.", confirm_text="Remove"
+        )
 
     def change(self, context: Any) -> Job[None]:
         yield from ask_library(context.scene, "remove", self.clip(context).name)

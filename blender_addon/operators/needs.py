@@ -11,8 +11,12 @@ def armature(context: Any) -> str | None:
 
 
 def animation(context: Any) -> str | None:
-    return armature(context) or (None if holder_of(active_armature(context))[0] else "The armature has no action: give it one")
+    return armature(context) or (
+        None if holder_of(active_armature(context))[0] else "The armature has no action: give it one"
+    )
 
 
 def grouping(context: Any) -> str | None:
-    return animation(context) or (None if grouping_of(*holder_of(active_armature(context))) else "Segment the action first")
+    return animation(context) or (
+        None if grouping_of(*holder_of(active_armature(context))) else "Segment the action first"
+    )

@@ -44,11 +44,15 @@ def _listed(scene: bpy.types.Scene, items: Any, found: list[Any]) -> Job[None]:
         item.thumbnail = "" if picture is None else remember(picture)
 
 
-def _carried_over(scene: bpy.types.Scene, item: Any, rig: "engine.Motion", after: "engine.Motion | None") -> Job["engine.Transferred"]:
+def _carried_over(
+    scene: bpy.types.Scene, item: Any, rig: "engine.Motion", after: "engine.Motion | None"
+) -> Job["engine.Transferred"]:
     mirrored = item.mirrored
     motion = yield from ask_library(scene, "motion", item.name, item.start, item.end)
     own = motion.skeleton.scale_to(rig.skeleton) and not mirrored
-    made: engine.Transferred = yield from call("transfer", motion, rig, None if own else scene_rate(scene), mirrored, after=after)
+    made: engine.Transferred = yield from call(
+        "transfer", motion, rig, None if own else scene_rate(scene), mirrored, after=after
+    )
     return made
 
 
@@ -57,7 +61,9 @@ class PHRASEBOOK_OT_search(JobOperator):
     bl_label = "Search"
     bl_description = "Find motion in the library, by words or by frames of the active action"
 
-    words: StringProperty(name="Words", description="The moves to find; by default, what the panel asks for", options={"SKIP_SAVE"})
+    words: StringProperty(
+        name="Words", description="The moves to find; by default, what the panel asks for", options={"SKIP_SAVE"}
+    )
 
     def job(self, context: Any) -> Job[str]:
         scene, search = context.scene, settings_of(context.scene).search
@@ -65,12 +71,18 @@ class PHRASEBOOK_OT_search(JobOperator):
         if search.by == "FRAMES" and not self.words:
             source = playing(require_armature(context))
             query = yield from captured(source, scene, selected_range(source, scene))
-        matches = yield from ask_library(scene, "search", query, search.top, search.per_clip, search.mirrored, search.part)
+        matches = yield from ask_library(
+            scene, "search", query, search.top, search.per_clip, search.mirrored, search.part
+        )
         yield from _listed(scene, search.results, matches)
         for item, match in zip(search.results, matches):
             item.score, item.words, item.mirrored = match.score, match.words, match.mirrored
         search.result, search.asked = 0, query if isinstance(query, str) else ""
-        search.remark = "" if any(match.close for match in matches) else "Nothing in the library resembles that: these are only the nearest."
+        search.remark = (
+            ""
+            if any(match.close for match in matches)
+            else "Nothing in the library resembles that: these are only the nearest."
+        )
         return search.remark or f"Found {len(matches)} results"
 
 
@@ -82,15 +94,21 @@ class PHRASEBOOK_OT_preview(JobOperator):
     obstacle = staticmethod(needs.armature)
     yields = True
 
-    unnamed: BoolProperty(name="Unnamed", description="Play the chosen unnamed kind, not the chosen result", options={"SKIP_SAVE"})
+    unnamed: BoolProperty(
+        name="Unnamed", description="Play the chosen unnamed kind, not the chosen result", options={"SKIP_SAVE"}
+    )
 
     def job(self, context: Any) -> Job[None]:
         scene, obj, item = context.scene, require_armature(context), _picked(context, self.unnamed)
         if item is None:
             raise engine.PhrasebookError("Nothing is chosen: choose a result first.")
         name = item.name
-        made = yield from _carried_over(scene, item, (yield from rig_habits(obj, scene)), (yield from pose_at_playhead(obj, scene)))
-        yield from preview(obj, (yield from call("keys_for", describe(obj), made.motion, made.bones)), made.motion.fps, name)
+        made = yield from _carried_over(
+            scene, item, (yield from rig_habits(obj, scene)), (yield from pose_at_playhead(obj, scene))
+        )
+        yield from preview(
+            obj, (yield from call("keys_for", describe(obj), made.motion, made.bones)), made.motion.fps, name
+        )
 
 
 class PHRASEBOOK_OT_insert(JobOperator):
@@ -103,7 +121,11 @@ class PHRASEBOOK_OT_insert(JobOperator):
         description="What to make of the result",
         items=(
             ("ACTION", "Action", "Make the result the armature's active action"),
-            ("STRIP", "Strip", "Add the result as an NLA strip at the playhead, carrying on from where the character stands"),
+            (
+                "STRIP",
+                "Strip",
+                "Add the result as an NLA strip at the playhead, carrying on from where the character stands",
+            ),
             ("CLIPS", "Clips", "Make an action of each ticked result, or of all, stashed for export"),
         ),
     )
@@ -118,7 +140,9 @@ class PHRASEBOOK_OT_insert(JobOperator):
 
     def job(self, context: Any) -> Job[str]:
         scene, obj, results = context.scene, require_armature(context), settings_of(context.scene).search.results
-        items = ([item for item in results if item.chosen] or list(results)) if self.to == "CLIPS" else [_picked(context)]
+        items = (
+            ([item for item in results if item.chosen] or list(results)) if self.to == "CLIPS" else [_picked(context)]
+        )
         rig = yield from rig_habits(obj, scene)
         after = (yield from pose_at_playhead(obj, scene)) if self.to == "STRIP" else None
         start = {"ACTION": scene.frame_start, "STRIP": scene.frame_current, "CLIPS": 1}[self.to]
@@ -149,7 +173,11 @@ class PHRASEBOOK_OT_judge(LibraryChange):
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
-        return _needs_result(context) or (None if settings_of(context.scene).search.asked else "Only a search by words can be judged: name the result instead")
+        return _needs_result(context) or (
+            None
+            if settings_of(context.scene).search.asked
+            else "Only a search by words can be judged: name the result instead"
+        )
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
@@ -174,7 +202,9 @@ class PHRASEBOOK_OT_find_unnamed(JobOperator):
         for item, kind in zip(session.kinds, kinds):
             item.words = f"{kind.seconds:.0f} s in {kind.clips} clip{'s' * (kind.clips > 1)}"
         session.kind = 0
-        return f"Found {len(kinds)} kinds of unnamed motion" if kinds else "Every kind of motion in the library has a word"
+        return (
+            f"Found {len(kinds)} kinds of unnamed motion" if kinds else "Every kind of motion in the library has a word"
+        )
 
 
 class PHRASEBOOK_OT_name_result(LibraryChange):
@@ -184,7 +214,11 @@ class PHRASEBOOK_OT_name_result(LibraryChange):
     bl_property = "words"
 
     words: StringProperty(name="Words", description="What happens in it", options={"SKIP_SAVE"})
-    unnamed: BoolProperty(name="Unnamed", description="Name the chosen unnamed kind, not the chosen result", options={"SKIP_SAVE", "HIDDEN"})
+    unnamed: BoolProperty(
+        name="Unnamed",
+        description="Name the chosen unnamed kind, not the chosen result",
+        options={"SKIP_SAVE", "HIDDEN"},
+    )
 
     def ask(self, context: Any) -> Any:
         return context.window_manager.invoke_props_dialog(self)
@@ -196,4 +230,11 @@ class PHRASEBOOK_OT_name_result(LibraryChange):
         item.words, item.verdict = self.words, 1
 
 
-CLASSES = (PHRASEBOOK_OT_search, PHRASEBOOK_OT_preview, PHRASEBOOK_OT_insert, PHRASEBOOK_OT_judge, PHRASEBOOK_OT_find_unnamed, PHRASEBOOK_OT_name_result)
+CLASSES = (
+    PHRASEBOOK_OT_search,
+    PHRASEBOOK_OT_preview,
+    PHRASEBOOK_OT_insert,
+    PHRASEBOOK_OT_judge,
+    PHRASEBOOK_OT_find_unnamed,
+    PHRASEBOOK_OT_name_result,
+)

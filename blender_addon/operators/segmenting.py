@@ -27,13 +27,17 @@ def _method(scene: bpy.types.Scene) -> "engine.GroupingSettings":
 
     chosen = settings_of(scene).segment
     numbers = {name: round(getattr(chosen, name), 6) for name in ("t0", "sigma", "w0", "alpha")}
-    return replace(engine.PAPER if chosen.method == "PAPER" else engine.DEFAULT, priorities=tuple(chosen.priorities), **numbers)
+    return replace(
+        engine.PAPER if chosen.method == "PAPER" else engine.DEFAULT, priorities=tuple(chosen.priorities), **numbers
+    )
 
 
 def _segment(source: Source, scene: bpy.types.Scene) -> Job["engine.Motion"]:
     bones = None
     if settings_of(scene).segment.selected_bones:
-        selected = [pose.name for pose in pose_bones(source.obj) if (pose if hasattr(pose, "select") else pose.bone).select]
+        selected = [
+            pose.name for pose in pose_bones(source.obj) if (pose if hasattr(pose, "select") else pose.bone).select
+        ]
         bones = describe(source.obj).joints_of(selected)
     motion = yield from captured(source, scene)
     store_analysis(source, (yield from call("segment", motion, _method(scene), bones)))
@@ -82,7 +86,9 @@ class PHRASEBOOK_OT_segment_all(JobOperator):
 class PHRASEBOOK_OT_segment_files(JobOperator):
     bl_idname = "phrasebook.segment_files"
     bl_label = "Segment a Folder"
-    bl_description = "Cut every BVH file in a folder, without importing any, and write all the boundaries to a new CSV file there"
+    bl_description = (
+        "Cut every BVH file in a folder, without importing any, and write all the boundaries to a new CSV file there"
+    )
 
     directory: StringProperty(name="Folder", description="The folder of BVH files", subtype="DIR_PATH")
 
@@ -96,7 +102,9 @@ class PHRASEBOOK_OT_segment_files(JobOperator):
         folder = Path(bpy.path.abspath(self.directory)).absolute()
         trees, failures = yield from call("segment_files", [str(folder)], _method(context.scene))
         path = next(path for n in count(1) if not (path := folder / f"boundaries{f' {n}' * (n > 1)}.csv").exists())
-        yield from call("write_boundaries", {str(Path(name).relative_to(folder)): tree for name, tree in trees.items()}, str(path))
+        yield from call(
+            "write_boundaries", {str(Path(name).relative_to(folder)): tree for name, tree in trees.items()}, str(path)
+        )
         show_report("Not segmented", failures)
         return f"Wrote the boundaries of {len(trees)} files to {path}"
 
@@ -107,7 +115,9 @@ class PHRASEBOOK_OT_export_boundaries(JobOperator):
     bl_description = "Write the boundaries of every segmented action, with level, seconds, strength and rules, to a .csv or .json file"
     obstacle = staticmethod(needs.grouping)
 
-    filepath: StringProperty(name="File", description="A .csv or .json file", subtype="FILE_PATH", default="boundaries.csv")
+    filepath: StringProperty(
+        name="File", description="A .csv or .json file", subtype="FILE_PATH", default="boundaries.csv"
+    )
     check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
 
     def ask(self, context: Any) -> set[Any]:
@@ -115,8 +125,12 @@ class PHRASEBOOK_OT_export_boundaries(JobOperator):
         return {"RUNNING_MODAL"}
 
     def job(self, context: Any) -> Job[str]:
-        holders = [(action, slot, len(slots_in(action)) > 1) for action in bpy.data.actions for slot in slots_in(action)]
-        found = {f"{holder.name}{f' {slot[2:]}' * several}": grouping_of(holder, slot) for holder, slot, several in holders}
+        holders = [
+            (action, slot, len(slots_in(action)) > 1) for action in bpy.data.actions for slot in slots_in(action)
+        ]
+        found = {
+            f"{holder.name}{f' {slot[2:]}' * several}": grouping_of(holder, slot) for holder, slot, several in holders
+        }
         found |= {f"{obj.name} strips": grouping_of(obj, "") for obj in _armatures()}
         trees = {name: placed.tree for name, placed in found.items() if placed}
         yield from call("write_boundaries", trees, str(Path(bpy.path.abspath(self.filepath)).absolute()))
@@ -130,31 +144,45 @@ class PHRASEBOOK_OT_score(Operator):
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
-        return needs.grouping(context) or (None if len(context.scene.timeline_markers) else "Add markers of your own first")
+        return needs.grouping(context) or (
+            None if len(context.scene.timeline_markers) else "Add markers of your own first"
+        )
 
     def run(self, context: Any) -> None:
         placed = grouping_of(*holder_of(require_armature(context)))
         assert placed
-        marks = [row for marker in users_markers(context.scene) if 0 < (row := placed.row(marker.frame)) < placed.tree.frames]
+        marks = [
+            row for marker in users_markers(context.scene) if 0 < (row := placed.row(marker.frame)) < placed.tree.frames
+        ]
         if not marks:
             raise engine.PhrasebookError("None of your own markers lies inside the action: add some.")
         scores = engine.score_levels(placed.tree, marks)
-        show_report("Against your markers", [f"{str(s.level).title()}:  P {s.precision:.2f}  R {s.recall:.2f}  F {s.f:.2f}" for s in scores])
+        show_report(
+            "Against your markers",
+            [f"{str(s.level).title()}:  P {s.precision:.2f}  R {s.recall:.2f}  F {s.f:.2f}" for s in scores],
+        )
 
 
 class PHRASEBOOK_OT_compare(JobOperator):
     bl_idname = "phrasebook.compare"
     bl_label = "Compare"
-    bl_description = "Match this action's groups with the other performance's, and list where timing or grouping differs"
+    bl_description = (
+        "Match this action's groups with the other performance's, and list where timing or grouping differs"
+    )
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
-        return needs.animation(context) or (None if settings_of(context.scene).segment.other else "Choose the other performance")
+        return needs.animation(context) or (
+            None if settings_of(context.scene).segment.other else "Choose the other performance"
+        )
 
     def job(self, context: Any) -> Job[str]:
         scene, obj = context.scene, require_armature(context)
         other = settings_of(scene).segment.other
-        sources = [playing(obj), *(s for s in sources_in_file([obj, *_armatures()], leave_out_made=False) if s.action == other)][:2]
+        sources = [
+            playing(obj),
+            *(s for s in sources_in_file([obj, *_armatures()], leave_out_made=False) if s.action == other),
+        ][:2]
         if len(sources) < 2:
             raise engine.PhrasebookError(f'No armature here has the bones of "{other.name}": choose another action.')
         motions = []
@@ -186,7 +214,11 @@ class PHRASEBOOK_OT_name_take(JobOperator):
         store_grouping(source.holder, source.slot, Placed(placed.tree.with_words(spans), placed.start, placed.step))
         settings_of(scene).segment.level = "activity"
         view.refresh(context)
-        return f"Named: {', '.join(span.word for span in spans)}" if spans else "The library has no word for any of this take"
+        return (
+            f"Named: {', '.join(span.word for span in spans)}"
+            if spans
+            else "The library has no word for any of this take"
+        )
 
 
 CLASSES = (

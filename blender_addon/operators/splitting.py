@@ -27,7 +27,9 @@ def _copied(source: Source) -> Job[Curves]:
     curves: Curves = {}
     for curve in curves_of(source.action, source.slot) if source.action else ():
         if not (curve.mute or curve.is_empty):
-            curves[curve.data_path, curve.array_index, curve.group.name if curve.group else ""] = values_at(curve, source.frames)
+            curves[curve.data_path, curve.array_index, curve.group.name if curve.group else ""] = values_at(
+                curve, source.frames
+            )
             yield 0, "Reading the action"
     return curves
 
@@ -35,7 +37,9 @@ def _copied(source: Source) -> Job[Curves]:
 class PHRASEBOOK_OT_split_into_actions(JobOperator):
     bl_idname = "phrasebook.split_into_actions"
     bl_label = "Split into Actions"
-    bl_description = "Make one action for each group of this level, stashed so that glTF and FBX export gives one clip each"
+    bl_description = (
+        "Make one action for each group of this level, stashed so that glTF and FBX export gives one clip each"
+    )
     obstacle = staticmethod(needs.grouping)
 
     place: EnumProperty(
@@ -63,16 +67,26 @@ class PHRASEBOOK_OT_split_into_actions(JobOperator):
         try:
             for number, group in enumerate(groups, 1):
                 # Each ends on the frame that the next starts on, so that played in turn they are the take.
-                rows = slice(max(group.start + shift, motion.first_live_frame if motion else 0), max(group.end + shift + 1, 0))
+                rows = slice(
+                    max(group.start + shift, motion.first_live_frame if motion else 0), max(group.end + shift + 1, 0)
+                )
                 if not range(source.rows)[rows]:
                     continue
                 part = {key: values[rows] for key, values in curves.items()}
                 if motion:
-                    moved = motion[rows] if self.place == "KEEP" else (yield from call("at_origin", motion[rows], self.place == "IN_PLACE"))
+                    moved = (
+                        motion[rows]
+                        if self.place == "KEEP"
+                        else (yield from call("at_origin", motion[rows], self.place == "IN_PLACE"))
+                    )
                     posed = curves_from((yield from call("keys_for", armature, moved, motion.skeleton.names)))
-                    part = {key: values for key, values in part.items() if key[:2] not in {new[:2] for new in posed}} | posed
+                    part = {
+                        key: values for key, values in part.items() if key[:2] not in {new[:2] for new in posed}
+                    } | posed
                 name = group.name or f"{source.holder.name} {number:02} {group.label}"
-                made.append((yield from new_action(name, obj, part, 1, scene_rate(scene) / source.step, scene, made=True)))
+                made.append(
+                    (yield from new_action(name, obj, part, 1, scene_rate(scene) / source.step, scene, made=True))
+                )
                 write_notes(made[-1], rate=placed.tree.fps)
         except BaseException:
             bpy.data.batch_remove(made)

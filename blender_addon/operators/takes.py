@@ -28,7 +28,9 @@ def _bring_in(context: Any, name: str, motion: "engine.Motion") -> Job[bpy.types
     obj, order = build_armature(context, name, motion.skeleton, bones)
     try:
         keys = yield from call("keys_for_built", motion, bones, describe(obj), order)
-        action = yield from new_action(name, obj, curves_from(keys), context.scene.frame_start, motion.fps, context.scene)
+        action = yield from new_action(
+            name, obj, curves_from(keys), context.scene.frame_start, motion.fps, context.scene
+        )
     except BaseException:
         remove_armature(obj)
         raise
@@ -41,7 +43,9 @@ def _bring_in(context: Any, name: str, motion: "engine.Motion") -> Job[bpy.types
 class PHRASEBOOK_OT_import_take(JobOperator):
     bl_idname = "phrasebook.import_take"
     bl_label = "Import Take"
-    bl_description = "Load a BVH file as an armature of human size that plays at its true speed, whatever the scene's rate"
+    bl_description = (
+        "Load a BVH file as an armature of human size that plays at its true speed, whatever the scene's rate"
+    )
 
     filepath: StringProperty(name="File", description="The BVH file", subtype="FILE_PATH")
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"})
@@ -64,7 +68,9 @@ class PHRASEBOOK_OT_import_take(JobOperator):
 class PHRASEBOOK_OT_load_sample(JobOperator):
     bl_idname = "phrasebook.load_sample"
     bl_label = "Load the Sample"
-    bl_description = "Add a synthetic performer with a take to cut, and use a small library of its moves to search and generate from"
+    bl_description = (
+        "Add a synthetic performer with a take to cut, and use a small library of its moves to search and generate from"
+    )
 
     def job(self, context: Any) -> Job[str]:
         path, settings = str(user_folder() / "sample.phrasebook"), settings_of(context.scene)

@@ -30,7 +30,9 @@ def curves_from(keys: "engine.Keys") -> Curves:
     }
 
 
-def new_action(name: str, obj: bpy.types.Object, curves: Curves, start: float, rate: float, scene: bpy.types.Scene, **notes: Any) -> Making:
+def new_action(
+    name: str, obj: bpy.types.Object, curves: Curves, start: float, rate: float, scene: bpy.types.Scene, **notes: Any
+) -> Making:
     """Rows come `rate` a second, and play at that speed whatever the scene's rate. A cancelled job leaves no action."""
     import numpy as np
 
@@ -51,7 +53,9 @@ def activate(obj: bpy.types.Object, action: bpy.types.Action | None) -> None:
     """Blender drops an action without a user on saving, so the armature keeps hold of the one that it had."""
     old, kept = active_action(obj), kept_actions(obj)
     if old and not read_notes(old).get("made"):
-        if (index := next((n for n, item in enumerate(kept) if (item.action, item.slot) == (old, slot_of(obj))), None)) is not None:
+        if (
+            index := next((n for n, item in enumerate(kept) if (item.action, item.slot) == (old, slot_of(obj))), None)
+        ) is not None:
             kept.remove(index)
         item = kept.add()
         item.action, item.slot = old, slot_of(obj)
@@ -80,9 +84,13 @@ def rig_habits(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:
         source = None
     if source is None:
         return (armature.skeleton.at_rest() if action else present_pose(obj, armature)).with_own_habits()
-    rows = np.unique(np.r_[np.arange(24), np.linspace(0, source.rows - 1, _HABIT_POSES).round()].clip(max=source.rows - 1))
+    rows = np.unique(
+        np.r_[np.arange(24), np.linspace(0, source.rows - 1, _HABIT_POSES).round()].clip(max=source.rows - 1)
+    )
     motion = yield from read_motion(source, scene_rate(scene), source.start + source.step * rows)
-    spread = np.flatnonzero((rows >= motion.first_live_frame) & np.isin(rows, np.linspace(0, source.rows - 1, _HABIT_POSES).round()))
+    spread = np.flatnonzero(
+        (rows >= motion.first_live_frame) & np.isin(rows, np.linspace(0, source.rows - 1, _HABIT_POSES).round())
+    )
     return motion.picked(spread).with_own_habits(all_live=True)
 
 

@@ -62,7 +62,9 @@ def describe(obj: bpy.types.Object, world: Any = None) -> "engine.Armature":
         inherits_rotation=np.array([bone.use_inherit_rotation for bone in bones]),
         local_location=np.array([bone.use_local_location for bone in bones]),
         world=np.array(obj.matrix_world if world is None else world),
-        constraints=tuple(tuple(_constraint(obj, number, c) for c in pose.constraints if c.enabled and c.influence) for pose in posed),
+        constraints=tuple(
+            tuple(_constraint(obj, number, c) for c in pose.constraints if c.enabled and c.influence) for pose in posed
+        ),
     )
     roles = remembered_roles(obj, armature.skeleton)
     return armature if roles is None else replace(armature, roles=roles)
@@ -73,6 +75,8 @@ def _constraint(obj: bpy.types.Object, number: dict[str, int], constraint: Any) 
         own = getattr(holder, f"{prefix}target", None) == obj
         return number.get(getattr(holder, f"{prefix}subtarget", ""), -1) if own else -1
 
-    heaviest = max((t for t in getattr(constraint, "targets", ()) if t.weight), key=lambda t: t.weight, default=constraint)
+    heaviest = max(
+        (t for t in getattr(constraint, "targets", ()) if t.weight), key=lambda t: t.weight, default=constraint
+    )
     in_world = {constraint.owner_space, constraint.target_space} <= _WORLD_SPACES
     return engine.Constraint(constraint.type, bone(heaviest), constraint.influence, bone(constraint, "pole_"), in_world)

@@ -16,8 +16,12 @@ def user_folder() -> Path:
 
 def all_bone_maps() -> dict[str, dict[str, str]]:
     """By the signature of the skeleton. Those of the open file come before the user's own."""
-    maps = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in (user_folder() / "bone_maps").glob("*.json")}
-    return maps | {key: roles for obj in bpy.data.objects for key, roles in read_notes(obj).get("bone_maps", {}).items()}
+    maps = {
+        path.stem: json.loads(path.read_text(encoding="utf-8")) for path in (user_folder() / "bone_maps").glob("*.json")
+    }
+    return maps | {
+        key: roles for obj in bpy.data.objects for key, roles in read_notes(obj).get("bone_maps", {}).items()
+    }
 
 
 def remembered_roles(obj: bpy.types.Object, skeleton: "engine.Skeleton") -> dict[str, str] | None:

@@ -8,7 +8,9 @@ from .. import engine
 from .armatures import pose_bones
 
 
-def build_armature(context: bpy.types.Context, name: str, skeleton: "engine.Skeleton", bones: "engine.Bones") -> tuple[bpy.types.Object, list[int]]:
+def build_armature(
+    context: bpy.types.Context, name: str, skeleton: "engine.Skeleton", bones: "engine.Bones"
+) -> tuple[bpy.types.Object, list[int]]:
     """The object, which becomes active, and the skeleton's joint for each of its pose bones."""
     assert context.view_layer and context.collection
     if context.mode != "OBJECT":
@@ -16,9 +18,9 @@ def build_armature(context: bpy.types.Context, name: str, skeleton: "engine.Skel
     data: Any = bpy.data.armatures.new(name)
     obj = bpy.data.objects.new(name, data)
     context.collection.objects.link(obj)
-    for other in context.view_layer.objects:
-        if other:
-            other.select_set(other == obj)
+    for other in context.selected_objects or ():
+        other.select_set(False)
+    obj.select_set(True)
     context.view_layer.objects.active = obj
     bpy.ops.object.mode_set(mode="EDIT")
     made: list[Any] = []

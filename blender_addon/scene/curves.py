@@ -25,7 +25,9 @@ def curves_of(action: bpy.types.Action, slot: str) -> list[bpy.types.FCurve]:
     if not HAS_SLOTS:
         return list(action.fcurves)  # type: ignore[attr-defined]
     strips: list[Any] = [strip for layer in action.layers for strip in layer.strips]
-    return [curve for strip in strips for bag in strip.channelbags if bag.slot.identifier == slot for curve in bag.fcurves]
+    return [
+        curve for strip in strips for bag in strip.channelbags if bag.slot.identifier == slot for curve in bag.fcurves
+    ]
 
 
 def play(user: Any, action: bpy.types.Action | None, slot: str = "") -> None:

@@ -40,11 +40,17 @@ def holder_of(obj: bpy.types.Object | None) -> tuple[bpy.types.ID | None, str]:
 
 
 def grouping_of(holder: bpy.types.ID | None, slot: str) -> Placed | None:
-    return _placed(holder[KEY], _key(holder, slot)) if holder and _key(holder, slot) in read_notes(holder).get("groupings", {}) else None
+    return (
+        _placed(holder[KEY], _key(holder, slot))
+        if holder and _key(holder, slot) in read_notes(holder).get("groupings", {})
+        else None
+    )
 
 
 def store_grouping(holder: bpy.types.ID, slot: str, placed: Placed | None) -> None:
-    groupings: dict[str, Any] = {key: value for key, value in read_notes(holder).get("groupings", {}).items() if key != _key(holder, slot)}
+    groupings: dict[str, Any] = {
+        key: value for key, value in read_notes(holder).get("groupings", {}).items() if key != _key(holder, slot)
+    }
     if placed:
         groupings[_key(holder, slot)] = {"start": placed.start, "step": placed.step, "tree": placed.tree.to_record()}
     write_notes(holder, groupings=groupings or None)

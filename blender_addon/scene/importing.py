@@ -22,7 +22,14 @@ def serve() -> None:
         except engine.PhrasebookError as error:
             found = f"{path.name}: {error}"
         except Exception as error:  # importers raise whatever they like
-            reason = next((text for text in reversed(str(error).splitlines()) if text.strip() and not text.startswith("Location")), "")
+            reason = next(
+                (
+                    text
+                    for text in reversed(str(error).splitlines())
+                    if text.strip() and not text.startswith("Location")
+                ),
+                "",
+            )
             found = f"{path.name} cannot be imported ({reason.strip()[:200]}): check that Blender can open it."
         answer.write_bytes(engine.encode(found))
         print(f"\n{engine.BlenderImporter.DONE}", flush=True)

@@ -17,7 +17,11 @@ def show_markers(scene: bpy.types.Scene, marks: list[tuple[str, int]]) -> None:
     for marker in _ours(scene):
         scene.timeline_markers.remove(marker)
     there = {(marker.name, marker.frame) for marker in scene.timeline_markers}
-    made = [scene.timeline_markers.new(name, frame=frame) for name, frame in dict.fromkeys(marks) if (name, frame) not in there]
+    made = [
+        scene.timeline_markers.new(name, frame=frame)
+        for name, frame in dict.fromkeys(marks)
+        if (name, frame) not in there
+    ]
     for marker in made:
         marker.select = False
     if made or "markers" in read_notes(scene):

@@ -21,9 +21,13 @@ def read_notes(holder: bpy.types.ID | None) -> dict[str, Any]:
 def write_notes(holder: bpy.types.ID, **changes: Any) -> None:
     """A change to None removes that note."""
     if holder.library and not holder.override_library:
-        raise engine.PhrasebookError(f'"{holder.name}" is linked from another file and cannot keep a result: make it local first.')
+        raise engine.PhrasebookError(
+            f'"{holder.name}" is linked from another file and cannot keep a result: make it local first.'
+        )
     if is_newer(holder):
-        raise engine.PhrasebookError(f'"{holder.name}" was worked on by a newer Phrasebook: update Phrasebook to change it.')
+        raise engine.PhrasebookError(
+            f'"{holder.name}" was worked on by a newer Phrasebook: update Phrasebook to change it.'
+        )
     notes = read_notes(holder) | changes | {"format": FORMAT}
     holder[KEY] = json.dumps({key: value for key, value in notes.items() if value is not None})
 

@@ -14,7 +14,9 @@ _TURNS = 3
 def preview(obj: bpy.types.Object, keys: "engine.Keys", rate: float, title: str) -> Iterator[tuple[float, str] | None]:
     """Plays the keys a few times over. However it ends, every bone is put back as it was."""
     bones = pose_bones(obj)
-    tracks = [(bones[bone], name, values) for bone, channels in keys.channels.items() for name, values in channels.items()]
+    tracks = [
+        (bones[bone], name, values) for bone, channels in keys.channels.items() for name, values in channels.items()
+    ]
     before = [tuple(getattr(pose, name)) for pose, name, _ in tracks]
     count, started = len(tracks[0][2]), time.monotonic()
     try:

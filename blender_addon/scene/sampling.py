@@ -70,12 +70,16 @@ def _scales(curve: bpy.types.FCurve) -> bool:
     return bool(abs(key_frames(curve)[:, 1] - 1).max(initial=0) > 1e-4)
 
 
-def _from_keys(source: Source, rate: float, frames: "Array", world: Any) -> Generator[tuple[float, str], None, list["engine.Motion"]]:
+def _from_keys(
+    source: Source, rate: float, frames: "Array", world: Any
+) -> Generator[tuple[float, str], None, list["engine.Motion"]]:
     import numpy as np
 
     assert source.action
     armature, bones = describe(source.obj), list(pose_bones(source.obj))
-    live = [c for c in curves_of(source.action, source.slot) if not (c.mute or c.is_empty or (c.group and c.group.mute))]
+    live = [
+        c for c in curves_of(source.action, source.slot) if not (c.mute or c.is_empty or (c.group and c.group.mute))
+    ]
     curves = {(curve.data_path, curve.array_index): curve for curve in live}
     channels: list[Array] = []
     for done, pose in enumerate(bones):
@@ -94,7 +98,9 @@ def _from_keys(source: Source, rate: float, frames: "Array", world: Any) -> Gene
     return parts
 
 
-def _evaluated(source: Source, rate: float, frames: "Array", world: Any) -> Generator[tuple[float, str], None, list["engine.Motion"]]:
+def _evaluated(
+    source: Source, rate: float, frames: "Array", world: Any
+) -> Generator[tuple[float, str], None, list["engine.Motion"]]:
     import numpy as np
 
     armature, parts, done = describe(source.obj, world), list["engine.Motion"](), 0

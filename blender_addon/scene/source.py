@@ -75,10 +75,18 @@ def playing(obj: bpy.types.Object) -> Source:
 
 
 def source_of(obj: bpy.types.Object, action: bpy.types.Action, slot: str) -> Source:
-    ranges = [curve.range() for curve in curves_of(action, slot) if curve.keyframe_points or curve.sampled_points or curve.modifiers]
+    ranges = [
+        curve.range()
+        for curve in curves_of(action, slot)
+        if curve.keyframe_points or curve.sampled_points or curve.modifiers
+    ]
     if not ranges:
-        raise engine.PhrasebookError(f'The action "{action.name}" has no keys for "{obj.name}": choose another action or slot.')
-    first, last = action.frame_range if action.use_frame_range else (min(r[0] for r in ranges), max(r[1] for r in ranges))
+        raise engine.PhrasebookError(
+            f'The action "{action.name}" has no keys for "{obj.name}": choose another action or slot.'
+        )
+    first, last = (
+        action.frame_range if action.use_frame_range else (min(r[0] for r in ranges), max(r[1] for r in ranges))
+    )
     step = read_notes(action).get("step", 1)
     start = first if step != 1 else math.ceil(first - 1e-3)
     return _checked(Source(obj, action, slot, False, start, step, max(math.floor((last - start) / step + 0.05), 0) + 1))
@@ -90,7 +98,11 @@ def sources_in_file(objects: list[bpy.types.Object], leave_out_made: bool = True
     for action in bpy.data.actions:
         for slot in slots_in(action) if not (leave_out_made and read_notes(action).get("made")) else ():
             bones = {bone for curve in curves_of(action, slot) if (bone := bone_of(curve))}
-            fits = {obj: (len(bones.intersection(obj.pose.bones.keys())), _uses(obj, action, slot)) for obj in objects if obj.pose}
+            fits = {
+                obj: (len(bones.intersection(obj.pose.bones.keys())), _uses(obj, action, slot))
+                for obj in objects
+                if obj.pose
+            }
             best = max(fits, key=fits.__getitem__, default=None)
             if best and bones and fits[best][0] >= 0.8 * len(bones):
                 sources.append(source_of(best, action, slot))
@@ -101,9 +113,17 @@ def known_rate(source: Source, scene: bpy.types.Scene) -> tuple[float, bool]:
     """Rows a second, and whether that is sure. A key on every frame may be capture that has lost its rate."""
     if rate := read_notes(source.holder).get("rate") or _rate_of_imported_file(source):
         return rate, True
-    strips = [(s.action, getattr(s.action_slot, "identifier", "") if hasattr(s, "action_slot") else "") for s in live_strips(source.obj)]
+    strips = [
+        (s.action, getattr(s.action_slot, "identifier", "") if hasattr(s, "action_slot") else "")
+        for s in live_strips(source.obj)
+    ]
     actions = [(source.action, source.slot)] if source.action else strips
-    dense = any(_is_dense(curve) for action, slot in actions if action and "rate" not in read_notes(action) for curve in curves_of(action, slot)[:40])
+    dense = any(
+        _is_dense(curve)
+        for action, slot in actions
+        if action and "rate" not in read_notes(action)
+        for curve in curves_of(action, slot)[:40]
+    )
     return scene_rate(scene) / source.step, not dense
 
 
@@ -124,7 +144,9 @@ def selected_range(source: Source, scene: bpy.types.Scene) -> Source:
 
 def _checked(source: Source) -> Source:
     if source.rows > MAX_ROWS:
-        raise engine.PhrasebookError(f'"{source.holder.name}" has more than the limit of {MAX_ROWS} frames: give it a shorter manual frame range.')
+        raise engine.PhrasebookError(
+            f'"{source.holder.name}" has more than the limit of {MAX_ROWS} frames: give it a shorter manual frame range.'
+        )
     return source
 
 
@@ -140,7 +162,9 @@ def _is_dense(curve: bpy.types.FCurve) -> bool:
 
 def _rate_of_imported_file(source: Source) -> float | None:
     """Blender's BVH importer names the action after its file, and remembers the folder of the last one."""
-    last: Any = bpy.context.window_manager.operator_properties_last("import_anim.bvh") if bpy.context.window_manager else None
+    last: Any = (
+        bpy.context.window_manager.operator_properties_last("import_anim.bvh") if bpy.context.window_manager else None
+    )
     if not (source.action and last and last.filepath):
         return None
     try:

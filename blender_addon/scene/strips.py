@@ -11,7 +11,9 @@ from .notes import read_notes, write_notes
 Piece = tuple[str, float, float]  # a name, and a range of the action's frames
 
 
-def show_tracks(obj: bpy.types.Object, action: bpy.types.Action | None, slot: str, tracks: dict[str, list[Piece]]) -> None:
+def show_tracks(
+    obj: bpy.types.Object, action: bpy.types.Action | None, slot: str, tracks: dict[str, list[Piece]]
+) -> None:
     """In place of those that Phrasebook made before. They are muted, or they would drive the next action's unkeyed bones."""
     data, noted = obj.animation_data, read_notes(obj).get("tracks", {})
     for track in list(data.nla_tracks) if data else ():
@@ -24,19 +26,26 @@ def show_tracks(obj: bpy.types.Object, action: bpy.types.Action | None, slot: st
                 track.strips.remove(strip)
     # Blender wants each strip's name to be unique. The last track is the coarsest, and gets the plain ones.
     seen = Counter[str]()
-    tracks = {name: [(_numbered(label, seen), start, end) for label, start, end in tracks[name]] for name in reversed(tracks)}
+    tracks = {
+        name: [(_numbered(label, seen), start, end) for label, start, end in tracks[name]] for name in reversed(tracks)
+    }
     made = [add_track(obj, action, slot, name, tracks[name], mute=True) for name in reversed(tracks) if action]
     if made or noted:
         write_notes(obj, tracks={track.name: [_mark(strip) for strip in track.strips] for track in made} or None)
 
 
-def add_track(obj: bpy.types.Object, action: bpy.types.Action, slot: str, name: str, pieces: list[Piece], mute: bool) -> Any:
+def add_track(
+    obj: bpy.types.Object, action: bpy.types.Action, slot: str, name: str, pieces: list[Piece], mute: bool
+) -> Any:
     """On top of the others, with each piece of the action at its own frames."""
     data = obj.animation_data_create()
     assert data
     track = data.nla_tracks.new(prev=data.nla_tracks[-1] if data.nla_tracks else None)
     taken = {other.name for other in data.nla_tracks}
-    track.name, track.mute = next(n for n in (name, *(f"{name}.{i:03}" for i in range(1, len(taken) + 2))) if n not in taken), mute
+    track.name, track.mute = (
+        next(n for n in (name, *(f"{name}.{i:03}" for i in range(1, len(taken) + 2))) if n not in taken),
+        mute,
+    )
     beyond = int(max(end for _, _, end in pieces)) + 2
     for label, start, end in pieces:
         # A new strip has the action's whole length, so each is made in the clear and then drawn into place.

@@ -42,7 +42,9 @@ def refresh(context: bpy.types.Context, strips: bool = True) -> None:
         groups = placed.tree.groups(shown_level(scene, placed.tree))
         rows = [(group.label, placed.frame(group.start), placed.frame(group.end), group.letter) for group in groups]
     elif made := read_notes(holder).get("generated"):
-        rows = [(word, round(made["start"] + start), round(made["start"] + end), "") for word, start, end in made["spans"]]
+        rows = [
+            (word, round(made["start"] + start), round(made["start"] + end), "") for word, start, end in made["spans"]
+        ]
     settings.groups.clear()
     for label, start, end, letter in rows if placed else ():
         item = settings.groups.add()
@@ -51,7 +53,12 @@ def refresh(context: bpy.types.Context, strips: bool = True) -> None:
     if strips:
         levels = _track_levels(settings.tracks, placed.tree) if placed else []
         names = [f"Phrasebook {level if isinstance(level, str) else f'level {level}'}" for level in levels]
-        show_tracks(obj, active_action(obj), slot, {name: its for name, level in zip(names, levels) if placed and (its := pieces(placed, level))})
+        show_tracks(
+            obj,
+            active_action(obj),
+            slot,
+            {name: its for name, level in zip(names, levels) if placed and (its := pieces(placed, level))},
+        )
 
 
 def _track_levels(chosen: set[str], tree: "engine.Grouping") -> list["engine.Level"]:
@@ -70,7 +77,11 @@ def _action_changed() -> None:
 def _subscribe(*_: Any) -> None:
     """The view follows the action that the user picks. Loading a file ends every subscription."""
     bpy.msgbus.clear_by_owner(_SUBSCRIBER)
-    for key in ((bpy.types.AnimData, "action"), (bpy.types.SpaceDopeSheetEditor, "action"), (bpy.types.LayerObjects, "active")):
+    for key in (
+        (bpy.types.AnimData, "action"),
+        (bpy.types.SpaceDopeSheetEditor, "action"),
+        (bpy.types.LayerObjects, "active"),
+    ):
         if key[1] in key[0].bl_rna.properties:
             bpy.msgbus.subscribe_rna(key=key, owner=_SUBSCRIBER, args=(), notify=_action_changed)
 

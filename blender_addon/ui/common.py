@@ -26,7 +26,9 @@ class List(bpy.types.UIList):
     def draw_row(self, layout: Any, item: Any) -> None:
         raise NotImplementedError
 
-    def draw_item(self, context: Any, layout: Any, data: Any, item: Any, icon: Any, active: Any, name: Any, index: Any, flag: Any) -> None:
+    def draw_item(
+        self, context: Any, layout: Any, data: Any, item: Any, icon: Any, active: Any, name: Any, index: Any, flag: Any
+    ) -> None:
         self.draw_row(layout, item)
 
 

@@ -32,7 +32,12 @@ class PHRASEBOOK_PT_segment(Panel):
         if holder:
             layout.prop(settings, "rate")
             if "likely_rate" in read_notes(holder):
-                paragraph(layout, context, "Not the scene's rate: this is what the take seems to be. Correct it if it is wrong.", "INFO")
+                paragraph(
+                    layout,
+                    context,
+                    "Not the scene's rate: this is what the take seems to be. Correct it if it is wrong.",
+                    "INFO",
+                )
         row = layout.row(align=True)
         row.scale_y = 1.3
         row.operator("phrasebook.segment", icon="SEQ_STRIP_DUPLICATE")

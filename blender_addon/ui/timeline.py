@@ -18,7 +18,15 @@ _handles: list[Any] = []
 def _bands(placed: Placed) -> list[list[tuple[float, float, str, tuple[float, ...]]]]:
     """The finest first."""
     return [
-        [(placed.start + placed.step * g.start, placed.start + placed.step * g.end, g.label, (*engine.letter_colour(g.letter), 0.9)) for g in placed.tree.groups(level)]
+        [
+            (
+                placed.start + placed.step * g.start,
+                placed.start + placed.step * g.end,
+                g.label,
+                (*engine.letter_colour(g.letter), 0.9),
+            )
+            for g in placed.tree.groups(level)
+        ]
         for level in reversed(engine.NAMED_LEVELS)
     ]
 
@@ -42,7 +50,9 @@ def _draw() -> None:
     for row, band in enumerate(_bands(placed)):
         low, high = bottom + row * height, bottom + (row + 1) * height - 1
         for start, end, label, colour in (group for group in band if group[1] > first and group[0] < last):
-            left, right = ((frame - first) / (last - first) * region.width for frame in (max(start, first), min(end, last)))
+            left, right = (
+                (frame - first) / (last - first) * region.width for frame in (max(start, first), min(end, last))
+            )
             right = max(right - 1, left + 0.5)
             corners += [(left, low), (right, low), (right, high), (left, low), (right, high), (left, high)]
             colours += [colour] * 6

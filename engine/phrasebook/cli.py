@@ -50,7 +50,13 @@ def _segment(options: argparse.Namespace) -> Output:
         if options.svg:
             pb.write_svg(pb.read_bvh(name), tree, options.svg, Path(name).name)
         summary = {"take": name, "fps": tree.fps, "frames": tree.frames, "depth": tree.depth}
-        data.append(summary | {"boundaries": pb.boundary_rows(name, tree, options.level or "gesture"), "scores": [asdict(s) for s in scores]})
+        data.append(
+            summary
+            | {
+                "boundaries": pb.boundary_rows(name, tree, options.level or "gesture"),
+                "scores": [asdict(s) for s in scores],
+            }
+        )
         lines += [f"{name}: {level} level, of {tree.depth}"]
         lines += [f"  {g.start:7} {g.end:7} {g.start / tree.fps:8.2f} s  {g.label}" for g in tree.groups(level)]
         lines += [f"  level {s.level}: precision {s.precision:.3f}, recall {s.recall:.3f}, F {s.f:.3f}" for s in scores]
@@ -59,7 +65,10 @@ def _segment(options: argparse.Namespace) -> Output:
 
 def _compare(options: argparse.Namespace) -> Output:
     rows = pb.compare(pb.read_bvh(options.first), pb.read_bvh(options.second), options.level)
-    lines = [f"{r.first[0].start:7} {r.first[-1].end:7}  {r.second[0].start:7} {r.second[-1].end:7}  {r.verdict}" for r in rows]
+    lines = [
+        f"{r.first[0].start:7} {r.first[-1].end:7}  {r.second[0].start:7} {r.second[-1].end:7}  {r.verdict}"
+        for r in rows
+    ]
     return Output([asdict(row) | {"verdict": row.verdict} for row in rows], lines)
 
 
@@ -97,7 +106,11 @@ def _search(options: argparse.Namespace) -> Output:
     with _existing(options.library) as library:
         matches = library.search(query, options.top, options.per_clip, options.mirrored, options.part)
     lines = [f"{m.score:.2f}  {m.clip}  {m.start}-{m.end}  {m.words}{'  (mirrored)' * m.mirrored}" for m in matches]
-    notes = [] if any(match.close for match in matches) else ["Nothing in the library resembles that: these are only the nearest."]
+    notes = (
+        []
+        if any(match.close for match in matches)
+        else ["Nothing in the library resembles that: these are only the nearest."]
+    )
     return Output([asdict(match) | {"close": match.close} for match in matches], lines, notes=notes)
 
 
@@ -118,8 +131,18 @@ def _generate(options: argparse.Namespace) -> Output:
         rig = pb.read_bvh(options.rig) if options.rig else library.motion(clips[0].name)
         made = library.generate(" ".join(options.words), rig, options.seed, shot)
     pb.write_bvh(made.motion, options.output)
-    data = {"output": str(options.output), "seed": made.seed, "fps": made.motion.fps, "frames": len(made.motion), "notes": made.notes}
-    return Output(data | {"spans": [asdict(span) for span in made.spans]}, [*_span_lines(made.spans), f"Seed {made.seed}"], notes=made.notes)
+    data = {
+        "output": str(options.output),
+        "seed": made.seed,
+        "fps": made.motion.fps,
+        "frames": len(made.motion),
+        "notes": made.notes,
+    }
+    return Output(
+        data | {"spans": [asdict(span) for span in made.spans]},
+        [*_span_lines(made.spans), f"Seed {made.seed}"],
+        notes=made.notes,
+    )
 
 
 def _span_lines(spans: Sequence["pb.Span"]) -> list[str]:
@@ -137,7 +160,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=pb.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, run: Callable[[argparse.Namespace], Output], summary: str, library: bool = True) -> Callable[..., object]:
+    def command(
+        name: str, run: Callable[[argparse.Namespace], Output], summary: str, library: bool = True
+    ) -> Callable[..., object]:
         sub = commands.add_parser(name, help=summary, description=summary)
         sub.set_defaults(run=run)
         sub.add_argument("--json", action="store_true", help="print JSON")

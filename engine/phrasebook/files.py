@@ -14,7 +14,9 @@ def files_under(folder: Path, endings: tuple[str, ...]) -> list[Path]:
     paths = []
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        paths += [Path(parent, name) for name in sorted(names) if name.lower().endswith(endings) and not name.startswith(".")]
+        paths += [
+            Path(parent, name) for name in sorted(names) if name.lower().endswith(endings) and not name.startswith(".")
+        ]
     return paths
 
 

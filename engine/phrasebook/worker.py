@@ -27,7 +27,9 @@ class Worker:
     def answer(self, request: Path) -> None:
         with Path(f"{request}.progress").open("a", encoding="utf-8", buffering=1) as log:
             try:
-                result = self._call(decode(request.read_bytes()), lambda share, doing: print(json.dumps([share, doing]), file=log))
+                result = self._call(
+                    decode(request.read_bytes()), lambda share, doing: print(json.dumps([share, doing]), file=log)
+                )
                 answer = encode({"result": result})
             except PhrasebookError as error:
                 answer = encode({"error": str(error)})

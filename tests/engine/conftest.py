@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import settings
-from support.shared import data
 
 import phrasebook as pb
+from support.shared import data
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -2,10 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.conventions import CONVENTIONS
-from support.limbs import direction_errors
-from support.motions import a_posed, points_of, renamed, transformed, with_rest_pose
-from support.shared import data
 
 import phrasebook as pb
 from phrasebook.body.features import exp_maps, joint_rotations, recognition_vector
@@ -13,6 +9,10 @@ from phrasebook.body.reading import to_body
 from phrasebook.body.rigging import rig_of
 from phrasebook.motion import quaternions as quat
 from phrasebook.motion.sampling import resampled
+from support.conventions import CONVENTIONS
+from support.limbs import direction_errors
+from support.motions import a_posed, points_of, renamed, transformed, with_rest_pose
+from support.shared import data
 
 REAL = ["cmu/02_02.bvh", "bandai/run_active_001.bvh", "dance/salsa_60_01.bvh"]
 REAL += [f"rigs/{name}.bvh" for name in ("daz", "four_chest_joints", "kinect", "max_biped", "unity_locomotion")]
@@ -35,7 +35,9 @@ def test_structure_alone_finds_what_the_names_do(name):
     numbers = {bone: f"b{number}" for number, bone in enumerate(take.skeleton.names)}
     by_name, by_structure = pb.inspect_rig(take), pb.inspect_rig(renamed(take, numbers))
     assert by_name.doubts == by_structure.doubts == ()
-    assert all(by_structure.roles[role] == numbers[bone] for role, bone in by_name.roles.items() if role in pb.HUMAN.joints)
+    assert all(
+        by_structure.roles[role] == numbers[bone] for role, bone in by_name.roles.items() if role in pb.HUMAN.joints
+    )
 
 
 @pytest.mark.parametrize(
@@ -71,7 +73,9 @@ def test_limbs_keep_their_directions_on_another_rig(source, target):
 
 def test_fingers_carry_over_and_other_bones_are_left_alone(walk):
     source, target = pb.read_bvh(data("rigs/kinect.bvh")), pb.read_bvh(data("rigs/daz.bvh"))
-    source.rotations[:, source.skeleton.names.index("LeftHandIndex2")] = quat.about([0, 0, 1], np.linspace(0, -1, len(source)))
+    source.rotations[:, source.skeleton.names.index("LeftHandIndex2")] = quat.about(
+        [0, 0, 1], np.linspace(0, -1, len(source))
+    )
     made = pb.transfer(source, target)
     curl = made.motion.rotations[:, target.skeleton.names.index("lIndex2")]
     assert quat.angle(curl[0], curl[-1]) == pytest.approx(1, abs=0.05)
@@ -81,7 +85,13 @@ def test_fingers_carry_over_and_other_bones_are_left_alone(walk):
 
 def test_a_doubtful_map_is_refused_until_it_is_confirmed(walk, library):
     names = CONVENTIONS["unity"]
-    swapped = renamed(walk, {role: name.replace("Left", "?").replace("Right", "Left").replace("?", "Right") for role, name in names.items()})
+    swapped = renamed(
+        walk,
+        {
+            role: name.replace("Left", "?").replace("Right", "Left").replace("?", "Right")
+            for role, name in names.items()
+        },
+    )
     report = pb.inspect_rig(swapped)
     with pytest.raises(pb.PhrasebookError, match="named left are on its right"):
         library.add(swapped)
@@ -96,7 +106,13 @@ def test_an_unworkable_correction_says_why(walk):
 
 
 def test_a_body_on_all_fours_is_no_human_whatever_its_names(walk):
-    bends = {"hips": ([1, 0, 0], 1.5), "left_thigh": ([1, 0, 0], -1.5), "right_thigh": ([1, 0, 0], -1.5), "left_upper_arm": (UP, -1.57), "right_upper_arm": (UP, 1.57)}
+    bends = {
+        "hips": ([1, 0, 0], 1.5),
+        "left_thigh": ([1, 0, 0], -1.5),
+        "right_thigh": ([1, 0, 0], -1.5),
+        "left_upper_arm": (UP, -1.57),
+        "right_upper_arm": (UP, 1.57),
+    }
     beast = with_rest_pose(walk, {name: quat.about(*bend) for name, bend in bends.items()})
     assert not pb.inspect_rig(beast).human
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
-from support.shared import data
 
 import phrasebook as pb
 from phrasebook.motion import bvh_reader
 from phrasebook.motion import quaternions as quat
 from phrasebook.motion.kinematics import forward
+from support.shared import data
 
 CLEAN = """HIERARCHY
 ROOT Hip bone
@@ -70,7 +70,11 @@ def test_euler_angles_do_not_jump_through_a_somersault():
         CLEAN.replace("\n", "\n \n\n"),
         CLEAN.rstrip(),
         re.sub(r"\n\s*\{", " {", CLEAN),
-        re.sub("HIERARCHY|ROOT|JOINT|OFFSET|CHANNELS|MOTION|End Site|Frames|Frame Time|[XYZ](pos|rot)", lambda m: m[0].swapcase(), CLEAN),
+        re.sub(
+            "HIERARCHY|ROOT|JOINT|OFFSET|CHANNELS|MOTION|End Site|Frames|Frame Time|[XYZ](pos|rot)",
+            lambda m: m[0].swapcase(),
+            CLEAN,
+        ),
         re.sub(r"(?<=\d) (?=\d)", "\t", CLEAN),
         CLEAN.replace("90 0", "9.0e+1 -0.0"),
     ],
@@ -119,7 +123,14 @@ def test_a_single_frame_is_one_group(tmp_path):
     assert pb.segment(take).boundaries("gesture") == pb.segment(take, pb.PAPER).boundaries("gesture") == []
 
 
-@given(st.lists(st.tuples(st.integers(0, len(CLEAN)), st.integers(0, 12), st.text("{}\n 09.-eXJOINT²\0,") | st.text(max_size=3)), max_size=4))
+@given(
+    st.lists(
+        st.tuples(
+            st.integers(0, len(CLEAN)), st.integers(0, 12), st.text("{}\n 09.-eXJOINT²\0,") | st.text(max_size=3)
+        ),
+        max_size=4,
+    )
+)
 def test_any_damage_gives_sound_motion_or_a_message(tmp_path_factory, edits):
     text = CLEAN
     for at, length, new in edits:
@@ -133,12 +144,18 @@ def test_any_damage_gives_sound_motion_or_a_message(tmp_path_factory, edits):
         assert pb.segment(take).frames == len(take)
 
 
-@pytest.mark.parametrize("name", ["cmu/02_02.bvh", "bandai/run_active_001.bvh", "dance/indian_04.bvh", "rigs/kinect.bvh"])
+@pytest.mark.parametrize(
+    "name", ["cmu/02_02.bvh", "bandai/run_active_001.bvh", "dance/indian_04.bvh", "rigs/kinect.bvh"]
+)
 def test_real_files_survive_writing(tmp_path, name):
     take = pb.read_bvh(data(name))
     pb.write_bvh(take, tmp_path / "copy.bvh")
     copy = pb.read_bvh(tmp_path / "copy.bvh")
-    assert (copy.skeleton.names, copy.skeleton.channels, copy.fps) == (take.skeleton.names, take.skeleton.channels, take.fps)
+    assert (copy.skeleton.names, copy.skeleton.channels, copy.fps) == (
+        take.skeleton.names,
+        take.skeleton.channels,
+        take.fps,
+    )
     assert np.allclose(forward(copy)[1], forward(take)[1], atol=2e-3)
 
 

@@ -6,13 +6,20 @@ import subprocess
 import sys
 
 import pytest
-from support.motions import write_take
-from support.shared import ROOT
 
 import phrasebook as pb
 from phrasebook.cli import main
+from support.motions import write_take
+from support.shared import ROOT
 
-LAYERS = [["motion", "language"], ["body"], ["grouping", "sample", "armature"], ["symbols", "pictures"], ["search", "synthesis"], ["library"]]
+LAYERS = [
+    ["motion", "language"],
+    ["body"],
+    ["grouping", "sample", "armature"],
+    ["symbols", "pictures"],
+    ["search", "synthesis"],
+    ["library"],
+]
 
 
 @pytest.fixture
@@ -36,7 +43,11 @@ def test_every_command(run, tmp_path):
     assert run("add", library, tmp_path / "clips")["added"] == ["walk_01", "wave_01"]
     assert run("train", library)["trained"]
     assert run("info", library)["vocabulary"] == {"walk": 1, "wave": 1}
-    assert run("search", library, "waving")[0]["clip"] == run("search", library, "--example", take, "--start", 115)[0]["clip"] == "wave_01"
+    assert (
+        run("search", library, "waving")[0]["clip"]
+        == run("search", library, "--example", take, "--start", 115)[0]["clip"]
+        == "wave_01"
+    )
     assert [span["word"] for span in run("describe", library, take)] == ["walk", "wave"]
     made = run("generate", library, "wave", "walk", "--rig", take, "-o", tmp_path / "out.bvh", "--seed", 1)
     assert made["frames"] == len(pb.read_bvh(tmp_path / "out.bvh"))
@@ -60,7 +71,10 @@ def test_imports_point_one_way_and_never_to_blender():
     for path in (ROOT / "engine" / "phrasebook").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Import | ast.ImportFrom):
-                assert not {"bpy", "mathutils", "pickle"} & {getattr(node, "module", ""), *(alias.name for alias in node.names)}
+                assert not {"bpy", "mathutils", "pickle"} & {
+                    getattr(node, "module", ""),
+                    *(alias.name for alias in node.names),
+                }
             if isinstance(node, ast.ImportFrom) and node.level == 2 and (package := node.module.split(".")[0]) in rank:
                 assert rank[package] < rank[path.parent.name], f"{path.name} imports {package}"
 

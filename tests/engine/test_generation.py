@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from support.limbs import foot_slide
-from support.motions import headed, points_of, with_lengths
-from support.shared import data
 
 import phrasebook as pb
 from phrasebook.motion import quaternions as quat
 from phrasebook.synthesis.trajectory import likeliest_trajectory
+from support.limbs import foot_slide
+from support.motions import headed, points_of, with_lengths
+from support.shared import data
 
 SENTENCE = "walk, jump, run, then wave"
 
@@ -27,7 +27,12 @@ def test_each_word_is_performed_in_its_span(sample, walk):
     made = sample.generate(SENTENCE, walk, 1)
     assert [span.word for span in made.spans] == ["walk", "jump", "run", "wave"]
     assert all(a.start < a.end <= b.start for a, b in zip(made.spans, made.spans[1:]))
-    assert [sample.search(made.motion[span.start : span.end])[0].words for span in made.spans] == ["walk", "jump", "run", "wave"]
+    assert [sample.search(made.motion[span.start : span.end])[0].words for span in made.spans] == [
+        "walk",
+        "jump",
+        "run",
+        "wave",
+    ]
     assert np.diff(hips(made.motion)[:, 2]).min() > -0.02  # travel runs on through the sentence
     assert harshest(made.motion) < 1.25 * max(harshest(sample.motion(clip.name)) for clip in sample.info().clips)
 
@@ -40,7 +45,9 @@ def test_feet_stay_put_and_knees_bend_forwards_on_any_proportions(sample, walk, 
     assert foot_slide(soles, made.fps) < 0.02
     assert np.ptp(np.percentile(soles[..., 1].min(1), [0, 60])) < 0.01
     for side in ("left", "right"):
-        bend = np.cross(points[f"{side}_shin"] - points[f"{side}_thigh"], points[f"{side}_foot"] - points[f"{side}_shin"])
+        bend = np.cross(
+            points[f"{side}_shin"] - points[f"{side}_thigh"], points[f"{side}_foot"] - points[f"{side}_shin"]
+        )
         assert quat.dot(bend, points["left_thigh"] - points["right_thigh"]).min() > -1e-4
 
 
@@ -102,7 +109,9 @@ def test_it_carries_on_from_a_pose_and_place(sample, walk):
 
 def test_it_follows_a_path_to_its_end(sample, walk):
     angles = np.linspace(0, np.pi, 50)
-    made = sample.generate("walk", walk, 1, pb.Shot(path=np.column_stack([4 * np.cos(angles), 0 * angles, 4 * np.sin(angles)]))).motion
+    made = sample.generate(
+        "walk", walk, 1, pb.Shot(path=np.column_stack([4 * np.cos(angles), 0 * angles, 4 * np.sin(angles)]))
+    ).motion
     assert np.abs(np.hypot(*hips(made)[:, ::2].T) - 4).max() < 0.15
     assert hips(made)[-1, ::2] == pytest.approx([-4, 0], abs=0.3)
     assert foot_slide(feet(made), made.fps) < 0.04
@@ -121,9 +130,13 @@ def test_one_word_is_performed_anew_and_the_rest_is_kept(sample, walk):
 def test_the_trajectory_is_the_least_squares_one():
     random = np.random.default_rng(0)
     means, deltas, precisions = random.normal(size=(12, 2)), random.normal(size=(12, 2)), random.uniform(0.5, 2, 12)
-    rows = np.vstack([np.diag(np.sqrt(precisions)), 3 * np.diff(np.eye(12), axis=0), 5 * np.diff(np.eye(12), 2, axis=0)])
+    rows = np.vstack(
+        [np.diag(np.sqrt(precisions)), 3 * np.diff(np.eye(12), axis=0), 5 * np.diff(np.eye(12), 2, axis=0)]
+    )
     wanted = np.vstack([np.sqrt(precisions)[:, None] * means, 3 * deltas[:-1], np.zeros((10, 2))])
-    assert likeliest_trajectory(means, deltas, precisions) == pytest.approx(np.linalg.lstsq(rows, wanted, rcond=None)[0])
+    assert likeliest_trajectory(means, deltas, precisions) == pytest.approx(
+        np.linalg.lstsq(rows, wanted, rcond=None)[0]
+    )
 
 
 def test_cmu_walks_and_then_jumps(cmu):
@@ -132,7 +145,12 @@ def test_cmu_walks_and_then_jumps(cmu):
     walking, jumping = (made.motion[span.start : span.end] for span in made.spans)
     leg, floor = 14.9, np.percentile(feet(rig[1:])[..., 1].min(1), 10)
     assert np.linalg.norm(hips(walking)[-1] - hips(walking)[0]) > 2 * leg
-    assert feet(walking)[..., 1].min(1).max() < floor + 0.08 * leg < floor + 0.15 * leg < feet(jumping)[..., 1].min(1).max()
+    assert (
+        feet(walking)[..., 1].min(1).max()
+        < floor + 0.08 * leg
+        < floor + 0.15 * leg
+        < feet(jumping)[..., 1].min(1).max()
+    )
 
 
 def test_a_way_between_postures_is_used_or_its_lack_is_told(library):

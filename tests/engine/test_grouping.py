@@ -5,12 +5,12 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from support.motions import a_posed, headed, routine, transformed
-from support.shared import data
 
 import phrasebook as pb
 from phrasebook.motion import quaternions as quat
 from phrasebook.motion.sampling import resampled, rotations_at, values_at
+from support.motions import a_posed, headed, routine, transformed
+from support.shared import data
 
 TAKE, SPANS = pb.synthetic_take("walk walk wave wave run run walk walk jump jump")
 TREE = pb.segment(TAKE)
@@ -34,7 +34,9 @@ def test_one_activity_stays_one(words):
 
 def test_a_walks_phrases_are_its_cycles():
     tree = pb.segment(pb.synthetic_take("walk " * 5)[0])
-    assert np.median(np.diff(tree.boundaries("phrase"))) == pytest.approx(2 * np.median(np.diff(tree.boundaries("gesture"))), abs=2)
+    assert np.median(np.diff(tree.boundaries("phrase"))) == pytest.approx(
+        2 * np.median(np.diff(tree.boundaries("gesture"))), abs=2
+    )
 
 
 def test_repeats_have_the_same_letters_and_cuts():
@@ -49,15 +51,22 @@ def jittered(take):
 
 @pytest.mark.parametrize(
     "guise",
-    [lambda t: resampled(t, 120), lambda t: resampled(t, 50), lambda t: transformed(t, scale=100), lambda t: headed(t, 2.5), a_posed, jittered],
+    [
+        lambda t: resampled(t, 120),
+        lambda t: resampled(t, 50),
+        lambda t: transformed(t, scale=100),
+        lambda t: headed(t, 2.5),
+        a_posed,
+        jittered,
+    ],
     ids=["120 fps", "50 fps", "units", "heading", "rest pose", "jitter"],
 )
 def test_cuts_do_not_depend_on_the_guise(guise):
     tree = pb.segment(guise(TAKE))
-    for level in ("activity", "gesture"):
-        assert seconds(tree, level) == pytest.approx(seconds(TREE, level), abs=0.07)
-    moved = np.abs(seconds(tree, "phrase")[:, None] - seconds(TREE, "phrase")).min(1) > 0.07
-    assert moved.sum() <= (guise is jittered)  # where the synthetic performer gives two cuts the very same strength
+    for level in pb.NAMED_LEVELS:
+        apart = np.abs(seconds(tree, level)[:, None] - seconds(TREE, level))
+        # Jitter can tip a dip that is just at the threshold, or a tie between two cuts of the very same strength.
+        assert max((apart.min(axis) > 0.07).sum() for axis in (0, 1)) <= (guise is jittered and level != "activity")
 
 
 def test_a_calibration_row_keeps_its_number_and_is_no_boundary():
@@ -68,7 +77,10 @@ def test_a_calibration_row_keeps_its_number_and_is_no_boundary():
 @pytest.mark.parametrize("level", pb.NAMED_LEVELS)
 def test_trimming_moves_only_the_cuts_near_the_trim(level):
     take = pb.read_bvh(data("takes/86_01.bvh"))
-    whole, trimmed = seconds(pb.segment(take), level), seconds(pb.segment(take[131:].with_own_habits()), level, 131 / take.fps)
+    whole, trimmed = (
+        seconds(pb.segment(take), level),
+        seconds(pb.segment(take[131:].with_own_habits()), level, 131 / take.fps),
+    )
     assert trimmed[trimmed > 8] == pytest.approx(whole[whole > 8], abs=0.1)
 
 
@@ -78,7 +90,9 @@ def test_selected_bones_alone_decide():
     both = replace(waving, rotations=waving.rotations.copy())
     both.rotations[:, legs] = TAKE.rotations[: len(waving), legs]
     arm = ["right_upper_arm", "right_forearm"]
-    assert pb.segment(both, bones=arm).boundaries("gesture") == pb.segment(waving, bones=arm).boundaries("gesture") != []
+    assert (
+        pb.segment(both, bones=arm).boundaries("gesture") == pb.segment(waving, bones=arm).boundaries("gesture") != []
+    )
     assert pb.segment(both).boundaries("gesture") != pb.segment(waving).boundaries("gesture")
     with pytest.raises(pb.PhrasebookError, match="no bone 'tail'"):
         pb.segment(both, bones=["tail"])
@@ -94,8 +108,17 @@ def test_detail_between_levels_adds_the_strongest_first():
 
 def test_edits_survive_storage_and_another_analysis():
     first, second, third, last = TREE.boundaries("activity")
-    edited = TREE.split(50, "activity").merge(second, "activity").rename(third + 5, "stroll", "activity").move(third, third - 9, "activity")
-    for tree in (edited, pb.Grouping.from_record(json.loads(json.dumps(edited.to_record()))), pb.segment(jittered(TAKE)).with_edits(edited.edits)):
+    edited = (
+        TREE.split(50, "activity")
+        .merge(second, "activity")
+        .rename(third + 5, "stroll", "activity")
+        .move(third, third - 9, "activity")
+    )
+    for tree in (
+        edited,
+        pb.Grouping.from_record(json.loads(json.dumps(edited.to_record()))),
+        pb.segment(jittered(TAKE)).with_edits(edited.edits),
+    ):
         assert tree.boundaries("activity") == pytest.approx([50, first, third - 9, last], abs=2)
         assert [span.word for span in tree.named_spans()] == [tree.group_at(third, "activity").name] == ["stroll"]
     assert second in edited.boundaries("phrase")
@@ -106,9 +129,11 @@ def test_edits_survive_storage_and_another_analysis():
 
 def test_comparing_finds_the_slow_gesture_and_the_extra_one():
     first, second = routine("abcdefgh"), routine("abcdefgh")
-    frames = np.interp(np.arange(254), [0, 60, 105, 254], [0, 60, 90, 239])
-    second = replace(second, rotations=rotations_at(second.rotations, frames), translations=values_at(second.translations, frames))
-    rows = pb.compare(first, second, trees=(pb.segment(first), pb.segment(second).split(210, "gesture")))
+    frames = np.interp(np.arange(249), [0, 60, 99, 248], [0, 60, 90, 239])
+    second = replace(
+        second, rotations=rotations_at(second.rotations, frames), translations=values_at(second.translations, frames)
+    )
+    rows = pb.compare(first, second, trees=(pb.segment(first), pb.segment(second).split(204, "gesture")))
     assert [n for n, row in enumerate(rows) if row.timing_differs] == [2]
     assert [n for n, row in enumerate(rows) if row.grouping_differs] == [6]
 

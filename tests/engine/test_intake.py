@@ -4,10 +4,10 @@ import threading
 
 import numpy as np
 import pytest
-from support.motions import write_take
 
 import phrasebook as pb
 from phrasebook.library.starter import starter_clips
+from support.motions import write_take
 
 
 def labels(library):
@@ -78,7 +78,14 @@ def test_a_clip_is_kept_whole_and_its_name_is_only_text(library, walk):
         library.motion("stroll")
 
 
-@pytest.mark.parametrize(("spans", "cause"), [([("walk", 5, 9999)], "take has frames"), ([("walk", 0, 30), ("run", 20, 40)], "overlap"), ([("", 0, 9)], "no word")])
+@pytest.mark.parametrize(
+    ("spans", "cause"),
+    [
+        ([("walk", 5, 9999)], "take has frames"),
+        ([("walk", 0, 30), ("run", 20, 40)], "overlap"),
+        ([("", 0, 9)], "no word"),
+    ],
+)
 def test_bad_spans_add_nothing(library, walk, spans, cause):
     with pytest.raises(pb.PhrasebookError, match=cause):
         library.add(walk, spans=[pb.Span(*span) for span in spans])

@@ -13,7 +13,18 @@ from phrasebook.language.labels import read_label
 from phrasebook.language.prompts import read_prompt
 from phrasebook.language.vocabulary import Vocabulary
 
-LABELS = ["walk", "slow walk", "run/jog", "jump", "stand_up", "turn left", "wave_left_hand", "basketball - dribble", "歩く", "नृत्य"]
+LABELS = [
+    "walk",
+    "slow walk",
+    "run/jog",
+    "jump",
+    "stand_up",
+    "turn left",
+    "wave_left_hand",
+    "basketball - dribble",
+    "歩く",
+    "नृत्य",
+]
 VOCABULARY = Vocabulary([(move, label.tags) for label in map(read_label, LABELS) for move in label.moves])
 
 
@@ -43,7 +54,15 @@ def test_labels_are_moves_in_order_with_modifiers_and_tags(text, moves, tags):
     assert (spelled(read_label(text).moves), read_label(text).tags) == (moves, tags)
 
 
-@pytest.mark.parametrize(("name", "words"), [("Walk_TurnLeft_03", "Walk Turn Left"), ("02_01", ""), ("Armature|mixamo.com|Layer0", ""), ("bob_run_v2", "run (bob)")])
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("Walk_TurnLeft_03", "Walk Turn Left"),
+        ("02_01", ""),
+        ("Armature|mixamo.com|Layer0", ""),
+        ("bob_run_v2", "run (bob)"),
+    ],
+)
 def test_file_names_become_words(name, words):
     assert pb.words_from_name(name) == words
 
@@ -58,13 +77,19 @@ def test_case_punctuation_and_inflection_do_not_matter(text, label):
 
 
 def test_left_and_right_do_matter_and_a_lacking_pace_is_a_tempo():
-    assert [meaning(text).mirrored for text in ("turn left", "turn right", "wave the right hand")] == [False, True, True]
+    assert [meaning(text).mirrored for text in ("turn left", "turn right", "wave the right hand")] == [
+        False,
+        True,
+        True,
+    ]
     assert meaning("walk slowly").pace == 1 > meaning("run slowly").pace
     assert meaning("jump backwards").unmet == ("backwards",)
 
 
 def test_a_sentence_has_durations_and_counts():
-    requests = read_prompt("Walk for 3 seconds, turn left, then jump twice and run slowly for half a second.", VOCABULARY)
+    requests = read_prompt(
+        "Walk for 3 seconds, turn left, then jump twice and run slowly for half a second.", VOCABULARY
+    )
     assert spelled(request.move for request in requests) == "Walk turn+left jump run+slowly"
     assert [(request.seconds, request.count) for request in requests] == [(3, 1), (None, 1), (None, 2), (0.5, 1)]
 
@@ -80,7 +105,25 @@ def test_what_cannot_be_understood_is_said(text, message):
         meaning(text)
 
 
-PIECES = st.sampled_from(["walk", "for", "3", "1e9", ".5", "s", "seconds", "x", "times", "twice", "a", "left", "to", "0seconds0", *"-_/,.()' ²"])
+PIECES = st.sampled_from(
+    [
+        "walk",
+        "for",
+        "3",
+        "1e9",
+        ".5",
+        "s",
+        "seconds",
+        "x",
+        "times",
+        "twice",
+        "a",
+        "left",
+        "to",
+        "0seconds0",
+        *"-_/,.()' ²",
+    ]
+)
 
 
 @settings(max_examples=600)
@@ -89,7 +132,10 @@ def test_any_text_gives_moves_or_a_message(pieces, glue):
     text = glue.join(pieces)
     assert all(move.keys for label in (text, pb.words_from_name(text)) for move in read_label(label).moves)
     try:
-        assert all(VOCABULARY.meaning(request.move, True).uses and request.count >= 1 for request in read_prompt(text, VOCABULARY))
+        assert all(
+            VOCABULARY.meaning(request.move, True).uses and request.count >= 1
+            for request in read_prompt(text, VOCABULARY)
+        )
     except pb.PhrasebookError as error:
         assert ":" in str(error)
 
@@ -115,7 +161,9 @@ def test_a_star_equals_exhaustive_search(seed):
         path = bigram[symbols[:-1], symbols[1:]].prod() * priors[range(length), symbols].prod()
         return path * (translation[:, symbols] * alignment).sum(1).prod()
 
-    assert decode(translation, alignment, bigram, priors) == max(map(list, product(range(5), repeat=length)), key=chance)
+    assert decode(translation, alignment, bigram, priors) == max(
+        map(list, product(range(5), repeat=length)), key=chance
+    )
 
 
 def test_the_backed_off_bigram_lets_anything_follow():

@@ -4,10 +4,10 @@ import sys
 from contextlib import closing
 
 import pytest
-from support.motions import write_take
-from support.shared import ROOT
 
 import phrasebook as pb
+from support.motions import write_take
+from support.shared import ROOT
 
 # Kills its own process at the n-th time that SQLite is in the middle of a statement that writes to the library.
 KILLED = """
@@ -45,7 +45,9 @@ def filled(library, tmp_path):
     return library
 
 
-@pytest.mark.parametrize(("job", "count"), [("add_folder(folder)", 2), ("add_folder(folder)", 6), ("train()", 2), ("train()", 5)])
+@pytest.mark.parametrize(
+    ("job", "count"), [("add_folder(folder)", 2), ("add_folder(folder)", 6), ("train()", 2), ("train()", 5)]
+)
 def test_a_kill_in_the_middle_of_writing_changes_nothing(filled, tmp_path, job, count):
     before = dump(filled.path)
     process = elsewhere(filled.path, KILLED.format(count=count) + f"folder = {str(tmp_path / 'more')!r}\nlibrary.{job}")
@@ -77,7 +79,9 @@ def test_cancelling_changes_nothing(filled, tmp_path):
 
 def test_two_programs_share_one_library(filled):
     assert len(filled.search("walk", top=99)) == 4
-    code = "for seed in range({0}, {0} + 6):\n    library.add(pb.synthetic_take('run', seed)[0], 'run')\nlibrary.train()"
+    code = (
+        "for seed in range({0}, {0} + 6):\n    library.add(pb.synthetic_take('run', seed)[0], 'run')\nlibrary.train()"
+    )
     others = [elsewhere(filled.path, code.format(first)) for first in (10, 20)]
     while any(other.poll() is None for other in others):
         assert filled.search("jump")[0].words == "jump"
@@ -85,7 +89,15 @@ def test_two_programs_share_one_library(filled):
     assert [match.words for match in filled.search("run", top=12)] == ["run"] * 12
 
 
-@pytest.mark.parametrize(("kind", "message"), [("text", "not a Phrasebook library"), ("byte", "not a Phrasebook library"), ("database", "not a Phrasebook library"), ("newer", "newer Phrasebook")])
+@pytest.mark.parametrize(
+    ("kind", "message"),
+    [
+        ("text", "not a Phrasebook library"),
+        ("byte", "not a Phrasebook library"),
+        ("database", "not a Phrasebook library"),
+        ("newer", "newer Phrasebook"),
+    ],
+)
 def test_a_foreign_file_is_refused_untouched(tmp_path, kind, message):
     path = tmp_path / "file"
     if kind in ("text", "byte"):
@@ -109,6 +121,12 @@ def test_nothing_is_ever_unpickled(filled):
 def test_a_library_of_format_1_opens_whole(tmp_path):
     (path := tmp_path / "old.phrasebook").write_bytes((ROOT / "tests" / "stored" / "format-1.phrasebook").read_bytes())
     with pb.Library(path) as library:
-        assert [(clip.name, clip.words, clip.spans) for clip in library.info().clips] == [("first", "jump", ()), ("second", "", (pb.Span("wave", 5, 40),))]
+        assert [(clip.name, clip.words, clip.spans) for clip in library.info().clips] == [
+            ("first", "jump", ()),
+            ("second", "", (pb.Span("wave", 5, 40),)),
+        ]
         assert library.search("wave")[0].clip == "second"
-        assert [span.word for span in library.generate("jump wave", library.motion("first"), 1).spans] == ["jump", "wave"]
+        assert [span.word for span in library.generate("jump wave", library.motion("first"), 1).spans] == [
+            "jump",
+            "wave",
+        ]

@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.motions import GESTURE_FRAMES, routine
-from support.shared import data
 
 import phrasebook as pb
 from phrasebook.grouping.duels import Duels
@@ -15,6 +13,8 @@ from phrasebook.grouping.rules import rule_scores, saliency
 from phrasebook.grouping.selection import DROPPED, LATENT, SURFACE, local_boundaries, selection_one, selection_two
 from phrasebook.motion import quaternions as quat
 from phrasebook.motion.sampling import smoothed
+from support.motions import GESTURE_FRAMES, routine
+from support.shared import data
 
 
 def in_gestures(tree, level):
@@ -35,19 +35,27 @@ def test_the_papers_walk_has_steps_below_and_a_pair_of_steps_above():
     ids=["binary", "ternary", "A-B-A"],
 )
 def test_routines_give_their_known_trees(letters, levels):
-    tree = pb.segment(routine(letters), pb.PAPER)
+    tree = pb.segment(routine(letters, straight=True), pb.PAPER)
     assert in_gestures(tree, tree.depth) == list(range(1, len(letters)))
     assert [in_gestures(tree, level + 1) for level in range(len(levels))] == levels
 
 
 def test_a_repeat_has_the_same_cuts_on_the_same_levels():
-    cuts = {round(cut.frame / GESTURE_FRAMES): cut for cut in pb.segment(routine("abcdefabc"), pb.PAPER).cuts()}
+    cuts = {
+        round(cut.frame / GESTURE_FRAMES): cut
+        for cut in pb.segment(routine("abcdefabc", straight=True), pb.PAPER).cuts()
+    }
     assert [cuts[n].level for n in (1, 2)] == [cuts[n].level for n in (7, 8)]
     assert "6'" in cuts[7].rules
 
 
 @settings(max_examples=30)
-@given(st.integers(0, 1000), st.integers(1, 700), st.sampled_from([12.0, 30.0, 120.0]), st.sampled_from([pb.PAPER, pb.DEFAULT]))
+@given(
+    st.integers(0, 1000),
+    st.integers(1, 700),
+    st.sampled_from([12.0, 30.0, 120.0]),
+    st.sampled_from([pb.PAPER, pb.DEFAULT]),
+)
 def test_the_five_well_formedness_rules(walk, seed, frames, fps, method):
     noise = smoothed(np.random.default_rng(seed).normal(0, 2, (frames, len(walk.skeleton), 3)), 2 + seed % 9)
     tree = pb.segment(replace(walk.skeleton.at_rest(frames, fps), rotations=quat.exp(noise)), method)
@@ -109,7 +117,7 @@ def test_a_group_splits_in_three_only_if_its_thirds_are_stronger():
 
 
 def test_scores_are_those_of_table_8():
-    tree = pb.segment(routine("abcdefgh"), pb.PAPER)
+    tree = pb.segment(routine("abcdefgh", straight=True), pb.PAPER)
     scores = {score.level: score for score in pb.score_levels(tree, [60, 120, 180])}
     assert (scores[1].precision, scores[1].recall, scores[1].f) == pytest.approx((1, 1 / 3, 0.5))
     assert (scores[2].f, scores["gesture"].oversegmented, scores["gesture"].undetected) == (1, 4, 0)

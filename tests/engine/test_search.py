@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.motions import a_posed, routine, transformed
-from support.shared import data
 
 import phrasebook as pb
+from support.motions import a_posed, routine, transformed
+from support.shared import data
 
 
 def take(words, seed=0):
@@ -52,9 +52,17 @@ def test_an_example_finds_its_own_frames_across_rigs_and_speeds(library):
     library.add(long_take, name="long")
     library.add(take("walk", 4), name="walk")
     library.train()
-    for example, slack in ((long_take[120:200], 1), (a_posed(transformed(long_take, scale=50))[120:200], 1), (replace(long_take[120:200], fps=23), 10)):
+    for example, slack in (
+        (long_take[120:200], 1),
+        (a_posed(transformed(long_take, scale=50))[120:200], 1),
+        (replace(long_take[120:200], fps=23), 10),
+    ):
         match = library.search(example)[0]
-        assert (match.clip, match.start, match.end) == ("long", pytest.approx(120, abs=slack), pytest.approx(200, abs=slack))
+        assert (match.clip, match.start, match.end) == (
+            "long",
+            pytest.approx(120, abs=slack),
+            pytest.approx(200, abs=slack),
+        )
     with pytest.raises(pb.PhrasebookError, match="no words yet"):
         library.search("walk")
 
@@ -124,7 +132,7 @@ def test_verdicts_teach_the_library(library):
 
 def test_cmu_finds_runs_by_word_and_by_example(cmu):
     example = pb.read_bvh(data("takes/86_10.bvh"))[2950:3100]
-    for query in ("run", "Running", example):
-        assert all("run" in words for words in words_of(cmu, cmu.search(query)))
+    for query in ("run", "Running", example, pb.read_bvh(data("bandai/run_normal_001.bvh"))):
+        assert all("run" in words for words in words_of(cmu, cmu.search(query, top=8)))
     assert all("stand up" in words for words in words_of(cmu, cmu.search("stood up", top=5)))
     assert all("left" in words for words in words_of(cmu, cmu.search("turn left", top=8)))

@@ -13,14 +13,18 @@ from phrasebook.symbols.space import symbol_clusters, symbol_distances, symbol_p
 
 def random_hmms(random, models=7, states=5, dimensions=6):
     stay = np.column_stack([random.uniform(0.3, 0.9, (models, states - 1)), np.ones(models)])
-    return Hmms(random.normal(size=(models, states, dimensions)), random.uniform(0.3, 2, (models, states, dimensions)), stay)
+    return Hmms(
+        random.normal(size=(models, states, dimensions)), random.uniform(0.3, 2, (models, states, dimensions)), stay
+    )
 
 
 def test_batched_likelihoods_equal_hmmlearns():
     random = np.random.default_rng(0)
     hmms, sequences = random_hmms(random), [random.normal(size=(length, 6)) for length in (1, 2, 40, 9, 9, 25)]
     models = [to_hmmlearn(*parts) for parts in zip(hmms.means, hmms.variances, hmms.stay)]
-    assert hmms.log_likelihoods(sequences) == pytest.approx(np.array([[m.score(s) for m in models] for s in sequences]), abs=1e-3)
+    assert hmms.log_likelihoods(sequences) == pytest.approx(
+        np.array([[m.score(s) for m in models] for s in sequences]), abs=1e-3
+    )
 
 
 def test_state_edges_are_the_best_of_all_paths():
@@ -32,7 +36,9 @@ def test_state_edges_are_the_best_of_all_paths():
         means, variances = hmms.means[0, states], hmms.variances[0, states]
         return -0.5 * ((frames - means) ** 2 / variances + np.log(variances)).sum() + np.log(hmms.stay[0, states]).sum()
 
-    assert hmms.state_edges(0, frames).tolist() == max(([0, *inner, 9] for inner in combinations(range(1, 9), 2)), key=likelihood)
+    assert hmms.state_edges(0, frames).tolist() == max(
+        ([0, *inner, 9] for inner in combinations(range(1, 9), 2)), key=likelihood
+    )
 
 
 def learnt(paths, random):
@@ -59,14 +65,33 @@ def test_the_analogy_experiment():
     random = np.random.default_rng(3)
     words = ["run", "dash", "slide", "skid", "stand_up", "get_up", "swing", "swipe"]
     symbols, distances = learnt(random.normal(size=(4, 2, 4)).repeat(2, 0) + random.normal(0, 0.15, (8, 2, 4)), random)
-    told = ["swing slide stand_up run", "swing dash", "swipe run", "dash skid get_up", "run slide", "stand_up", "dash", "slide"]
+    told = [
+        "swing slide stand_up run",
+        "swing dash",
+        "swipe run",
+        "dash skid get_up",
+        "run slide",
+        "stand_up",
+        "dash",
+        "slide",
+    ]
     told = [np.array([words.index(word) for word in sentence.split()]) for sentence in told]
-    ibm, counts = train_ibm([(s, symbols[s]) for s in told], 8, 8, (100, 20)), pair_counts([symbols[s] for s in told], 8)
-    clusters, asked = symbol_clusters(symbol_places(distances)), [words.index(word) for word in ("run", "slide", "stand_up", "dash")]
+    ibm, counts = (
+        train_ibm([(s, symbols[s]) for s in told], 8, 8, (100, 20)),
+        pair_counts([symbols[s] for s in told], 8),
+    )
+    clusters, asked = (
+        symbol_clusters(symbol_places(distances)),
+        [words.index(word) for word in ("run", "slide", "stand_up", "dash")],
+    )
 
     def performed(bigram):
         return decode(ibm.translation[asked], ibm.alignment(4, 4), bigram, np.ones((4, 8)))
 
     assert clusters[symbols[0]] == clusters[symbols[1]] != clusters[symbols[2]]
     assert performed(plain_bigram(counts)) != symbols[asked].tolist()
-    assert performed(analogy_bigram(counts, clusters)) == performed(backed_off_bigram(counts, clusters)) == symbols[asked].tolist()
+    assert (
+        performed(analogy_bigram(counts, clusters))
+        == performed(backed_off_bigram(counts, clusters))
+        == symbols[asked].tolist()
+    )

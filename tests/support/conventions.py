@@ -3,7 +3,11 @@
 _TRUNK = ("hips", "spine", "chest", "upper_chest", "neck", "head")
 _SIDE = ("collar", "upper_arm", "forearm", "hand", "thigh", "shin", "foot", "toes")
 _LEFT_RIGHT = ("Left", "Right")
-_MIXAMO = ("Hips Spine Spine1 Spine2 Neck Head", "{}Shoulder {}Arm {}ForeArm {}Hand {}UpLeg {}Leg {}Foot {}ToeBase", _LEFT_RIGHT)
+_MIXAMO = (
+    "Hips Spine Spine1 Spine2 Neck Head",
+    "{}Shoulder {}Arm {}ForeArm {}Hand {}UpLeg {}Leg {}Foot {}ToeBase",
+    _LEFT_RIGHT,
+)
 _TABLE = {
     "mixamo": ("mixamorig:", *_MIXAMO),
     "mixamo1": ("mixamorig1:", *_MIXAMO),
@@ -12,7 +16,7 @@ _TABLE = {
     "unity": ("", "Hips Spine Chest UpperChest Neck Head", "{}Shoulder {}UpperArm {}LowerArm {}Hand {}UpperLeg {}LowerLeg {}Foot {}Toes", _LEFT_RIGHT),
     "vroid": ("J_Bip_", "C_Hips C_Spine C_Chest C_UpperChest C_Neck C_Head", "{}_Shoulder {}_UpperArm {}_LowerArm {}_Hand {}_UpperLeg {}_LowerLeg {}_Foot {}_ToeBase", "LR"),
     "rigify": ("DEF-", "spine spine.001 spine.002 spine.003 spine.004 spine.006", "shoulder.{} upper_arm.{} forearm.{} hand.{} thigh.{} shin.{} foot.{} toe.{}", "LR"),
-    "mmd": ("", "センター 上半身 上半身２ 上半身３ 首 頭", "{}肩 {}腕 {}ひじ {}手首 {}足 {}ひざ {}足首 {}つま先", "左右"),  # noqa: RUF001
+    "mmd": ("", "センター 上半身 上半身２ 上半身３ 首 頭", "{}肩 {}腕 {}ひじ {}手首 {}足 {}ひざ {}足首 {}つま先", "左右"),
     "genesis": ("", "hip abdomenLower abdomenUpper chestUpper neckLower head", "{}Collar {}ShldrBend {}ForearmBend {}Hand {}ThighBend {}Shin {}Foot {}Toe", "lr"),
     "character creator": ("CC_Base_", "Hip Waist Spine01 Spine02 NeckTwist01 Head", "{}_Clavicle {}_Upperarm {}_Forearm {}_Hand {}_Thigh {}_Calf {}_Foot {}_ToeBase", "LR"),
     "biped": ("Bip01 ", "Pelvis Spine Spine1 Spine2 Neck Head", "{}~Clavicle {}~UpperArm {}~Forearm {}~Hand {}~Thigh {}~Calf {}~Foot {}~Toe0", "LR"),

@@ -2,7 +2,11 @@
 
 import numpy as np
 
-LIMBS = [tuple(f"{side}_{bone}" for bone in limb) for side in ("left", "right") for limb in (("upper_arm", "forearm", "hand"), ("thigh", "shin", "foot"))]
+LIMBS = [
+    tuple(f"{side}_{bone}" for bone in limb)
+    for side in ("left", "right")
+    for limb in (("upper_arm", "forearm", "hand"), ("thigh", "shin", "foot"))
+]
 
 
 def _unit(vectors):
@@ -23,14 +27,16 @@ def _facing_alike(points, up):
 def direction_errors(ours, theirs, our_up, their_up):
     """The mean degrees between each limb segment of two performances, given as role -> (frames, 3)."""
     ours, theirs = _facing_alike(ours, np.array(our_up)), _facing_alike(theirs, np.array(their_up))
-    return {a: _degrees(ours[b] - ours[a], theirs[b] - theirs[a]).mean() for limb in LIMBS for a, b in zip(limb, limb[1:])}
+    return {
+        a: _degrees(ours[b] - ours[a], theirs[b] - theirs[a]).mean() for limb in LIMBS for a, b in zip(limb, limb[1:])
+    }
 
 
-def hinge_in_bone(points, turns, limb, bone):
+def hinge_in_bone(points, turns, limb, bone, least=25):
     """The axis about which a limb is bent, in one bone's own axes, on the frames where it is clearly bent."""
     upper, lower, end = (points[role] for role in limb)
-    bent = _degrees(lower - upper, end - lower) > 25
-    return np.einsum("tji,tj->ti", turns[bone][bent], _unit(np.cross(lower - upper, end - lower))[bent])
+    bent = _degrees(lower - upper, end - lower) > least
+    return np.einsum("tji,tj->ti", turns[bone][bent], _unit(np.cross(lower - upper, end - lower)[bent]))
 
 
 def twist_error(carried, own):

@@ -13,12 +13,24 @@ from phrasebook.sample.figure import synthetic_skeleton
 GESTURE_FRAMES = 30
 
 
-def routine(letters):
-    """One second for each letter: a stroke that goes round and comes to rest, the same for the same letter."""
-    skeleton, turn = synthetic_skeleton(), 2 * np.pi * ease(np.arange(GESTURE_FRAMES) / GESTURE_FRAMES)[:, None, None]
+def routine(letters, straight=False):
+    """One second for each letter: a stroke that comes to rest, the same for the same letter.
+
+    It goes round, or else `straight` out and back, in the two events of constant direction that the paper assumes.
+    """
+    skeleton, time = synthetic_skeleton(), np.arange(GESTURE_FRAMES)[:, None, None] / GESTURE_FRAMES
+    turn = 2 * np.pi * ease(time)
+    along, aside = (np.maximum(2 - np.abs(4.3 * time - 2.15), 0), 0) if straight else (1 - np.cos(turn), np.sin(turn))
     strokes = [np.random.default_rng(ord(letter)).normal(0, 0.2, (2, len(skeleton), 3)) for letter in letters]
-    angles = np.concatenate([out * (1 - np.cos(turn)) + across * np.sin(turn) for out, across in strokes])
+    angles = np.concatenate([out * along + across * aside for out, across in strokes])
     angles[:, 0] = 0
+    for name, hinge in (
+        ("left_forearm", [0, -1, 0]),
+        ("right_forearm", [0, 1, 0]),
+        ("left_shin", [1, 0, 0]),
+        ("right_shin", [1, 0, 0]),
+    ):
+        angles[:, skeleton.names.index(name)] = (1 + angles[:, skeleton.names.index(name), :1]) * hinge
     return replace(skeleton.at_rest(len(angles)), rotations=quat.exp(angles).astype(np.float32)).with_own_habits()
 
 
@@ -29,7 +41,9 @@ def points_of(motion):
 
 
 def renamed(motion, names):
-    return replace(motion, skeleton=replace(motion.skeleton, names=tuple(names[name] for name in motion.skeleton.names))).with_own_habits()
+    return replace(
+        motion, skeleton=replace(motion.skeleton, names=tuple(names[name] for name in motion.skeleton.names))
+    ).with_own_habits()
 
 
 def transformed(motion, turn=quat.IDENTITY, scale=1.0):
@@ -56,15 +70,21 @@ def with_rest_pose(motion, turns):
     above = np.where(np.less(parents, 0)[:, None], quat.IDENTITY, world[parents])
     tips = {joint: tuple(quat.rotate(world[joint], np.array(tip))) for joint, tip in skeleton.tips.items()}
     skeleton = replace(skeleton, offsets=quat.rotate(above, skeleton.offsets), tips=tips)
-    return replace(motion, skeleton=skeleton, rotations=quat.multiply(quat.multiply(above, motion.rotations), quat.inverse(world))).with_own_habits()
+    return replace(
+        motion, skeleton=skeleton, rotations=quat.multiply(quat.multiply(above, motion.rotations), quat.inverse(world))
+    ).with_own_habits()
 
 
 def a_posed(motion):
-    return with_rest_pose(motion, {"left_upper_arm": quat.about([0, 0, -1], 0.8), "right_upper_arm": quat.about([0, 0, 1], 0.8)})
+    return with_rest_pose(
+        motion, {"left_upper_arm": quat.about([0, 0, -1], 0.8), "right_upper_arm": quat.about([0, 0, 1], 0.8)}
+    )
 
 
 def with_lengths(motion, factors):
-    offsets = motion.skeleton.offsets * [[next((f for part, f in factors.items() if name.endswith(part)), 1)] for name in motion.skeleton.names]
+    offsets = motion.skeleton.offsets * [
+        [next((f for part, f in factors.items() if name.endswith(part)), 1)] for name in motion.skeleton.names
+    ]
     return replace(motion.skeleton, offsets=offsets, habits=None)
 
 

@@ -34,7 +34,10 @@ def bones_for(motion: Motion) -> Bones:
     reaches = np.zeros_like(heads)
     for joint, children in enumerate(skeleton.children):
         if children:  # towards the middle of the nearest joints that are somewhere else
-            onward = [heads[child] - heads[joint] if np.any(skeleton.offsets[child]) else rig.shape.onward(child, 0) for child in children]
+            onward = [
+                heads[child] - heads[joint] if np.any(skeleton.offsets[child]) else rig.shape.onward(child, 0)
+                for child in children
+            ]
             usable = [way for way in onward if way is not None]
             reaches[joint] = max(usable, key=lambda way: -np.linalg.norm(way - np.mean(usable, 0))) if usable else 0
         else:

@@ -69,7 +69,9 @@ class Armature:
     @cached_property
     def skeleton(self) -> Skeleton:
         if not 0 < len(self.joints) <= MAX_JOINTS:
-            raise PhrasebookError(f"The armature has {len(self.joints)} bones, and the limit is 1 to {MAX_JOINTS}: choose another.")
+            raise PhrasebookError(
+                f"The armature has {len(self.joints)} bones, and the limit is 1 to {MAX_JOINTS}: choose another."
+            )
         bones, index = list(self.joints), {bone: joint for joint, bone in enumerate(self.joints)}
         origins = np.array([self.heads[parent] if parent >= 0 else np.zeros(3) for parent in self.joints.values()])
         tips, parents = quat.rotate(self.to_y_up, self.tails - self.heads), set(self.joints.values())
@@ -78,7 +80,10 @@ class Armature:
             names,
             tuple(index.get(parent, -1) for parent in self.joints.values()),
             quat.rotate(self.to_y_up, self.heads[bones] - origins),
-            tuple(POSITION_CHANNELS * (parent < 0 or not self.connected[bone]) + ROTATION_CHANNELS for bone, parent in self.joints.items()),
+            tuple(
+                POSITION_CHANNELS * (parent < 0 or not self.connected[bone]) + ROTATION_CHANNELS
+                for bone, parent in self.joints.items()
+            ),
             {index[bone]: tuple(tips[bone].tolist()) for bone in bones if bone not in parents},
             roles=self.roles,
         )

@@ -21,7 +21,9 @@ def motion_from_matrices(armature: Armature, poses: Array, worlds: Array, fps: f
     above = np.take(skeleton.parents, sliding)
     inner = quat.rotate(quat.inverse(world[:, above]), places[:, sliding] - places[:, above])
     translations = np.where((above >= 0)[:, None], inner, places[:, sliding])
-    return Motion(skeleton, fps, local_rotations(skeleton.parents, world).astype(np.float32), translations.astype(np.float32))
+    return Motion(
+        skeleton, fps, local_rotations(skeleton.parents, world).astype(np.float32), translations.astype(np.float32)
+    )
 
 
 def motion_from_channels(armature: Armature, locations: Array, rotations: list[Array], fps: float) -> Motion:
@@ -33,7 +35,9 @@ def motion_from_channels(armature: Armature, locations: Array, rotations: list[A
         basis[:, bones] = from_mode(mode, np.stack([rotations[bone] for bone in bones], axis=1))
     rest = quat.multiply(armature.to_y_up, armature.rest_turns).astype(np.float32)
     basis[..., :3] = quat.rotate(rest, basis[..., :3])  # the same turns, in axes that are the world's at rest
-    translations = skeleton.offsets[skeleton.sliding] + quat.rotate(rest[skeleton.sliding], locations[:, skeleton.sliding])
+    translations = skeleton.offsets[skeleton.sliding] + quat.rotate(
+        rest[skeleton.sliding], locations[:, skeleton.sliding]
+    )
     return Motion(skeleton, fps, basis, translations.astype(np.float32))
 
 
@@ -54,5 +58,7 @@ def to_mode(mode: str, turns: Array) -> Array:
     if mode == "AXIS_ANGLE":
         sines = quat.length(turns[..., :3])[..., None]
         axes = quat.continuous(np.where(sines > 1e-9, quat.unit(turns[..., :3]), [0, 1, 0]))
-        return np.concatenate([2 * np.unwrap(np.arctan2(quat.dot(turns[..., :3], axes), turns[..., 3]), axis=0)[..., None], axes], -1)
+        return np.concatenate(
+            [2 * np.unwrap(np.arctan2(quat.dot(turns[..., :3], axes), turns[..., 3]), axis=0)[..., None], axes], -1
+        )
     return quat.to_euler(mode[::-1], turns)[..., [mode[::-1].index(axis) for axis in "XYZ"]]

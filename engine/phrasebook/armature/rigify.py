@@ -23,7 +23,11 @@ def anatomy(names: tuple[str, ...], parents: tuple[int, ...], heads: Array, tail
         parent = parents[bone]
         while parent >= 0 and not names[parent].startswith(_ORIGINAL):
             parent = parents[parent]
-        touching = [other for other in originals if other != bone and np.allclose(tails[other], heads[bone], atol=1e-5)] if parent < 0 else []
+        touching = (
+            [other for other in originals if other != bone and np.allclose(tails[other], heads[bone], atol=1e-5)]
+            if parent < 0
+            else []
+        )
         above[bone] = touching[0] if touching else parent
     ordered: dict[int, int] = {}
     for bone in sorted(originals, key=lambda bone: above[bone] >= 0):

@@ -16,7 +16,15 @@ from .model import Armature, Constraint
 from .reading import to_mode
 
 _COPYING = ("COPY_TRANSFORMS", "COPY_ROTATION", "COPY_LOCATION")
-_HARMLESS = ("COPY_SCALE", "LIMIT_SCALE", "LIMIT_ROTATION", "LIMIT_LOCATION", "LIMIT_DISTANCE", "MAINTAIN_VOLUME", "FLOOR")
+_HARMLESS = (
+    "COPY_SCALE",
+    "LIMIT_SCALE",
+    "LIMIT_ROTATION",
+    "LIMIT_LOCATION",
+    "LIMIT_DISTANCE",
+    "MAINTAIN_VOLUME",
+    "FLOOR",
+)
 
 
 @dataclass(frozen=True)
@@ -61,8 +69,15 @@ class _Solver:
         self.armature, self.frames, self.driven = armature, len(motion), driven
         turns, places = forward(motion)
         back = quat.inverse(armature.to_y_up)
-        turns, places = np.concatenate([quat.rotate(back, turns[..., :3]), turns[..., 3:]], -1), quat.rotate(back, places)
-        self.poses = {bone: _Pose(turns[:, joint], places[:, joint]) for joint, bone in enumerate(armature.joints) if bone in driven}
+        turns, places = (
+            np.concatenate([quat.rotate(back, turns[..., :3]), turns[..., 3:]], -1),
+            quat.rotate(back, places),
+        )
+        self.poses = {
+            bone: _Pose(turns[:, joint], places[:, joint])
+            for joint, bone in enumerate(armature.joints)
+            if bone in driven
+        }
         self.keyed, self.overruled = list[int](), list[int]()
         self.at_rest: set[int] = set()
 
@@ -71,14 +86,18 @@ class _Solver:
         number = {name: bone for bone, name in enumerate(self.armature.names)}
         self.at_rest = {number[name] for name in rigify.TABLE["at_rest"] if name in number}
         self.keyed += sorted(self.at_rest)
-        leaders = {control: number[roles[joint]] for control, joint in rigify.TABLE["controls"].items() if joint in roles}
+        leaders = {
+            control: number[roles[joint]] for control, joint in rigify.TABLE["controls"].items() if joint in roles
+        }
         for bone in self.driven:
             leaders |= dict.fromkeys(rigify.controls_of(self.armature.names[bone], rigify.TABLE["followers"]), bone)
         for control, leader in leaders.items():
             if control in number and leader in self.driven:
                 self._put(number[control], self._carried(number[control], leader, self.poses[leader]))
         for bone in self.driven:
-            aimers = [number.get(name, -1) for name in rigify.controls_of(self.armature.names[bone], rigify.TABLE["aimers"])]
+            aimers = [
+                number.get(name, -1) for name in rigify.controls_of(self.armature.names[bone], rigify.TABLE["aimers"])
+            ]
             if min(aimers) >= 0 and len(limb := self._limb_from(bone)) == 3:
                 for control in aimers:
                     self._put(control, self._carried(control, bone, self._aimed(bone, limb[2])))
@@ -107,9 +126,17 @@ class _Solver:
         if target in self.poses:
             return True
         if constraint.kind in _COPYING and constraint.in_world:
-            turn = quat.multiply(pose.turn, quat.multiply(armature.rest_turns[bone], quat.inverse(armature.rest_turns[target])))
+            turn = quat.multiply(
+                pose.turn, quat.multiply(armature.rest_turns[bone], quat.inverse(armature.rest_turns[target]))
+            )
             carried = self._carried(target, bone, pose)
-            self._put(target, _Pose(carried.turn if constraint.kind == "COPY_LOCATION" else turn, carried.head if constraint.kind == "COPY_ROTATION" else pose.head))
+            self._put(
+                target,
+                _Pose(
+                    carried.turn if constraint.kind == "COPY_LOCATION" else turn,
+                    carried.head if constraint.kind == "COPY_ROTATION" else pose.head,
+                ),
+            )
         elif constraint.kind in _COPYING:
             self._put(target, self._carried(target, bone, pose))
         elif constraint.kind == "IK":
@@ -138,7 +165,9 @@ class _Solver:
         return limb
 
     def _carried(self, bone: int, leader: int, pose: _Pose) -> _Pose:
-        return _Pose(pose.turn, pose.head + quat.rotate(pose.turn, self.armature.heads[bone] - self.armature.heads[leader]))
+        return _Pose(
+            pose.turn, pose.head + quat.rotate(pose.turn, self.armature.heads[bone] - self.armature.heads[leader])
+        )
 
     def _aimed(self, upper: int, end: int) -> _Pose:
         """The upper bone's pose if the limb kept its rest shape, but pointed at its end and bent in the same plane."""
@@ -168,7 +197,9 @@ class _Solver:
             basis = np.eye(4) if bone in self.at_rest else armature.basis[bone].astype(float)
             own = quat.from_matrix(basis[:3, :3])
             own[:3] = quat.rotate(armature.rest_turns[bone], own[:3])
-            self.poses[bone] = _Pose(quat.multiply(unposed.turn, own), unposed.head + quat.rotate(self._location_axes(bone), basis[:3, 3]))
+            self.poses[bone] = _Pose(
+                quat.multiply(unposed.turn, own), unposed.head + quat.rotate(self._location_axes(bone), basis[:3, 3])
+            )
             for constraint in armature.constraints[bone]:
                 if constraint.target >= 0 and constraint.in_world:
                     self.poses[bone] = self._constrained(bone, constraint)
@@ -181,7 +212,9 @@ class _Solver:
             wanted = _Pose(quat.multiply(target.turn, pose.turn), moved)
         elif constraint.kind in ("COPY_ROTATION", "COPY_TRANSFORMS"):
             alike = quat.multiply(armature.rest_turns[constraint.target], quat.inverse(armature.rest_turns[bone]))
-            wanted = _Pose(quat.multiply(target.turn, alike), target.head if constraint.kind == "COPY_TRANSFORMS" else pose.head)
+            wanted = _Pose(
+                quat.multiply(target.turn, alike), target.head if constraint.kind == "COPY_TRANSFORMS" else pose.head
+            )
         elif constraint.kind == "DAMPED_TRACK":
             pointing = quat.rotate(pose.turn, armature.tails[bone] - armature.heads[bone])
             wanted = _Pose(quat.multiply(quat.between(pointing, target.head - pose.head), pose.turn), pose.head)

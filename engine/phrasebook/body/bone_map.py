@@ -67,7 +67,9 @@ def _as_corrected(shape: Shape, roles: dict[str, str]) -> BoneMap:
     names = shape.skeleton.names
     for role, bone in roles.items():
         if role not in HUMAN_WITH_FINGERS.joints or bone not in names:
-            raise PhrasebookError(f"The bone map takes {bone!r} for {role!r}, but one of them does not exist: correct it.")
+            raise PhrasebookError(
+                f"The bone map takes {bone!r} for {role!r}, but one of them does not exist: correct it."
+            )
         if list(roles.values()).count(bone) > 1:
             raise PhrasebookError(f"The bone map uses {bone!r} twice: give each joint a bone of its own.")
     joints = {role: names.index(bone) for role, bone in roles.items()}
@@ -85,8 +87,10 @@ def _stands_upright(shape: Shape, limbs: dict[str, int]) -> bool:
     trunk = trunk_direction(shape.rest, limbs)
 
     def direction(upper: str, lower: str) -> Array:
-        tips = [shape.longest_chain(limbs[f"{side}_{lower}"])[-1] for side in SIDES]
-        return np.asarray((shape.rest[tips].mean(0) - middle(shape.rest, limbs, upper)) / shape.reach[limbs[f"left_{upper}"]])
+        ends = [shape.longest_chain(limbs[f"{side}_{lower}"])[-1] for side in SIDES]
+        return np.asarray(
+            quat.unit(shape.rest[ends] - shape.rest[[limbs[f"{side}_{upper}"] for side in SIDES]]).mean(0)
+        )
 
     arms, legs = direction("upper_arm", "forearm"), direction("thigh", "shin")
     if max(arms @ UP, legs @ UP) < -0.6 and trunk @ UP < 0.7:  # at rest on all fours

@@ -39,7 +39,9 @@ def fingers_by_structure(shape: Shape, side: str, hand: int) -> dict[str, int]:
         return {}
     thumb = min(chains, key=lambda chain: shape.distance(hand, chain[0]))
     chains.sort(key=lambda chain: shape.distance(thumb[-1], chain[0]) if chain is not thumb else 0)
-    return {f"{side}_{finger}{n}": joint for finger, chain in zip(FINGERS, chains) for n, joint in zip((1, 2, 3), chain)}
+    return {
+        f"{side}_{finger}{n}": joint for finger, chain in zip(FINGERS, chains) for n, joint in zip((1, 2, 3), chain)
+    }
 
 
 def _twin_limbs(shape: Shape) -> list[tuple[int, int]]:

@@ -15,7 +15,9 @@ from .rig import Rig
 from .shape import Shape
 
 _AXES = np.vstack([np.eye(3), -np.eye(3)])
-_SIGNED = np.array([np.eye(3)[list(order)] * signs for order in permutations(range(3)) for signs in product((1, -1), repeat=3)])
+_SIGNED = np.array(
+    [np.eye(3)[list(order)] * signs for order in permutations(range(3)) for signs in product((1, -1), repeat=3)]
+)
 QUARTER_TURNS = quat.from_matrix(_SIGNED[np.linalg.det(_SIGNED) > 0])  # the 24 rotations that keep the axes on the axes
 _STRAIGHT = np.sin(np.radians(12))  # a limb that is bent less than this says nothing about its hinge
 _FOOT_SLOPE = np.radians(25)  # from ankle to ball, for a foot that is never seen flat
@@ -33,7 +35,9 @@ def calibrate(shape: Shape, joints: dict[str, int]) -> Rig:
         frames |= posture.limb(side, LIMBS[0], outward, quat.cross(outward, FORWARD))
         frames |= posture.limb(side, LIMBS[1], -UP, LEFT)
         frames |= posture.hand(side, outward, frames[f"{side}_forearm"])
-        sole, toe = posture.foot(side, frames[f"{side}_shin"], None if stands else quat.rotate(quat.inverse(upright), UP))
+        sole, toe = posture.foot(
+            side, frames[f"{side}_shin"], None if stands else quat.rotate(quat.inverse(upright), UP)
+        )
         frames |= dict.fromkeys((f"{side}_foot", f"{side}_toes"), sole)
         toes.append(toe / posture.leg_length)
     bones = np.array([joints.get(name, -1) for name in HUMAN_WITH_FINGERS.joints])
@@ -122,7 +126,11 @@ class _Posture:
         """The flat foot, and its toe's offset. Given `world_up`, flatness is judged from the take, not from rest."""
         usual = HUMAN.offsets[HUMAN.joints.index("left_toes")] * self.leg_length
         foot, toes = self.joints[f"{side}_foot"], self.joints.get(f"{side}_toes")
-        toe = self.shape.onward(foot, 0.05 * self.leg_length) if toes is None else self.shape.rest[toes] - self.shape.rest[foot]
+        toe = (
+            self.shape.onward(foot, 0.05 * self.leg_length)
+            if toes is None
+            else self.shape.rest[toes] - self.shape.rest[foot]
+        )
         ahead, sole_up = quat.rotate(self.trunk, FORWARD), quat.rotate(shin, UP)
         sole_up = quat.unit(sole_up - (sole_up @ ahead) * ahead)  # legs that are splayed at rest take their feet along
         toe = None if toe is None else quat.rotate(self.turns[foot], toe)

@@ -46,7 +46,9 @@ def _strangeness(motion: BodyMotion) -> float:
     if len(motion) < 10 or amplitude < 0.03:  # idling is slow at any rate
         return 0.0
     velocity = _velocity(motion.marks)
-    speed, acceleration = (np.percentile(np.sqrt((v**2).sum(2).mean(1)), 90) + 1e-6 for v in (velocity, rate_of_change(velocity) * FPS))
+    speed, acceleration = (
+        np.percentile(np.sqrt((v**2).sum(2).mean(1)), 90) + 1e-6 for v in (velocity, rate_of_change(velocity) * FPS)
+    )
     cues = [(acceleration / speed, _SHARPNESS), (speed / amplitude, _TEMPO), (speed, _PEAK_SPEED)]
     feet = motion.points[:, [leg.end for leg in motion.body.legs]] + motion.root[:, None]
     if swings := [seconds for foot in quat.length(_velocity(feet)).T for seconds in _swings(foot)]:

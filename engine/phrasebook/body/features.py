@@ -8,6 +8,8 @@ from ..motion.sampling import rate_of_change, smoothed
 from .model import FPS, UP, Body, BodyMotion
 
 ROOT_COLUMNS = 6  # of the recognition vector: sideways and forward speed, height, roll, pitch and turn rate
+_IN_PLACE = 0.25  # leg lengths: hips that stray less than this are not travelling
+_STANDING = 0.02  # leg lengths above the lowest foot, at which another no longer bears weight
 _TRAVEL_SMOOTHING = 0.05  # seconds
 
 
@@ -27,7 +29,14 @@ def exp_maps(rotations: Array) -> Array:
 
 def travel(motion: BodyMotion) -> Array:
     """(frames, 3): sideways and forward speed in leg lengths a second, and the turn rate in radians a second."""
-    velocity = quat.rotate(motion.unturn, rate_of_change(motion.root))
+    velocity = rate_of_change(motion.root)
+    if motion.body.legs and np.ptp(motion.root[:, ::2], axis=0).max() < _IN_PLACE:
+        # A walk on the spot, as games keep them, travels as fast as its standing foot slides back.
+        feet = motion.points[:, [leg.end for leg in motion.body.legs]] + motion.root[:, None]
+        lowest = feet[np.arange(len(feet)), feet[..., 1].argmin(1), 1]
+        standing = np.exp((lowest[:, None] - feet[..., 1]) / _STANDING)[..., None]
+        velocity = velocity - smoothed((rate_of_change(feet) * standing).sum(1) / standing.sum(1), 0.15 * FPS)
+    velocity = quat.rotate(motion.unturn, velocity)
     return np.column_stack([velocity[:, 0], velocity[:, 2], rate_of_change(motion.heading)]) * FPS
 
 
@@ -35,15 +44,24 @@ def recognition_vector(motion: BodyMotion) -> Array:
     """The database paper's 30 numbers for a human, and the head's three. Lengths are in leg lengths."""
     sideways, forward, turn = smoothed(travel(motion), _TRAVEL_SMOOTHING * FPS).T
     lean = quat.rotate(quat.multiply(motion.unturn, motion.rotations[:, 0]), UP)
-    root = [sideways, forward, motion.root[:, 1], lean[:, 0], lean[:, 2], turn]
+    height = motion.root[:, 1]
+    if (
+        motion.body.legs and np.ptp(height) < 1e-4
+    ):  # hips that were never given a height are as high as the legs hold them
+        height = -motion.points[:, [leg.end for leg in motion.body.legs], 1].min(1)
+    root = [sideways, forward, height, lean[:, 0], lean[:, 2], turn]
     return np.column_stack([*root, motion.marks.reshape(len(motion), -1)]).astype(np.float32)
 
 
 def mirrored_vector(body: Body, vector: Array) -> Array:
     """The recognition vector of the mirror image."""
-    twins = [body.watched.index(body.mirror[j]) if body.mirror[j] in body.watched else n for n, j in enumerate(body.watched)]
+    twins = [
+        body.watched.index(body.mirror[j]) if body.mirror[j] in body.watched else n for n, j in enumerate(body.watched)
+    ]
     points = vector[:, ROOT_COLUMNS:].reshape(len(vector), -1, 3)[:, twins] * np.float32([-1, 1, 1])
-    return np.column_stack([vector[:, :ROOT_COLUMNS] * np.float32([-1, 1, 1, -1, 1, -1]), points.reshape(len(vector), -1)])
+    return np.column_stack(
+        [vector[:, :ROOT_COLUMNS] * np.float32([-1, 1, 1, -1, 1, -1]), points.reshape(len(vector), -1)]
+    )
 
 
 def reaches(body: Body) -> Array:

@@ -80,4 +80,7 @@ def _human(table: list[_Joint]) -> Body:
 
 HUMAN = _human(_TRUNK + _both_sides(_LEFT_SIDE))
 HUMAN_WITH_FINGERS = _human(_TRUNK + _both_sides(_LEFT_SIDE) + _both_sides(_LEFT_FINGERS))
-ESSENTIAL = ("hips", *(f"{side}_{bone}" for side in SIDES for bone in ("upper_arm", "forearm", "thigh", "shin", "foot")))
+ESSENTIAL = (
+    "hips",
+    *(f"{side}_{bone}" for side in SIDES for bone in ("upper_arm", "forearm", "thigh", "shin", "foot")),
+)

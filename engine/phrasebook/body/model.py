@@ -95,7 +95,9 @@ class BodyMotion:
     @cached_property
     def points(self) -> Array:
         """(frames, joints, 3): positions from the root, in the world's axes."""
-        return world_positions(self.body.parents, self.rotations, self.body.offsets if self.offsets is None else self.offsets)
+        return world_positions(
+            self.body.parents, self.rotations, self.body.offsets if self.offsets is None else self.offsets
+        )
 
     @cached_property
     def marks(self) -> Array:

@@ -43,7 +43,9 @@ def read_name(name: str) -> BoneName:
         if (word := "".join(words[start:end])) in _BONES_OF
     ]
     # "LeftHandRing1" is a finger and "BigToe" a toe. Otherwise the last word wins, since prefixes come first.
-    word = max(found, key=lambda w: (bool(_BONES_OF[w] & _FINGERS), "".join(words).rfind(w) + len(w), len(w)), default="")
+    word = max(
+        found, key=lambda w: (bool(_BONES_OF[w] & _FINGERS), "".join(words).rfind(w) + len(w), len(w)), default=""
+    )
     if _HELPERS.intersection(words):
         word = ""
     return BoneName(side, word, _BONES_OF.get(word, frozenset()), len(words) - 1, " ".join(tokens))

@@ -61,7 +61,9 @@ def to_body(motion: Motion, rig: Rig, whole: bool = False, frames: Array | None 
     body, first = rig.whole_body if whole else rig.body, motion.first_live_frame if frames is None else 0
     frames = Clock.of(motion).samples - first if frames is None else frames
     live = motion[first:]
-    blocks = [_read(live, frames[start : start + _BLOCK], rig, len(body), whole) for start in range(0, len(frames), _BLOCK)]
+    blocks = [
+        _read(live, frames[start : start + _BLOCK], rig, len(body), whole) for start in range(0, len(frames), _BLOCK)
+    ]
     rotations, root, soles, offsets = (None if parts[0] is None else np.concatenate(parts) for parts in zip(*blocks))
     assert rotations is not None and root is not None
     if not (np.isfinite(root).all() and np.isfinite(rotations).all()):

@@ -51,7 +51,9 @@ class Rig:
     def soles(self, world: Array, places: Array) -> Array:
         """(frames, legs, 2, 3): each heel and toe, with Y up and in leg lengths. A flat foot has both at one height."""
         ends = [leg.end for leg in self.body.legs]
-        return self.soles_from(self.upright_places(places[:, self.bones[ends]]), self.body_rotations(world, len(self.body))[:, ends])
+        return self.soles_from(
+            self.upright_places(places[:, self.bones[ends]]), self.body_rotations(world, len(self.body))[:, ends]
+        )
 
     def soles_from(self, ankles: Array, feet: Array) -> Array:
         """The same, from the ankles' positions and the Body's rotations of the feet."""

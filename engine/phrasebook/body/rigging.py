@@ -60,7 +60,9 @@ def rig_for_grouping(motion: Motion, bones: Collection[str] | None) -> tuple[Mot
             raise PhrasebookError(f"{cause}: choose the bones to segment by.")
         chosen, rest = np.isin(skeleton.names, list(bones)), skeleton.at_rest()
         rotations = np.where(chosen[:, None], motion.rotations, rest.rotations.astype(np.float32))
-        translations = np.where(chosen[skeleton.sliding, None], motion.translations, rest.translations.astype(np.float32))
+        translations = np.where(
+            chosen[skeleton.sliding, None], motion.translations, rest.translations.astype(np.float32)
+        )
         motion = Motion(skeleton, motion.fps, rotations, translations).with_own_habits()
         shape = Shape(motion.skeleton)
     return motion, own_rig(shape, shape.moving)

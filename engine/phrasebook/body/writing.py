@@ -62,7 +62,9 @@ def _plan(rig: Rig, covered: tuple[bool, ...]) -> _Plan:
         in_limb[joint] = in_limb[parent] or (bool(body.mirror) and body.mirror[joint] != joint)
 
     def like(bone: int, joint: int) -> Array:
-        return quat.multiply(quat.inverse(rig.corrections[joint]), quat.relative(neutral[rig.bones[joint]], neutral[bone]))
+        return quat.multiply(
+            quat.inverse(rig.corrections[joint]), quat.relative(neutral[rig.bones[joint]], neutral[bone])
+        )
 
     top = shape.fork(*rows)
     if top >= 0:  # where the legs and the spine hang from a bone above the hips, that bone turns with the hips

@@ -28,9 +28,13 @@ class Cuts:
 
 def find_cuts(signals: Signals, settings: GroupingSettings) -> Cuts:
     if len(signals) < 4:
-        return Cuts(LocalBoundaries(np.empty(0, int), np.empty((0, 5), bool), np.empty(0, int), np.asarray), np.empty(0), [])
+        return Cuts(
+            LocalBoundaries(np.empty(0, int), np.empty((0, 5), bool), np.empty(0, int), np.asarray), np.empty(0), []
+        )
     repeats = find_repeats(signals.exp_maps, settings)
-    local = by_duels(signals, repeats, settings) if settings.local_boundaries == "duels" else by_stillness(signals, repeats)
+    local = (
+        by_duels(signals, repeats, settings) if settings.local_boundaries == "duels" else by_stillness(signals, repeats)
+    )
     if settings.activity_penalty is None:
         return Cuts(local, np.zeros(len(local.frames)), repeats)
     frames, strengths = activity_changes(signals.kind, settings)

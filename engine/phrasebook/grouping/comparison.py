@@ -16,23 +16,34 @@ _MOST_SAMPLES = 4000
 _TOLERANCE = 0.25  # seconds, once the two are aligned
 
 
-def compare(first: Motion, second: Motion, level: Level = "gesture", trees: tuple[Grouping, Grouping] | None = None) -> list[Counterparts]:
+def compare(
+    first: Motion, second: Motion, level: Level = "gesture", trees: tuple[Grouping, Grouping] | None = None
+) -> list[Counterparts]:
     """`trees` are their groupings, if they have been made or edited already."""
     trees = trees or (segment(first), segment(second))
     (ours, our_clock), (theirs, their_clock) = read_signals(first), read_signals(second)
     if not ours.motion.body.same_kind(theirs.motion.body) or ours.pose.shape[1] != theirs.pose.shape[1]:
-        raise PhrasebookError("The two takes are of different kinds of body: compare two humans, or two takes of one rig.")
+        raise PhrasebookError(
+            "The two takes are of different kinds of body: compare two humans, or two takes of one rig."
+        )
     moments, their_moments, gaps = _aligned(ours, theirs)
-    our_cuts, their_cuts = ([clock.in_body(frame) for frame in tree.boundaries(level)] for clock, tree in zip((our_clock, their_clock), trees))
+    our_cuts, their_cuts = (
+        [clock.in_body(frame) for frame in tree.boundaries(level)]
+        for clock, tree in zip((our_clock, their_clock), trees)
+    )
     shared = paired(np.interp(our_cuts, moments, their_moments).tolist(), their_cuts, _TOLERANCE * FPS)
     groups = [tree.groups(level) for tree in trees]
     edges = [(0, 0), *((i + 1, j + 1) for i, j in shared), (len(groups[0]), len(groups[1]))]
     rows = []
     for (a, c), (b, d) in zip(edges, edges[1:]):
         one, other = groups[0][a:b], groups[1][c:d]
-        start, end = np.searchsorted(moments, [our_clock.in_body(one[0].start), our_clock.in_body(one[-1].end)]).clip(max=len(gaps) - 1)
+        start, end = np.searchsorted(moments, [our_clock.in_body(one[0].start), our_clock.in_body(one[-1].end)]).clip(
+            max=len(gaps) - 1
+        )
         seconds = ((part[-1].end - part[0].start) / take.fps for part, take in ((one, first), (other, second)))
-        rows.append(Counterparts(tuple(one), tuple(other), next(seconds), next(seconds), float(gaps[start : end + 1].mean())))
+        rows.append(
+            Counterparts(tuple(one), tuple(other), next(seconds), next(seconds), float(gaps[start : end + 1].mean()))
+        )
     return rows
 
 

@@ -52,7 +52,17 @@ def score_levels(tree: Grouping, marks: Iterable[int], tolerance: float = 0.25) 
         found = tree.boundaries(level)
         hits = len(paired(found, inner, tolerance * tree.fps))
         precision, recall = hits / max(len(found), 1), hits / max(len(inner), 1)
-        scores.append(LevelScore(level, hits, len(found) - hits, len(inner) - hits, precision, recall, 2 * hits / max(len(found) + len(inner), 1)))
+        scores.append(
+            LevelScore(
+                level,
+                hits,
+                len(found) - hits,
+                len(inner) - hits,
+                precision,
+                recall,
+                2 * hits / max(len(found) + len(inner), 1),
+            )
+        )
     return scores
 
 

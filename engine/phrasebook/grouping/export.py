@@ -17,7 +17,21 @@ def boundary_rows(name: str, tree: Grouping, level: Level = "gesture") -> list[d
     """`label` is that of the group that starts at the boundary, on its own named level."""
     labels = {(kind, group.start): group.label for kind in tree.letters for group in tree.groups(kind)}
     return [
-        dict(zip(_COLUMNS, (name, c.frame, round(c.frame / tree.fps, 4), c.level, c.kind, c.strength, list(c.rules), labels[c.kind, c.frame])))
+        dict(
+            zip(
+                _COLUMNS,
+                (
+                    name,
+                    c.frame,
+                    round(c.frame / tree.fps, 4),
+                    c.level,
+                    c.kind,
+                    c.strength,
+                    list(c.rules),
+                    labels[c.kind, c.frame],
+                ),
+            )
+        )
         for c in tree.cuts(level)
     ]
 
@@ -34,7 +48,10 @@ def write_boundaries(trees: Mapping[str, Grouping], path: str | Path) -> None:
         file.write("\ufeff")  # without it, Excel takes UTF-8 for a code page
         writer = csv.DictWriter(file, _COLUMNS)
         writer.writeheader()
-        writer.writerows(row | {"take": _as_text(row["take"]), "label": _as_text(row["label"]), "rules": " ".join(row["rules"])} for row in rows)
+        writer.writerows(
+            row | {"take": _as_text(row["take"]), "label": _as_text(row["label"]), "rules": " ".join(row["rules"])}
+            for row in rows
+        )
 
 
 def _as_text(text: str) -> str:

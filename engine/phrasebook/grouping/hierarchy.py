@@ -12,7 +12,12 @@ ACTIVITY, PHRASE, GESTURE = range(3)
 
 
 def selection_three(
-    frames: Array, length: int, ranks: Array, classes: Array, intensity: Callable[[Array], Array], settings: GroupingSettings
+    frames: Array,
+    length: int,
+    ranks: Array,
+    classes: Array,
+    intensity: Callable[[Array], Array],
+    settings: GroupingSettings,
 ) -> Array:
     """The level of each boundary. Activities make up level 1, and a group is split at its phrases before its gestures."""
     levels = (ranks == ACTIVITY).astype(int)

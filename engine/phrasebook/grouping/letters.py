@@ -11,10 +11,11 @@ _SAME_COURSE = 0.3  # the most that the poses of two performances of one move di
 _SAME_KIND = 0.6  # the same for the mean of Signals.kind over two activities
 
 
-
 def activity_letters(signals: Signals, edges: Array) -> list[str]:
     """Activities are alike if they hold the same kind of motion, in whatever order and for however long."""
-    kinds = [signals.kind[start // KIND_STRIDE : -(-end // KIND_STRIDE)].mean(0) for start, end in zip(edges, edges[1:])]
+    kinds = [
+        signals.kind[start // KIND_STRIDE : -(-end // KIND_STRIDE)].mean(0) for start, end in zip(edges, edges[1:])
+    ]
     return _lettered(np.array(kinds), _SAME_KIND)
 
 

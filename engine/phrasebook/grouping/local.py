@@ -58,7 +58,9 @@ def by_duels(signals: Signals, repeats: list[Repeat], settings: GroupingSettings
     pairs = fit_to_events(repeats, signals.exp_maps, edges, pose_threshold(signals.exp_maps, settings))
     kept = local_boundaries(scores.any(1), duels.beats_next(), pairs)
     chosen, classes = np.flatnonzero(kept), counterpart_classes(pairs[kept[pairs].all(1)], len(edges))
-    return LocalBoundaries(edges[chosen], scores[chosen] > 0, classes[chosen], lambda some: duels.win_shares(chosen[some]))
+    return LocalBoundaries(
+        edges[chosen], scores[chosen] > 0, classes[chosen], lambda some: duels.win_shares(chosen[some])
+    )
 
 
 def by_stillness(signals: Signals, repeats: list[Repeat]) -> LocalBoundaries:
@@ -115,14 +117,20 @@ def _pose_change(pose: Array, frames: Array) -> Array:
     """From 0 to 1: how unlike the mean pose is in the two seconds on either side."""
     sums = np.vstack([np.zeros(pose.shape[1]), pose.cumsum(0, float)])
     starts, ends = np.maximum(frames - round(2 * FPS), 0), np.minimum(frames + round(2 * FPS), len(pose))
-    change = (sums[ends] - sums[frames]) / (ends - frames)[:, None] - (sums[frames] - sums[starts]) / (frames - starts)[:, None]
+    change = (sums[ends] - sums[frames]) / (ends - frames)[:, None] - (sums[frames] - sums[starts]) / (frames - starts)[
+        :, None
+    ]
     return np.asarray(1 - np.exp(-np.linalg.norm(change, axis=1)))
 
 
 def _rules_at(signals: Signals, frames: Array) -> Array:
     """GPR 2' holds at every cut. GPR 3' is read with each gesture as two events: speeding up and slowing down."""
     ends = np.r_[0, frames, len(signals) - 1]
-    peaks = [start + 1 + signals.limb_speed[start + 1 : end].argmax() for start, end in zip(ends, ends[1:]) if end > start + 1]
+    peaks = [
+        start + 1 + signals.limb_speed[start + 1 : end].argmax()
+        for start, end in zip(ends, ends[1:])
+        if end > start + 1
+    ]
     edges = np.unique(np.r_[ends, peaks].astype(int))
     indexes = rule_indexes(signals.rotations, signals.angular_speeds, edges)
     rules = saliency(indexes)[np.searchsorted(edges, frames)] > 0

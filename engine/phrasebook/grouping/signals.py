@@ -8,11 +8,12 @@ from ..body.features import ROOT_COLUMNS, exp_maps, joint_rotations, leverage, r
 from ..body.model import FPS, BodyMotion
 from ..common import Array
 from ..motion import quaternions as quat
-from ..motion.sampling import rate_of_change, smoothed
+from ..motion.sampling import ease, rate_of_change, smoothed
 
 KIND_STRIDE = 3  # the kind of motion changes slowly, and is read at every third frame
 _JITTER = 0.023  # seconds of smoothing before any speed is taken
 _BEAT = 0.1  # seconds; evens out the limbs' separate stops within one beat
+_RUNNING = (1.15, 1.45)  # leg lengths a second: limbs this fast have beats that are half as long
 _EFFORT = 0.3  # seconds over which a joint's effort is averaged
 
 
@@ -44,7 +45,9 @@ class Signals:
     def limb_speed(self) -> Array:
         """The root mean square speed of the watched points about the root, in leg lengths a second."""
         speeds = quat.length(_velocity(self.motion.marks * self.motion.body.emphasis))
-        return smoothed(np.sqrt((speeds**2).mean(1)), _BEAT * FPS)
+        speed = np.sqrt((speeds**2).mean(1))
+        hurry = ease((smoothed(speed, 0.5 * FPS) - _RUNNING[0]) / (_RUNNING[1] - _RUNNING[0]))
+        return np.asarray(smoothed(speed, _BEAT * FPS) * (1 - hurry) + smoothed(speed, _BEAT * FPS / 2) * hurry)
 
     @cached_property
     def pose(self) -> Array:

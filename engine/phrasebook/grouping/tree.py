@@ -82,7 +82,9 @@ class Grouping:
         groups, seen = [], dict[object, str]()
         for key, (start, end) in zip(keys, ranges):
             repeat = key in seen
-            groups.append(Group(start, end, seen.setdefault(key, letter(len(seen))), repeat, self._names.get((start, end), "")))
+            groups.append(
+                Group(start, end, seen.setdefault(key, letter(len(seen))), repeat, self._names.get((start, end), ""))
+            )
         return groups
 
     def group_at(self, frame: int, level: Level) -> Group:
@@ -140,14 +142,26 @@ class Grouping:
         """Plain values for JSON. This layout is stored in .blend files."""
         found = [(cut.frame, cut.level, cut.kind, cut.strength, cut.rules) for cut in self.found]
         edits = [asdict(edit) for edit in self.edits]
-        return {"format": FORMAT, "frames": self.frames, "fps": self.fps, "found": found, "letters": self.letters, "edits": edits}
+        return {
+            "format": FORMAT,
+            "frames": self.frames,
+            "fps": self.fps,
+            "found": found,
+            "letters": self.letters,
+            "edits": edits,
+        }
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Grouping":
         if record["format"] > FORMAT:
             raise PhrasebookError("This grouping was made by a newer Phrasebook: update Phrasebook to use it.")
-        found = tuple(Boundary(frame, level, kind, strength, tuple(rules)) for frame, level, kind, strength, rules in record["found"])
-        return cls(record["frames"], record["fps"], found, record["letters"], tuple(Edit(**edit) for edit in record["edits"]))
+        found = tuple(
+            Boundary(frame, level, kind, strength, tuple(rules))
+            for frame, level, kind, strength, rules in record["found"]
+        )
+        return cls(
+            record["frames"], record["fps"], found, record["letters"], tuple(Edit(**edit) for edit in record["edits"])
+        )
 
     def _with(self, edit: Edit) -> "Grouping":
         return replace(self, edits=(*self.edits, edit))
@@ -241,7 +255,9 @@ def _on_level(cuts: list[Boundary], level: Level) -> list[Boundary]:
         kinds = NAMED_LEVELS[: NAMED_LEVELS.index(level) + 1]
         return [cut for cut in cuts if cut.kind in kinds]
     if isinstance(level, str) or not 0 <= level < math.inf:
-        raise PhrasebookError(f"There is no level {level!r}: give a number from 0 up, or one of {', '.join(NAMED_LEVELS)}.")
+        raise PhrasebookError(
+            f"There is no level {level!r}: give a number from 0 up, or one of {', '.join(NAMED_LEVELS)}."
+        )
     whole = math.floor(level)
     finer = sorted((cut for cut in cuts if cut.level == whole + 1), key=lambda cut: -cut.strength)
     extra = {cut.frame for cut in finer[: round((level - whole) * len(finer))]}

@@ -23,7 +23,9 @@ def analogy_bigram(counts: Array, clusters: Array) -> Array:
     """Eq. 9, times the chance of the next symbol within its cluster, without which the rows would not sum to one."""
     members = np.equal.outer(np.unique(clusters), clusters).astype(float)
     seen = counts.sum(0) + 1
-    return np.asarray(members.T @ plain_bigram(members @ counts @ members.T) @ members * seen / (members.T @ members @ seen))
+    return np.asarray(
+        members.T @ plain_bigram(members @ counts @ members.T) @ members * seen / (members.T @ members @ seen)
+    )
 
 
 def backed_off_bigram(counts: Array, clusters: Array) -> Array:
@@ -31,5 +33,7 @@ def backed_off_bigram(counts: Array, clusters: Array) -> Array:
     totals = counts.sum(1, keepdims=True)
     trust = totals / np.maximum(totals + (counts > 0).sum(1, keepdims=True), 1)
     seen = counts.sum(0) + 1
-    mixed = trust * plain_bigram(counts) + (1 - trust) * (0.9 * analogy_bigram(counts, clusters) + 0.1 * seen / seen.sum())
+    mixed = trust * plain_bigram(counts) + (1 - trust) * (
+        0.9 * analogy_bigram(counts, clusters) + 0.1 * seen / seen.sum()
+    )
     return np.asarray(mixed / mixed.sum(1, keepdims=True))

@@ -32,7 +32,9 @@ def decode(translation: Array, alignment: Array, bigram: Array, priors: Array) -
         paths = log_path + log_priors[place] + (log_bigram[symbols[-1]] if symbols else 0)
         so_far = (translation[:, symbols] * alignment[:, :place]).sum(1) + words_to_come[:, place]
         with np.errstate(divide="ignore"):
-            estimates = paths + path_to_come[place] + np.log(so_far[:, None] + translation * alignment[:, [place]]).sum(0)
+            estimates = (
+                paths + path_to_come[place] + np.log(so_far[:, None] + translation * alignment[:, [place]]).sum(0)
+            )
         for symbol in np.flatnonzero(estimates > -np.inf).tolist():
             heapq.heappush(queue, (-estimates[symbol], (*symbols, symbol), paths[symbol]))
     return None

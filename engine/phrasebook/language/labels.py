@@ -40,7 +40,12 @@ def read_label(text: str) -> Label:
     moves = read_moves(text, qualifiers={_key(word) for clause in listed for word in clause if "_" not in word})
     if not moves:
         return Label(read_moves(" ".join(asides)), ())
-    tags = [word for clause in english.clauses(" ".join(asides)) for word in clause if word.casefold() not in english.FILLERS]
+    tags = [
+        word
+        for clause in english.clauses(" ".join(asides))
+        for word in clause
+        if word.casefold() not in english.FILLERS
+    ]
     return Label(moves, tuple(tags))
 
 
@@ -82,7 +87,11 @@ def words_from_name(name: str) -> str:
     if not any(_is_listed_move(word) for word in found):
         return " ".join(found) if not all(map(english.is_describing, found)) else ""
     grammar = english.FILLERS | english.SEPARATORS | english.PREPOSITIONS
-    tags = [word for word in found if not (_is_listed_move(word) or english.is_describing(word) or word.casefold() in grammar)]
+    tags = [
+        word
+        for word in found
+        if not (_is_listed_move(word) or english.is_describing(word) or word.casefold() in grammar)
+    ]
     return " ".join(word for word in found if word not in tags) + (f" ({' '.join(tags)})" if tags else "")
 
 
@@ -123,7 +132,9 @@ def _phrases(clause: list[str], known: Collection[str]) -> Iterator[list[str]]:
     yield phrase
 
 
-def _read_phrase(phrase: list[str], known: Collection[str], qualifiers: Collection[str]) -> tuple[list[Move], list[str]]:
+def _read_phrase(
+    phrase: list[str], known: Collection[str], qualifiers: Collection[str]
+) -> tuple[list[Move], list[str]]:
     """Its moves, and its modifiers if it has no move."""
     moves: list[tuple[str, list[str]]] = []
     ahead: list[str] = []

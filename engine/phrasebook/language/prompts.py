@@ -16,7 +16,9 @@ _NUMBERS = {word: float(value) for value, word in enumerate(_SPELLED)} | {
     "a couple of": 2, "several": 4,
 }  # fmt: skip
 _NUMBER = rf"(-?\d*[.,]?\d+|\b(?:{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\s)"
-_DURATION = re.compile(rf"(?:\bfor\s+)?(?:about\s+)?(?<![\w.,]){_NUMBER}\s*(seconds?|secs?|s|minutes?|mins?)\b", re.IGNORECASE)
+_DURATION = re.compile(
+    rf"(?:\bfor\s+)?(?:about\s+)?(?<![\w.,]){_NUMBER}\s*(seconds?|secs?|s|minutes?|mins?)\b", re.IGNORECASE
+)
 _COUNT = re.compile(rf"(?<![\w.,]){_NUMBER}\s*(?:times?|x)\b|\b(once|twice|thrice)\b|\bx\s?(\d+)\b", re.IGNORECASE)
 # A duration or a count goes through the label reader as a modifier of this form, and so finds its move.
 _AMOUNT = re.compile(r"0(seconds|times)(\d+)")
@@ -69,6 +71,8 @@ def _request(move: Move, amounts: list[float]) -> Request:
     if seconds is not None and seconds < SHORTEST_SECONDS:
         raise PhrasebookError(f'"{move.word}" cannot last {seconds:g} seconds: give it at least {SHORTEST_SECONDS}.')
     if not 1 <= count <= MAX_MOVES or count % 1:
-        raise PhrasebookError(f'"{move.word}" cannot happen {count:g} times: give a whole number from 1 to {MAX_MOVES}.')
+        raise PhrasebookError(
+            f'"{move.word}" cannot happen {count:g} times: give a whole number from 1 to {MAX_MOVES}.'
+        )
     plain = tuple(word for word, mark in zip(move.modifiers, marks) if not mark)
     return Request(replace(move, modifiers=plain), seconds, int(count))

@@ -48,7 +48,9 @@ class Vocabulary:
             terms = {word: {other_side(p) if mirrored else p for p in parts} for word, parts in wanted.items()}
             for use in set().union(*map(self._uses_of, keys)):
                 unmet = tuple(word for word, parts in terms.items() if not parts <= self.terms[use])
-                wrong_side = any(other_side(p) in self.terms[use] for w in unmet for p in terms[w] if other_side(p) != p)
+                wrong_side = any(
+                    other_side(p) in self.terms[use] for w in unmet for p in terms[w] if other_side(p) != p
+                )
                 options.append(((wrong_side, len(unmet), mirrored, keys.isdisjoint(self.keys[use]), unmet), use))
         if not options:
             raise self.unknown(move.word)
@@ -62,7 +64,9 @@ class Vocabulary:
             return PhrasebookError(f'The library has no words yet, so none for "{word}": label some clips first.')
         near = difflib.get_close_matches(word.lower(), self.counts, 3, 0.6)
         common = sorted((self.spelling[key] for key in self.moves), key=lambda known: (-self.counts[known], known))[:5]
-        advice = f"try {' or '.join(near)}" if near else f"label a clip with it, or use words such as {', '.join(common)}"
+        advice = (
+            f"try {' or '.join(near)}" if near else f"label a clip with it, or use words such as {', '.join(common)}"
+        )
         return PhrasebookError(f'The library does not know "{word}": {advice}.')
 
     def _uses_of(self, key: str) -> set[int]:

@@ -18,7 +18,9 @@ _BREAKS = ",;.:!?>\n\u3001\u3002\u060c\u2192"
 def stem(word: str) -> str:
     """The key under which a word is known. The parts of a compound are stemmed one by one and joined by "_"."""
     parts = [part for part in re.split("[-_]", word.casefold()) if part]
-    return "_".join(_STEMMER.stemWord(_LEXICON["irregular"].get(part, part)) if part.isascii() else part for part in parts)
+    return "_".join(
+        _STEMMER.stemWord(_LEXICON["irregular"].get(part, part)) if part.isascii() else part for part in parts
+    )
 
 
 def _as_written(name: str) -> frozenset[str]:
@@ -29,8 +31,12 @@ def _stemmed(name: str) -> frozenset[str]:
     return frozenset(map(stem, _as_written(name)))
 
 
-FILLERS, SEPARATORS, PREPOSITIONS, ADJECTIVES = map(_as_written, ("fillers", "separators", "prepositions", "adjectives"))
-ADVERBS, MOVES, TRANSITIVE, COMPOUNDS, FILE_NOISE = map(_stemmed, ("adverbs", "moves", "transitive", "compounds", "file_noise"))
+FILLERS, SEPARATORS, PREPOSITIONS, ADJECTIVES = map(
+    _as_written, ("fillers", "separators", "prepositions", "adjectives")
+)
+ADVERBS, MOVES, TRANSITIVE, COMPOUNDS, FILE_NOISE = map(
+    _stemmed, ("adverbs", "moves", "transitive", "compounds", "file_noise")
+)
 
 
 def clauses(text: str) -> list[list[str]]:
@@ -53,7 +59,9 @@ def is_describing(word: str) -> bool:
 
 
 def other_side_words(text: str) -> str:
-    return re.sub(r"(?<![^\W_])(left|right)(?![^\W_])", lambda side: other_side(side[0].lower()), text, flags=re.IGNORECASE)
+    return re.sub(
+        r"(?<![^\W_])(left|right)(?![^\W_])", lambda side: other_side(side[0].lower()), text, flags=re.IGNORECASE
+    )
 
 
 def other_side(key: str) -> str:

@@ -32,8 +32,12 @@ def rig_for(skeleton: Skeleton, body: Body | None) -> Rig:
     rig = rig_of(skeleton)
     if body and not body.same_kind(rig.body):
         held, given = ("human motion" if b.name == "human" else "a creature's motion" for b in (body, rig.body))
-        this = "is a human's" if rig.body.name == "human" else "is not a human's" if held != given else "has other bones"
-        raise PhrasebookError(f"The library holds {held}, and this skeleton {this}: give it a library of its own, or correct its bone map.")
+        this = (
+            "is a human's" if rig.body.name == "human" else "is not a human's" if held != given else "has other bones"
+        )
+        raise PhrasebookError(
+            f"The library holds {held}, and this skeleton {this}: give it a library of its own, or correct its bone map."
+        )
     return rig
 
 

@@ -38,6 +38,8 @@ class BlenderImporter:
 
 
 def _at_its_rate(take: Take, sure: bool) -> Take:
-    from ..body.capture_rate import likely_rate  # Blender's own process imports this module, and must not wait for scipy
+    from ..body.capture_rate import (
+        likely_rate,  # Blender's own process imports this module, and must not wait for scipy
+    )
 
     return take if sure else replace(take, motion=replace(take.motion, fps=likely_rate(take.motion)))

@@ -102,13 +102,17 @@ class Contents:
         labels = self._recognised(symbols, clips, portion(progress, 0.7, 1))
         with self.store.writing():
             self.store.set_meta("symbols", pack(symbols.to_record()))
-            self.store.replace_data("symbols", ((clip, found.astype("<i2").tobytes()) for clip, found in labels.items()))
+            self.store.replace_data(
+                "symbols", ((clip, found.astype("<i2").tobytes()) for clip, found in labels.items())
+            )
 
     def _rows(self) -> list[ClipRow]:
         rows = self.store.clips()
         if not rows:
             raise PhrasebookError("The library is empty: add some clips first.")
-        self._readings = {row.id: self._readings.get(row.id) or unpack(self.store.data(row.id, "reading")) for row in rows}
+        self._readings = {
+            row.id: self._readings.get(row.id) or unpack(self.store.data(row.id, "reading")) for row in rows
+        }
         return rows
 
     def _recognised(self, symbols: Symbols, clips: list[int], progress: Progress) -> dict[int, Array]:

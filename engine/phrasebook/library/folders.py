@@ -35,7 +35,11 @@ def list_folder(folder: Path) -> Listing:
                 earlier.words += labels.words
                 earlier.spans += labels.spans
             else:
-                cause = "several files have that name: add its folder" if matches else "no such file is there: correct the name"
+                cause = (
+                    "several files have that name: add its folder"
+                    if matches
+                    else "no such file is there: correct the name"
+                )
                 strays.append((labels.written, f"{table.name} names {labels.written}, but {cause}."))
         files |= told
     return Listing(files, strays)

@@ -5,7 +5,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import astuple, replace
 from itertools import count
 from numbers import Integral
 from pathlib import Path
@@ -14,7 +14,6 @@ from ..body.model import Body
 from ..common import PhrasebookError, Progress, Span
 from ..language.labels import read_label, words_from_name
 from ..motion.bvh_reader import MAX_BYTES, read_bvh
-from ..motion.model import Motion
 from ..packing import pack, unpack
 from .analysis import analyse, body_from_record, body_record, clip_data
 from .folders import BLENDER_SUFFIXES, list_folder
@@ -38,16 +37,22 @@ def stored_body(store: Store) -> Body | None:
 def checked_spans(spans: Iterable[Span], frames: int) -> tuple[Span, ...]:
     """In order. Each must have a word and lie in the take, clear of the others."""
     spans = list(spans)
-    if not all(isinstance(span, Span) and isinstance(span.start, Integral) and isinstance(span.end, Integral) for span in spans):
+    if not all(
+        isinstance(span, Span) and isinstance(span.start, Integral) and isinstance(span.end, Integral) for span in spans
+    ):
         raise PhrasebookError("Timed words are given as Span(word, start, end), in whole frames: write them so.")
     ordered = sorted({Span(span.word, int(span.start), int(span.end)) for span in spans}, key=lambda span: span.start)
     for span, before in zip(ordered, [None, *ordered]):
         if not read_label(span.word).moves:
             raise PhrasebookError(f"The span at frame {span.start} has no word: give it one.")
         if not 0 <= span.start < span.end <= frames:
-            raise PhrasebookError(f'"{span.word}" runs from frame {span.start} to {span.end}, but the take has frames 0 to {frames}: correct it.')
+            raise PhrasebookError(
+                f'"{span.word}" runs from frame {span.start} to {span.end}, but the take has frames 0 to {frames}: correct it.'
+            )
         if before and before.end > span.start:
-            raise PhrasebookError(f'"{before.word}" and "{span.word}" overlap at frame {span.start}: end one before the other starts.')
+            raise PhrasebookError(
+                f'"{before.word}" and "{span.word}" overlap at frame {span.start}: end one before the other starts.'
+            )
     return tuple(ordered)
 
 
@@ -72,7 +77,13 @@ class Batch:
         if not digest:
             described = repr((motion.fps, motion.skeleton.names, motion.skeleton.roles, list(take.cuts))).encode()
             digest = hashlib.sha256(described + motion.rotations.tobytes() + motion.translations.tobytes()).hexdigest()
-        row = _labelled(ClipRow(0, take.name, take.name, take.source, take.part, digest, motion.fps, 0, len(motion), "", (), (), ""), take.words, take.spans)
+        row = _labelled(
+            ClipRow(
+                0, take.name, take.name, take.source, take.part, digest, motion.fps, 0, len(motion), "", (), (), ""
+            ),
+            take.words,
+            take.spans,
+        )
         analysis = analyse(motion, self.body, take.cuts)
         self.body = self.body or analysis.signals.motion.body
         self.store.stage(len(self.rows), clip_data(motion, analysis))
@@ -98,7 +109,9 @@ class Batch:
                 elif importer:
                     foreign[path] = digest
                 else:
-                    raise PhrasebookError(f"{path.name} can be read only by Blender: add the folder from the Library panel.")
+                    raise PhrasebookError(
+                        f"{path.name} can be read only by Blender: add the folder from the Library panel."
+                    )
         for done, (path, takes) in enumerate(zip(foreign, importer(list(foreign)) if importer and foreign else ())):
             progress(1 - (len(foreign) - done) / len(listing.files), f"Adding {path.name}")
             if isinstance(takes, str):
@@ -108,14 +121,23 @@ class Batch:
                 with self.noting(str(path)):
                     labels = listing.files[path]
                     own_name = take.name if len(takes) > 1 or not words_from_name(path.stem) else path.stem
-                    take = replace(take, words=", ".join(labels.words), spans=labels.spans) if labels else with_words(take, own_name)
-                    self.take(replace(take, name=path.stem if len(takes) == 1 else take.name, source=str(path.resolve())), foreign[path])
+                    take = (
+                        replace(take, words=", ".join(labels.words), spans=labels.spans)
+                        if labels
+                        else with_words(take, own_name)
+                    )
+                    self.take(
+                        replace(take, name=path.stem if len(takes) == 1 else take.name, source=str(path.resolve())),
+                        foreign[path],
+                    )
 
     def commit(self) -> None:
         with self.store.writing():
             held = stored_body(self.store)
             if held and self.body and not held.same_kind(self.body):
-                raise PhrasebookError("Another program has put motion of another body in the library: use a new library.")
+                raise PhrasebookError(
+                    "Another program has put motion of another body in the library: use a new library."
+                )
             if self.body and not held:
                 self.store.set_meta("body", pack(body_record(self.body)))
             for number, (row, staged) in enumerate(self.rows):
@@ -132,7 +154,9 @@ class Batch:
             return
         fit = [tuple(span for span in spans if span.end <= row.frames) for spans in (old.timed, old.rejected)]
         row = replace(row, id=old.id, name=old.name, rejected=fit[1])
-        if row.given in (old.given, _NO_LABELS) and not self.overwrite_labels:  # what the user has said since then stands
+        if (
+            row.given in (old.given, _NO_LABELS) and not self.overwrite_labels
+        ):  # what the user has said since then stands
             row = replace(row, words=old.words, timed=fit[0], given=old.given)
         else:  # and so do the spans that the user has added
             own = [span for span in fit[0] if list(astuple(span)) not in json.loads(old.given)[1]]
@@ -167,7 +191,9 @@ class Batch:
 def _labelled(row: ClipRow, words: str, spans: Sequence[Span]) -> ClipRow:
     read_label(words)
     timed = checked_spans(spans, row.frames)
-    return replace(row, words=words.strip(), timed=timed, given=json.dumps([words.strip(), [astuple(span) for span in timed]]))
+    return replace(
+        row, words=words.strip(), timed=timed, given=json.dumps([words.strip(), [astuple(span) for span in timed]])
+    )
 
 
 def _words(labels: Labels | None, name: str = "") -> tuple[str, Sequence[Span]]:

@@ -32,7 +32,9 @@ def read_labels(path: Path) -> dict[str, Labels]:
     """By the `path_key` of each file that is named."""
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise PhrasebookError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB: split it among the folders.")
+            raise PhrasebookError(
+                f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB: split it among the folders."
+            )
         lines = path.read_text(encoding="utf-8-sig").split("\n")
     except UnicodeDecodeError as error:
         raise PhrasebookError(f'{path} is not UTF-8 text: save it as "CSV UTF-8".') from error
@@ -40,12 +42,16 @@ def read_labels(path: Path) -> dict[str, Labels]:
         raise PhrasebookError(f"Cannot read {path} ({error.strerror}): check the file.") from error
     labels: dict[str, Labels] = {}
     top, delimiter, header = _header(path, lines)
-    reader = csv.reader(io.StringIO("\n".join(lines[top + 1 :])), delimiter=delimiter, skipinitialspace=True, strict=False)
+    reader = csv.reader(
+        io.StringIO("\n".join(lines[top + 1 :])), delimiter=delimiter, skipinitialspace=True, strict=False
+    )
     try:
         for cells in reader:
             _read_row(f"{path}, line {top + 1 + reader.line_num},", header, cells, delimiter, labels)
     except csv.Error as error:
-        raise PhrasebookError(f"{path} cannot be read past line {top + reader.line_num} ({error}): mend it there.") from error
+        raise PhrasebookError(
+            f"{path} cannot be read past line {top + reader.line_num} ({error}): mend it there."
+        ) from error
     return labels
 
 
@@ -64,7 +70,10 @@ def _read_row(place: str, header: list[str], cells: list[str], delimiter: str, l
     if any(cell.strip() for cell in cells[len(header) :]):
         if header[-1] != "words":
             raise PhrasebookError(f"{place} has more cells than the header: put its words in double quotes.")
-        cells = [*cells[: len(header) - 1], f"{delimiter} ".join(cell for cell in cells[len(header) - 1 :] if cell.strip())]
+        cells = [
+            *cells[: len(header) - 1],
+            f"{delimiter} ".join(cell for cell in cells[len(header) - 1 :] if cell.strip()),
+        ]
     row = {name: cell.strip() for name, cell in zip(header, cells)}
     file, words, start, end = (row.get(name, "") for name in ("file", "words", "start", "end"))
     if (file.casefold(), words.casefold()) == ("file", "words") or not (file or words):
@@ -83,4 +92,6 @@ def _read_row(place: str, header: list[str], cells: list[str], delimiter: str, l
 def _frame(place: str, text: str) -> int:
     if whole := re.fullmatch(r"\+?(\d{1,9})(?:[.,]0{1,2})?", text):
         return int(whole[1])
-    raise PhrasebookError(f'{place} has "{text[:20]}" as a start or an end: give both as whole frame numbers, with no separators.')
+    raise PhrasebookError(
+        f'{place} has "{text[:20]}" as a start or an end: give both as whole frame numbers, with no separators.'
+    )

@@ -119,7 +119,10 @@ class Library:
         for found in snapshot.words.within(corpus.starts[index], corpus.starts[index + 1]):
             told, (_, start, end) = found.sentence, corpus.in_take(found.start, found.end)
             if told.span:
-                start, end = told.span.start if found.start == told.start else start, told.span.end if found.end == told.end else end
+                start, end = (
+                    told.span.start if found.start == told.start else start,
+                    told.span.end if found.end == told.end else end,
+                )
             else:
                 end = min([end, *(span.start for span in row.timed if span.start >= start)])
             if (start := max(start, spans[-1].end if spans else 0)) < end:
@@ -134,7 +137,9 @@ class Library:
         spans = [Span(span.word, seen.clock.in_take(span.start), seen.clock.in_take(span.end)) for span in named]
         return [span for span in spans if span.end > span.start]
 
-    def search(self, query: str | Motion, top: int = 10, per_clip: int = 1, mirrored: bool = False, part: Part = "whole") -> list[Match]:
+    def search(
+        self, query: str | Motion, top: int = 10, per_clip: int = 1, mirrored: bool = False, part: Part = "whole"
+    ) -> list[Match]:
         """By words or by example, best first. `mirrored` also finds mirror images; `part` narrows what is compared."""
         if not all(isinstance(count, Integral) and count > 0 for count in (top, per_clip)):
             raise PhrasebookError("The number of results must be a whole number from 1 up: correct it.")
@@ -146,26 +151,36 @@ class Library:
             requests = read_prompt(query, snapshot.words.vocabulary)
             meanings = [snapshot.words.meaning(request.move) for request in requests]
             if unmet := [(word, r.move.word) for r, meaning in zip(requests, meanings) for word in meaning.unmet]:
-                raise PhrasebookError('The library has no "{1}" that is labelled "{0}": search without "{0}", or label one.'.format(*unmet[0]))
+                raise PhrasebookError(
+                    'The library has no "{1}" that is labelled "{0}": search without "{0}", or label one.'.format(
+                        *unmet[0]
+                    )
+                )
             meanings = [meaning for request, meaning in zip(requests, meanings) for _ in range(request.count)]
             hits = search_by_words(snapshot.windows(part), meanings, mirrored, top, per_clip)
         else:
             signals = Signals(to_body(_motion(query), rig_for(query.skeleton, corpus.body)))
             examples = [signals.vector, *([mirrored_vector(corpus.body, signals.vector)] if mirrored else [])]
-            hits = search_by_example(corpus, examples, quick_gesture_edges(signals), part_columns(corpus.body, part), top, per_clip)
+            hits = search_by_example(
+                corpus, examples, quick_gesture_edges(signals), part_columns(corpus.body, part), top, per_clip
+            )
         return [_match(snapshot, hit) for hit in hits]
 
     def unnamed(self, top: int = 10) -> list[UnnamedKind]:
         """The kinds of motion that no word covers, the most common first. `label` names one."""
         snapshot = self._contents.snapshot()
-        kinds = [(snapshot.corpus.in_take(kind.start, kind.end), kind) for kind in unnamed_kinds(snapshot.windows(), top)]
+        kinds = [
+            (snapshot.corpus.in_take(kind.start, kind.end), kind) for kind in unnamed_kinds(snapshot.windows(), top)
+        ]
         return [UnnamedKind(clip.name, start, end, kind.frames / FPS, kind.clips) for (clip, start, end), kind in kinds]
 
     def understand(self, words: str) -> Understanding:
         """How `generate` would read the words."""
         return understand(self._contents.snapshot().words, words)
 
-    def generate(self, words: str, rig: Motion | Skeleton, seed: int | None = None, shot: Shot | None = None) -> Generated:
+    def generate(
+        self, words: str, rig: Motion | Skeleton, seed: int | None = None, shot: Shot | None = None
+    ) -> Generated:
         """New motion on the rig's own joints. With no seed, each call gives another performance."""
         snapshot, shot = self._contents.snapshot(), shot or Shot()
         if not isinstance(rig, Motion | Skeleton):
@@ -174,10 +189,14 @@ class Library:
         target = rig_for(rig.skeleton if isinstance(rig, Motion) else rig, snapshot.corpus.body)
         return generate(snapshot.words, words, target, _seed(seed), shot)
 
-    def regenerate(self, made: Generated, index: int, seed: int | None = None, variety: float = Shot.variety) -> Generated:
+    def regenerate(
+        self, made: Generated, index: int, seed: int | None = None, variety: float = Shot.variety
+    ) -> Generated:
         """The same motion, with another performance of one of its moves in the same frames."""
         snapshot = self._contents.snapshot()
-        return regenerate(snapshot.words, made, index, rig_for(made.motion.skeleton, snapshot.corpus.body), _seed(seed), variety)
+        return regenerate(
+            snapshot.words, made, index, rig_for(made.motion.skeleton, snapshot.corpus.body), _seed(seed), variety
+        )
 
     def relabel(self, clip: str, words: str, spans: Sequence[Span] | None = None) -> None:
         """Timed words are kept unless `spans` gives others."""
@@ -192,7 +211,11 @@ class Library:
         with self._store.writing():
             row = self._row(clip)
             (span,) = checked_spans([span], row.frames)
-            parts = [(old.word, a, b) for old in row.timed for a, b in ((old.start, min(old.end, span.start)), (max(old.start, span.end), old.end))]
+            parts = [
+                (old.word, a, b)
+                for old in row.timed
+                for a, b in ((old.start, min(old.end, span.start)), (max(old.start, span.end), old.end))
+            ]
             timed = checked_spans([span, *(Span(*part) for part in parts if part[2] > part[1])], row.frames)
             self._store.put_clip(replace(row, timed=timed, rejected=_without(row.rejected, span)))
 
@@ -205,13 +228,17 @@ class Library:
         with self._store.writing():
             row = self._row(clip)
             (span,) = checked_spans([span], row.frames)
-            self._store.put_clip(replace(row, timed=_without(row.timed, span), rejected=(*_without(row.rejected, span), span)))
+            self._store.put_clip(
+                replace(row, timed=_without(row.timed, span), rejected=(*_without(row.rejected, span), span))
+            )
 
     def rename(self, clip: str, name: str) -> None:
         with self._store.writing():
             row, name = self._row(clip), name.strip()
             if not name or (name != clip and self._store.clips(name=name)):
-                raise PhrasebookError(f'A clip cannot be called "{name}", which is empty or taken: choose another name.')
+                raise PhrasebookError(
+                    f'A clip cannot be called "{name}", which is empty or taken: choose another name.'
+                )
             self._store.put_clip(replace(row, name=name))
 
     def remove(self, clip: str) -> None:
@@ -251,7 +278,8 @@ def _match(snapshot: Snapshot, hit: Hit) -> Match:
     words = [
         found.move.word
         for found in snapshot.words.within(hit.start, hit.end)
-        if 2 * (min(found.end, hit.end) - max(found.start, hit.start)) >= min(found.end - found.start, hit.end - hit.start)
+        if 2 * (min(found.end, hit.end) - max(found.start, hit.start))
+        >= min(found.end - found.start, hit.end - hit.start)
     ]
     return Match(clip.name, start, end, hit.score, " ".join(words), hit.mirrored)
 
@@ -260,4 +288,6 @@ def _without(spans: tuple[Span, ...], other: Span) -> tuple[Span, ...]:
     """Those that do not say the same word over the same frames."""
     keys = [move.keys for move in read_label(other.word).moves]
     overlapping = [span for span in spans if span.start < other.end and span.end > other.start]
-    return tuple(span for span in spans if span not in overlapping or [move.keys for move in read_label(span.word).moves] != keys)
+    return tuple(
+        span for span in spans if span not in overlapping or [move.keys for move in read_label(span.word).moves] != keys
+    )

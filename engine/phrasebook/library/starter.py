@@ -40,7 +40,9 @@ def download_starter(library: Library, folder: str | Path, mirror: str = MIRROR,
         if not (folder / "labels.csv").exists():  # the user may have improved it
             shutil.copyfile(str(files(__spec__.parent) / "starter.csv"), folder / "labels.csv")
     except (OSError, HTTPException) as error:
-        raise PhrasebookError(f"The download stopped ({error}): start it again, and it will carry on from there.") from error
+        raise PhrasebookError(
+            f"The download stopped ({error}): start it again, and it will carry on from there."
+        ) from error
     report = library.add_folder(folder, portion(progress, 0.8, 0.9))
     library.train(portion(progress, 0.9, 1))
     return report

@@ -113,12 +113,16 @@ class Store:
     def replace_data(self, kind: str, values: Iterable[tuple[int, bytes]]) -> None:
         """Clips that have been removed meanwhile are passed over."""
         self._query("DELETE FROM data WHERE kind = ?", kind)
-        self._db.executemany("INSERT INTO data SELECT id, ?, ? FROM clips WHERE id = ?", ((kind, v, c) for c, v in values))
+        self._db.executemany(
+            "INSERT INTO data SELECT id, ?, ? FROM clips WHERE id = ?", ((kind, v, c) for c, v in values)
+        )
 
     @contextmanager
     def staging(self) -> Iterator[None]:
         """Room for large data outside the library, so that a long job locks the library only to copy it in."""
-        self._query("CREATE TEMP TABLE IF NOT EXISTS staged (number INTEGER, kind TEXT, value BLOB, UNIQUE (number, kind))")
+        self._query(
+            "CREATE TEMP TABLE IF NOT EXISTS staged (number INTEGER, kind TEXT, value BLOB, UNIQUE (number, kind))"
+        )
         try:
             yield
         finally:

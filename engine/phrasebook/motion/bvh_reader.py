@@ -35,7 +35,10 @@ def read_bvh(path: str | Path) -> Motion:
     with _opened(Path(path)) as file:
         hierarchy, frames, fps = _timing(file)
         skeleton = _Hierarchy(hierarchy).skeleton()
-        parts = [Motion(skeleton, fps, *_decoded(skeleton, table)) for table in _tables(file, sum(map(len, skeleton.channels)))]
+        parts = [
+            Motion(skeleton, fps, *_decoded(skeleton, table))
+            for table in _tables(file, sum(map(len, skeleton.channels)))
+        ]
         if (rows := sum(map(len, parts))) != frames:
             cause = "it may be cut off, so copy it again or correct" if rows < frames else "correct"
             raise _MalformedError(f"says that it has {frames} frames but holds {rows}: {cause} the Frames line")
@@ -87,7 +90,9 @@ def _header(file: TextIO) -> str:
     if not "".join(lines).lstrip().upper().startswith(("HIERARCHY", "ROOT")):
         raise _MalformedError("is not a BVH file, which starts with HIERARCHY: choose another file")
     if not room:
-        raise _MalformedError(f"has a hierarchy past the limit of {MAX_HEADER_CHARACTERS} characters: export fewer bones")
+        raise _MalformedError(
+            f"has a hierarchy past the limit of {MAX_HEADER_CHARACTERS} characters: export fewer bones"
+        )
     raise _MalformedError("ends before its Frame Time line: it may be cut off, so copy or export it again")
 
 

@@ -59,7 +59,9 @@ def forward(motion: Motion) -> tuple[Array, Array]:
     return world, world_positions(motion.skeleton.parents, world, motion.offsets())
 
 
-def two_bone_ik(hip: Array, knee: Array, ankle: Array, target: Array, hinge: Array, easing: float) -> tuple[Array, Array]:
+def two_bone_ik(
+    hip: Array, knee: Array, ankle: Array, target: Array, hinge: Array, easing: float
+) -> tuple[Array, Array]:
     """World rotations to add to the upper and the lower bone so that the ankle goes to `target`.
 
     The knee bends about `hinge`, and only in its positive sense, so it cannot turn backwards. The change in its

@@ -49,7 +49,9 @@ class Skeleton:
     @cached_property
     def signature(self) -> str:
         """The same for all takes on one skeleton, whoever performed them and whatever order the bones come in."""
-        bones = sorted((name, self.names[parent] if parent >= 0 else "") for name, parent in zip(self.names, self.parents))
+        bones = sorted(
+            (name, self.names[parent] if parent >= 0 else "") for name, parent in zip(self.names, self.parents)
+        )
         return hashlib.sha256(repr(bones).encode()).hexdigest()[:16]
 
     def lineage(self, joint: int) -> list[int]:
@@ -92,7 +94,9 @@ class Motion:
     @staticmethod
     def joined(parts: Sequence["Motion"]) -> "Motion":
         """One after another, on the first one's skeleton."""
-        rotations, translations = (np.concatenate(rows) for rows in zip(*((p.rotations, p.translations) for p in parts)))
+        rotations, translations = (
+            np.concatenate(rows) for rows in zip(*((p.rotations, p.translations) for p in parts))
+        )
         return Motion(parts[0].skeleton, parts[0].fps, rotations, translations)
 
     def picked(self, frames: Array | Sequence[int]) -> "Motion":
@@ -126,6 +130,8 @@ class Motion:
         """The same motion, on a skeleton that remembers poses from it. `all_live` is for poses picked from a take."""
         if not len(self):
             return self
-        frames = np.unique(np.linspace(0 if all_live else self.first_live_frame, len(self) - 1, HABIT_POSES).round().astype(int))
+        frames = np.unique(
+            np.linspace(0 if all_live else self.first_live_frame, len(self) - 1, HABIT_POSES).round().astype(int)
+        )
         habits = replace(self.picked(frames), skeleton=replace(self.skeleton, habits=None))
         return replace(self, skeleton=replace(self.skeleton, habits=habits))

@@ -25,7 +25,9 @@ def write_svg(take: Motion, tree: Grouping, path: str | Path, title: str = "") -
     svg = Element("svg", size, xmlns="http://www.w3.org/2000/svg")
 
     def add(tag: str, text: str = "", **attributes: object) -> None:
-        values = {key.replace("_", "-"): f"{v:.1f}" if isinstance(v, float) else str(v) for key, v in attributes.items()}
+        values = {
+            key.replace("_", "-"): f"{v:.1f}" if isinstance(v, float) else str(v) for key, v in attributes.items()
+        }
         SubElement(svg, tag, values).text = _NOT_XML.sub("", text)
 
     def across(frame: float) -> float:
@@ -44,10 +46,20 @@ def write_svg(take: Motion, tree: Grouping, path: str | Path, title: str = "") -
                 add("text", group.label, x=left + 3, y=top + 13)
     for cut in tree.cuts():
         weight = ("1.5", "0.8", "0.3")[NAMED_LEVELS.index(cut.kind)]
-        add("line", x1=across(cut.frame), x2=across(cut.frame), y1=floor - _CURVE, y2=floor, stroke="#888", stroke_width=weight)
+        add(
+            "line",
+            x1=across(cut.frame),
+            x2=across(cut.frame),
+            y1=floor - _CURVE,
+            y2=floor,
+            stroke="#888",
+            stroke_width=weight,
+        )
     signals, clock = read_signals(take)
     speed = signals.limb_speed / (signals.limb_speed.max() + 1e-9)
-    points = " ".join(f"{across(clock.first + n * take.fps / FPS):.1f},{floor - _CURVE * value:.1f}" for n, value in enumerate(speed))
+    points = " ".join(
+        f"{across(clock.first + n * take.fps / FPS):.1f},{floor - _CURVE * value:.1f}" for n, value in enumerate(speed)
+    )
     add("polyline", points=points, fill="none", stroke="black")
     add("text", "speed", x=_LEFT - 6, y=floor - _CURVE // 2, text_anchor="end")
     step = next((step for step in (0.5, 1, 2, 5, 10, 30, 60) if step * width / seconds >= 50), 300)

@@ -11,7 +11,13 @@ from ..motion.model import POSITION_CHANNELS, ROTATION_CHANNELS, Motion, Skeleto
 
 ANKLE_HEIGHT = 0.09  # leg lengths, as all lengths in this package are
 HIP_WIDTH = 0.11
-_TIPS = {"head": (0, 0.22, 0), "left_hand": (0.2, 0, 0), "right_hand": (-0.2, 0, 0), "left_toes": (0, 0, 0.08), "right_toes": (0, 0, 0.08)}
+_TIPS = {
+    "head": (0, 0.22, 0),
+    "left_hand": (0.2, 0, 0),
+    "right_hand": (-0.2, 0, 0),
+    "left_toes": (0, 0, 0.08),
+    "right_toes": (0, 0, 0.08),
+}
 
 
 def synthetic_skeleton() -> Skeleton:
@@ -31,7 +37,11 @@ def posed(fps: float, hips: Array, ankles: Array, turns: dict[str, Array]) -> Mo
     for leg, ankle in zip(HUMAN.legs, ankles.swapaxes(0, 1)):
         hip = hips + HUMAN.offsets[leg.upper]
         thigh, shin = two_bone_ik(hip, hip - UP / 2, hip - UP, ankle, LEFT, easing=0)
-        rotations[:, leg.upper], rotations[:, leg.lower], rotations[:, leg.end] = thigh, quat.relative(thigh, shin), quat.inverse(shin)
+        rotations[:, leg.upper], rotations[:, leg.lower], rotations[:, leg.end] = (
+            thigh,
+            quat.relative(thigh, shin),
+            quat.inverse(shin),
+        )
     travel = (hips + ANKLE_HEIGHT * UP)[:, None] * LEG_METRES
     return Motion(synthetic_skeleton(), fps, rotations.astype(np.float32), travel.astype(np.float32)).with_own_habits()
 
@@ -40,4 +50,7 @@ def arm(side: str, lift: Array, swing: Array, elbow: Array, roll: Array) -> dict
     """Radians: out from the side, forwards, the elbow's bend, and the upper arm's turn outwards."""
     sign = 1 if side == "left" else -1
     hanging = quat.multiply(quat.about([0, 0, sign], lift - np.pi / 2), quat.about(-LEFT, roll))
-    return {f"{side}_upper_arm": quat.multiply(quat.about(-LEFT, swing), hanging), f"{side}_forearm": quat.about(-sign * UP, elbow)}
+    return {
+        f"{side}_upper_arm": quat.multiply(quat.about(-LEFT, swing), hanging),
+        f"{side}_forearm": quat.about(-sign * UP, elbow),
+    }

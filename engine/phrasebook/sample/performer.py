@@ -26,7 +26,10 @@ class _Gait:
     lean: float
 
 
-_GAITS = {"walk": _Gait(6, 0.55, 0.62, 0.43, 0.11, 0.955, 0.3, 0.04), "run": _Gait(8, 0.35, 1.05, 0.5, 0.33, 0.9, 1.5, 0.2)}
+_GAITS = {
+    "walk": _Gait(6, 0.55, 0.62, 0.43, 0.11, 0.955, 0.3, 0.04),
+    "run": _Gait(8, 0.35, 1.05, 0.5, 0.33, 0.9, 1.5, 0.2),
+}
 
 
 def synthetic_take(words: str, seed: int = 0, fps: float = 30.0) -> tuple[Motion, list[Span]]:
@@ -69,7 +72,10 @@ class _Script:
 
     def motion(self, time: Array, fps: float) -> Motion:
         def during(word: str, easing: float = 0.15) -> Array:
-            return smoothed(sum(((start <= time) & (time < end) for w, start, end in self.moves if w == word), np.zeros(len(time))), easing * fps)
+            return smoothed(
+                sum(((start <= time) & (time < end) for w, start, end in self.moves if w == word), np.zeros(len(time))),
+                easing * fps,
+            )
 
         def by_gait(standing: float, name: str) -> Array:
             return standing + sum((getattr(gait, name) - standing) * during(word) for word, gait in _GAITS.items())
@@ -82,7 +88,11 @@ class _Script:
         hips = np.zeros((len(time), 3))
         hips[:, 2] = smoothed(ankles[..., 2].mean(1), 0.14 * fps)
         reach = (ankles[..., 1] + np.sqrt(np.maximum(0.985**2 - (ankles[..., 2] - hips[:, 2:]) ** 2, 0.1))).min(1)
-        hips[:, 1] = np.minimum(smoothed(np.minimum(by_gait(0.98, "hip_height"), reach - 0.01), 0.04 * fps), reach) + air - crouch
+        hips[:, 1] = (
+            np.minimum(smoothed(np.minimum(by_gait(0.98, "hip_height"), reach - 0.01), 0.04 * fps), reach)
+            + air
+            - crouch
+        )
         ankles[..., 1] += 1.15 * air[:, None]
 
         stride, waving = smoothed(ankles[:, 0, 2] - ankles[:, 1, 2], 0.05 * fps), self._waving(time)
@@ -90,7 +100,13 @@ class _Script:
         elbow, nothing = by_gait(0.2, "elbow"), np.zeros(len(time))
         flutter = 0.45 * self.flair * np.sin(2 * np.pi * 1.8 * time / self.tempo)
         turns = arm("left", nothing + 0.12, throw - 0.6 * self.flair * stride, elbow, nothing)
-        turns |= arm("right", 0.12 + 1.45 * waving, throw + 0.6 * self.flair * stride, elbow + (1.2 + flutter) * waving, 1.5 * waving)
+        turns |= arm(
+            "right",
+            0.12 + 1.45 * waving,
+            throw + 0.6 * self.flair * stride,
+            elbow + (1.2 + flutter) * waving,
+            1.5 * waving,
+        )
         turns["spine"] = quat.about([1, 0, 0], by_gait(0, "lean") + 1.6 * crouch)
         turns["upper_chest"] = quat.about([0, 1, 0], 0.15 * stride)
         return posed(fps, hips, ankles, turns)
@@ -99,8 +115,19 @@ class _Script:
         foot = int(self.places[1] < self.places[0])
         landing = self.places[1 - foot] + share * gait.step_length * self.size * self.random.uniform(0.98, 1.02)
         self.now += gait.step_seconds * self.tempo
-        free = max([end + 0.08 for other, _, end, _, _ in self.swings if other == foot] + [self.moves[-1][2] - 0.15 if self.moves else 0.05])
-        self.swings.append((foot, max(self.now - gait.swing_seconds * self.tempo, free), self.now, landing - self.places[foot], gait.lift))
+        free = max(
+            [end + 0.08 for other, _, end, _, _ in self.swings if other == foot]
+            + [self.moves[-1][2] - 0.15 if self.moves else 0.05]
+        )
+        self.swings.append(
+            (
+                foot,
+                max(self.now - gait.swing_seconds * self.tempo, free),
+                self.now,
+                landing - self.places[foot],
+                gait.lift,
+            )
+        )
         self.places[foot] = landing
 
     def _jumps(self, time: Array) -> tuple[Array, Array]:
@@ -113,5 +140,9 @@ class _Script:
         return air, crouch
 
     def _waving(self, time: Array) -> Array:
-        raised = [ease((time - start) / 0.6) * ease((end - 0.1 - time) / 0.6) for word, start, end in self.moves if word == "wave"]
+        raised = [
+            ease((time - start) / 0.6) * ease((end - 0.1 - time) / 0.6)
+            for word, start, end in self.moves
+            if word == "wave"
+        ]
         return np.asarray(sum(raised, np.zeros(len(time))))

@@ -6,55 +6,78 @@ from ..body.features import ROOT_COLUMNS
 from ..body.model import FPS
 from ..common import Array
 from ..motion.warping import accumulate, distances, trace
-from ..symbols.corpus import Corpus
+from ..symbols.corpus import Corpus, surroundings
 from ..symbols.hmms import Hmms
 from ..symbols.observations import gestures
 from .descriptors import SAMPLES, describe_ranges, pose_weights, sample_frames
-from .hits import Hit, best_ranges
+from .hits import Hit, best_ranges, range_keys
 
 _SHORT_LIST = 400  # clips
 _PLACES_IN_A_CLIP = 4
 _FITTED = 40  # ranges whose ends are fitted to the example frame by frame
 _MOST_GESTURES = 24  # of a long example, which stand for it in the short list
 _WHOLE = 1.9  # an activity or a clip up to this many times the example's length is also tried whole
+_CONTEXT = 0.6  # how much the rest of its activity counts against a range
 _NEIGHBOURS, _SPREADS = 6, 3
-_COMPARED = 160  # ranges that share their evidence
-_HALF_SCORE = 2.2  # the distance past which two ranges are different moves
+_COMPARED = 128  # ranges that share their evidence
+_HALF_SCORE = 1.85  # the distance past which two ranges are different moves
 
 
-def search_by_example(corpus: Corpus, examples: list[Array], edges: Array, columns: Array, top: int, per_clip: int) -> list[Hit]:
+def search_by_example(
+    corpus: Corpus, examples: list[Array], edges: Array, columns: Array, top: int, per_clip: int
+) -> list[Hit]:
     """`examples` are the recognition vector and, if wanted, its mirror image's. `edges` part its gestures."""
     found = [_candidates(corpus, example, edges, columns, top, per_clip) for example in examples]
     starts, ends, rows, gaps = (np.concatenate(parts) for parts in zip(*found))
     mirrored = np.arange(len(starts)) >= len(found[0][0])
     kept = np.array(best_ranges(corpus, starts, ends, gaps, max(top, _COMPARED), per_clip))
-    gaps = gaps[kept]
-    gaps[:_COMPARED] = np.minimum(_shared(gaps[:_COMPARED], rows[kept[:_COMPARED]]), gaps[:_COMPARED][-1] + gaps[:_COMPARED] * 1e-3)
+    gaps, best = gaps[kept], kept[:_COMPARED]
+    finer = _shared(gaps[:_COMPARED], rows[best])
+    gaps = np.r_[finer, finer.max() + gaps[_COMPARED:] - gaps[len(best) - 1]]
     scores = 1 / (1 + (gaps / _HALF_SCORE) ** 2)
-    return [Hit(starts[n], ends[n], float(score), bool(mirrored[n])) for score, n in sorted(zip(scores, kept), key=lambda p: -p[0])[:top]]
+    return [
+        Hit(starts[n], ends[n], float(score), bool(mirrored[n]))
+        for score, n in sorted(zip(scores, kept), key=lambda p: -p[0])[:top]
+    ]
 
 
-def _candidates(corpus: Corpus, example: Array, edges: Array, columns: Array, top: int, per_clip: int) -> tuple[Array, ...]:
+def _candidates(
+    corpus: Corpus, example: Array, edges: Array, columns: Array, top: int, per_clip: int
+) -> tuple[Array, ...]:
     length, wanted = len(example), describe_ranges(example, np.array([0]), np.array([len(example)]), columns)
     middles = _by_symbols(corpus, example, edges, columns, max(top, _SHORT_LIST), max(per_clip, _PLACES_IN_A_CLIP))
     clips, activities = corpus.clip_at(middles), np.searchsorted(corpus.activity_edges, middles, "right")
     first, last = corpus.starts[clips], corpus.starts[clips + 1]
     starts = np.maximum(np.minimum(middles - length // 2, last - length), first)
     windows = np.column_stack([starts, np.minimum(starts + length, last)])
-    wholes = np.vstack([np.column_stack([first, last]), corpus.activity_edges[np.column_stack([activities - 1, activities])]])
+    wholes = np.vstack(
+        [np.column_stack([first, last]), corpus.activity_edges[np.column_stack([activities - 1, activities])]]
+    )
     spans = np.diff(wholes)[:, 0]
     wholes = wholes[(spans <= _WHOLE * length) & (spans * _WHOLE >= length)]
-    starts, ends = _distinct(np.vstack([windows[last - first > 1.2 * length], windows[last - first <= length], wholes]))
+    ranges = np.vstack([windows[last - first > 1.2 * length], windows[last - first <= length], wholes])
+    starts, ends = _distinct(np.vstack([ranges, np.column_stack(surroundings(corpus.activity_edges, *ranges.T))]))
     rows = describe_ranges(corpus.frames, starts, ends, columns)
     gaps = np.linalg.norm(rows - wanted, axis=1)
+    keys = range_keys(starts, ends)
 
-    parts = np.flatnonzero(ends - starts < np.diff(corpus.starts)[corpus.clip_at(starts)])
-    parts = parts[np.argsort(gaps[parts])[:_FITTED]]
+    def in_context(starts: Array, ends: Array, own: Array) -> Array:
+        """A range that is only a piece of some other move, as raising a hand is of waving, counts for less."""
+        around = range_keys(*surroundings(corpus.activity_edges, starts, ends))
+        at = np.searchsorted(keys, around).clip(max=len(keys) - 1)
+        return np.asarray(
+            own ** (1 - _CONTEXT) * np.maximum(own, np.where(keys[at] == around, gaps[at], 0)) ** _CONTEXT
+        )
+
+    judged = np.where(np.isin(keys, range_keys(*ranges.T)), in_context(starts, ends, gaps), np.inf)
+    parts = np.flatnonzero((ends - starts < np.diff(corpus.starts)[corpus.clip_at(starts)]) & (judged < np.inf))
+    parts = parts[np.argsort(judged[parts])[:_FITTED]]
     if len(parts):
         more = _distinct(_fitted(corpus, example, starts[parts], ends[parts], pose_weights(columns)))
-        starts, ends = np.r_[starts, more[0]], np.r_[ends, more[1]]
-        rows = np.vstack([rows, describe_ranges(corpus.frames, more[0], more[1], columns)])
-    return starts, ends, rows, np.linalg.norm(rows - wanted, axis=1)
+        more_rows = describe_ranges(corpus.frames, *more, columns)
+        judged = np.r_[judged, in_context(*more, np.linalg.norm(more_rows - wanted, axis=1))]
+        starts, ends, rows = np.r_[starts, more[0]], np.r_[ends, more[1]], np.vstack([rows, more_rows])
+    return tuple(values[judged < np.inf] for values in (starts, ends, rows, judged))
 
 
 def _by_symbols(corpus: Corpus, example: Array, edges: Array, columns: Array, clips: int, per_clip: int) -> Array:
@@ -64,16 +87,24 @@ def _by_symbols(corpus: Corpus, example: Array, edges: Array, columns: Array, cl
     seen = seen[first : first + _MOST_GESTURES]
     if not columns.all():
         kept = np.r_[columns, columns[ROOT_COLUMNS:]]
-        hmms, seen = Hmms(hmms.means[..., kept], hmms.variances[..., kept], hmms.stay), [frames[:, kept] for frames in seen]
+        hmms, seen = (
+            Hmms(hmms.means[..., kept], hmms.variances[..., kept], hmms.stay),
+            [frames[:, kept] for frames in seen],
+        )
     likelihoods, lengths = hmms.log_likelihoods(seen), np.array([[len(frames)] for frames in seen])
     # The recognised symbol costs nothing, and any other its Kullback-Leibler distance as this gesture samples it.
-    costs = (np.sqrt((likelihoods.max(1, keepdims=True) - likelihoods) / lengths) * lengths / lengths.mean()).astype(np.float32)
+    costs = (np.sqrt((likelihoods.max(1, keepdims=True) - likelihoods) / lengths) * lengths / lengths.mean()).astype(
+        np.float32
+    )
     places = np.arange(len(corpus.gesture_symbols)) + 2 * corpus.gesture_clips  # two empty columns part the clips
     table = np.full((len(costs), places[-1] + 1), np.inf, np.float32)
     table[:, places] = costs[:, corpus.gesture_symbols]
     totals = accumulate(table, off_pace=0.5, open_start=True)
     final = totals[-1, places]
-    dips = np.flatnonzero((final <= np.roll(totals[-1], 1)[places]) & (final <= np.roll(totals[-1], -1)[places]) | (np.diff(places, prepend=-9) > 1))
+    dips = np.flatnonzero(
+        (final <= np.roll(totals[-1], 1)[places]) & (final <= np.roll(totals[-1], -1)[places])
+        | (np.diff(places, prepend=-9) > 1)
+    )
     dips = dips[np.argsort(final[dips], kind="stable")]
     by_clip = np.argsort(corpus.gesture_clips[dips], kind="stable")
     sorted_clips = corpus.gesture_clips[dips][by_clip]
@@ -102,7 +133,11 @@ def _fitted(corpus: Corpus, example: Array, starts: Array, ends: Array, weights:
     half_step = len(example) / SAMPLES / 2
     ranges = np.column_stack([at[rows, path[0]] - half_step, at[rows, path[-1]] + half_step + 1]).round().astype(int)
     best = np.argsort(finals.min(1))[:2]
-    nudged = ranges[best].mean(1).astype(int)[:, None] - margin + np.arange(-int(half_step) - 2, int(half_step) + 3)[:: 1 + int(half_step) // 8]
+    nudged = (
+        ranges[best].mean(1).astype(int)[:, None]
+        - margin
+        + np.arange(-int(half_step) - 2, int(half_step) + 3)[:: 1 + int(half_step) // 8]
+    )
     ranges = np.vstack([ranges, np.stack([nudged.ravel(), nudged.ravel() + len(example)], 1)])
     clips = np.r_[clips, clips[best].repeat(nudged.shape[1])]
     ranges = np.clip(ranges, corpus.starts[clips, None], corpus.starts[clips + 1, None])
@@ -110,7 +145,7 @@ def _fitted(corpus: Corpus, example: Array, starts: Array, ends: Array, weights:
 
 
 def _distinct(ranges: Array) -> tuple[Array, Array]:
-    return np.divmod(np.unique(ranges[:, 0] << 28 | ranges[:, 1]), 1 << 28)
+    return np.divmod(np.unique(range_keys(*ranges.T)), 1 << 28)
 
 
 def _shared(gaps: Array, rows: Array) -> Array:

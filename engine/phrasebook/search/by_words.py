@@ -14,6 +14,7 @@ _SHORT_LIST = 2000  # clips
 _LABELLED = 0.05  # the most that a labelled occurrence costs; an unlabelled window costs more
 _GAP_COST = 0.1 / FPS  # for each frame between one word and the next
 _OVERLAP = round(0.5 * FPS)  # by which two words' windows may overlap
+_CONTEXT = 0.85  # how much the rest of its activity counts against a window
 _MISSING = 1.0
 
 
@@ -27,7 +28,9 @@ class _Places:
     mirrored: Array
 
 
-def search_by_words(windows: WordWindows, meanings: list[Meaning], mirrored: bool, top: int, per_clip: int) -> list[Hit]:
+def search_by_words(
+    windows: WordWindows, meanings: list[Meaning], mirrored: bool, top: int, per_clip: int
+) -> list[Hit]:
     corpus = windows.corpus
     listed = np.flatnonzero(_short_list(windows, meanings, max(top, _SHORT_LIST))[corpus.clip_at(windows.ranges[0])])
     each = {meaning: _places(windows, meaning, listed, mirrored) for meaning in set(meanings)}
@@ -54,7 +57,11 @@ def _places(windows: WordWindows, meaning: Meaning, listed: Array, mirrored: boo
     """A window costs little if this word's examples are nearer to it than any other's."""
     words, uses, rows = windows.words, np.array(meaning.uses), windows.rows[listed]
     own = np.isin(windows.example_uses, uses)
-    examples = windows.examples[own] if own.any() else windows.describe(windows.corpus.frames, words.starts[uses], words.ends[uses])
+    examples = (
+        windows.examples[own]
+        if own.any()
+        else windows.describe(windows.corpus.frames, words.starts[uses], words.ends[uses])
+    )
     gaps, flipped = nearest_gap(rows, examples), np.zeros(len(rows), bool)
     if (mirrored or meaning.mirrored) and own.any():
         other = nearest_gap(rows, windows.mirrored_examples(np.flatnonzero(own)))
@@ -66,10 +73,16 @@ def _places(windows: WordWindows, meaning: Meaning, listed: Array, mirrored: boo
     rejected = windows.rejections({key for use in uses for key in words.occurrences[use].move.keys})
     rivals = np.minimum(rivals, nearest_gap(rows, windows.describe(windows.corpus.frames, *rejected.T)))
     costs = _LABELLED + (1 - 2 * _LABELLED) * gaps / (gaps + rivals + 1e-6)
+    costs += _CONTEXT * np.maximum(costs[np.searchsorted(listed, windows.contexts[listed])] - costs, 0)
 
     # Of the labelled ones, those whose label says least besides come first.
-    plainness = np.array([1 / (len(words.vocabulary.terms[use]) + len(words.occurrences[use].sentence.label.moves)) for use in uses])
-    starts, ends = np.r_[words.starts[uses], windows.ranges[0][listed]], np.r_[words.ends[uses], windows.ranges[1][listed]]
+    plainness = np.array(
+        [1 / (len(words.vocabulary.terms[use]) + len(words.occurrences[use].sentence.label.moves)) for use in uses]
+    )
+    starts, ends = (
+        np.r_[words.starts[uses], windows.ranges[0][listed]],
+        np.r_[words.ends[uses], windows.ranges[1][listed]],
+    )
     costs = np.r_[_LABELLED * (1 - 2 * plainness) / 2, costs]
     for start, end in rejected:
         costs[np.minimum(ends, end) - np.maximum(starts, start) > np.minimum(ends - starts, end - start) / 2] = _MISSING

@@ -17,6 +17,7 @@ SAMPLES = 24
 _COURSE_POINTS = 6
 _BATCH = 512
 _TRAVEL = [0, 1, 5]
+_TRAVEL_WEIGHTS = np.float32([0.8, 0.8, 1.4])
 _POSE_WEIGHTS = np.float32([0, 0, 2, 0.7, 0.7, 0])  # of the root's columns
 _STILL_POSE, _STILL_SPEED = 0.05, 0.15  # leg lengths, and a second: less than this is noise, and is not magnified
 
@@ -44,7 +45,9 @@ def sample_frames(starts: Array, ends: Array, count: int) -> Array:
 def describe_ranges(frames: Array, starts: Array, ends: Array, columns: Array, in_order: bool = True) -> Array:
     """One row for each range. Without `in_order`, the order of the poses within a range does not count."""
     batches = range(0, max(len(starts), 1), _BATCH)
-    return np.vstack([_described(frames, starts[n : n + _BATCH], ends[n : n + _BATCH], columns, in_order) for n in batches])
+    return np.vstack(
+        [_described(frames, starts[n : n + _BATCH], ends[n : n + _BATCH], columns, in_order) for n in batches]
+    )
 
 
 def _described(frames: Array, starts: Array, ends: Array, columns: Array, in_order: bool) -> Array:
@@ -56,17 +59,23 @@ def _described(frames: Array, starts: Array, ends: Array, columns: Array, in_ord
     squares = moves * moves
     variances = squares.mean(0)
     amplitude = np.sqrt(variances.sum(1, keepdims=True) + _STILL_POSE**2)
-    speed = np.sqrt(np.einsum("sri,sri->r", steps, steps)[:, None] * np.float32((FPS / 2) ** 2 / SAMPLES) + _STILL_SPEED**2)
+    efforts = np.einsum("sri,sri->ri", steps, steps) * np.float32((FPS / 2) ** 2 / SAMPLES)
+    speed = np.sqrt(efforts.sum(1, keepdims=True) + _STILL_SPEED**2)
     travel = means[:, _TRAVEL] * columns[_TRAVEL]
     parts = [
-        travel / np.sqrt(np.abs(travel) + 0.05),
-        1.2 * means * weights,
-        moves.min(0) / amplitude,
-        moves.max(0) / amplitude,
-        0.6 * np.einsum("sri,sri->ri", squares, moves) / SAMPLES / amplitude / (variances + 0.01 * amplitude**2),  # skew
-        0.8 * np.log(speed / amplitude),  # tempo
+        _TRAVEL_WEIGHTS * travel / np.sqrt(np.abs(travel) + 0.05),
+        1.15 * means * weights,
+        0.85 * moves.min(0) / amplitude,
+        0.85 * moves.max(0) / amplitude,
+        0.5
+        * np.einsum("sri,sri->ri", squares, moves)
+        / SAMPLES
+        / amplitude
+        / (variances + 0.01 * amplitude**2),  # skew
+        1.2 * np.log(speed / amplitude),  # tempo
+        1.6 * np.sqrt(efforts) / speed,  # which parts do the moving
     ]
     if in_order:
         course = moves.reshape(_COURSE_POINTS, SAMPLES // _COURSE_POINTS, *means.shape).mean(1) / amplitude
-        parts += list(course * np.float32(0.5 / _COURSE_POINTS**0.5))
+        parts += list(course * np.float32(0.55 / _COURSE_POINTS**0.5))
     return np.hstack(parts)

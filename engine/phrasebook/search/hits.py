@@ -16,13 +16,20 @@ class Hit(NamedTuple):
     mirrored: bool
 
 
+def range_keys(starts: Array, ends: Array) -> Array:
+    """One number for each range, which sorts as the ranges do."""
+    return np.asarray(starts.astype(np.int64) << 28 | ends)
+
+
 def best_ranges(corpus: Corpus, starts: Array, ends: Array, costs: Array, top: int, per_clip: int) -> list[int]:
     """The cheapest ranges, in order, with no two that overlap and at most `per_clip` in a clip."""
     order, clips = np.argsort(costs, kind="stable"), corpus.clip_at(starts)
     if per_clip == 1:
         return list(order[np.sort(np.unique(clips[order], return_index=True)[1])[:top]].tolist())
     chosen, taken = list[int](), defaultdict[int, list[tuple[int, int]]](list)
-    for index, clip, start, end in zip(*(values.tolist() for values in (order, clips[order], starts[order], ends[order]))):
+    for index, clip, start, end in zip(
+        *(values.tolist() for values in (order, clips[order], starts[order], ends[order]))
+    ):
         if len(taken[clip]) < per_clip and all(end <= a or start >= b for a, b in taken[clip]):
             taken[clip].append((start, end))
             chosen.append(index)

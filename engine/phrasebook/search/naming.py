@@ -7,8 +7,11 @@ import numpy as np
 from ..body.model import FPS
 from ..common import Array, Span
 from ..motion.warping import distances
+from ..symbols.corpus import surroundings
+from .hits import range_keys
 from .windows import FAMILIAR, SCALES, WordWindows, nearest_gap, window_ranges
 
+_CONTEXT = 0.5
 _SWITCH = 0.5  # what a change of word costs inside an activity, in distance times seconds
 _SWITCH_AT_CHANGE = 0.05
 _KIND_SAMPLE = 4000  # windows that are clustered
@@ -34,6 +37,11 @@ def name_motion(windows: WordWindows, vector: Array, edges: Array, changes: Arra
         near = nearest_gap(rows, windows.examples[keys == key])
         refused = nearest_gap(rows, windows.describe(windows.corpus.frames, *windows.rejections({key}).T))
         gaps[:, column] = np.where(refused < near, 2 * FAMILIAR, np.minimum(near, 2 * FAMILIAR))
+    # A short window of almost anything is like some word, so it is judged with the activity that it is part of.
+    bounds = np.union1d(ends, edges[changes > 0])
+    gaps += _CONTEXT * np.maximum(
+        gaps[np.searchsorted(range_keys(starts, stops), range_keys(*surroundings(bounds, starts, stops)))] - gaps, 0
+    )
     # A gesture is as near to a word as the best window over it. One that reaches into another activity counts less.
     middles, activities = (edges[:-1] + edges[1:]) // 2, edges[changes > 0]
     astride = np.searchsorted(activities, starts + FPS / 2) < np.searchsorted(activities, stops - FPS / 2)
@@ -44,7 +52,9 @@ def name_motion(windows: WordWindows, vector: Array, edges: Array, changes: Arra
     path = _cheapest_path(costs * np.diff(edges)[:, None] / FPS, np.where(changes[:-1] > 0, _SWITCH_AT_CHANGE, _SWITCH))
     bounds = [0, *(np.flatnonzero(np.diff(path)) + 1).tolist(), len(path)]
     names = [words.vocabulary.spelling.get(key, words.occurrences[use].move.word) for key, use in first_use.items()]
-    return [Span(names[path[a]], int(edges[a]), int(edges[b])) for a, b in zip(bounds, bounds[1:]) if path[a] < len(names)]
+    return [
+        Span(names[path[a]], int(edges[a]), int(edges[b])) for a, b in zip(bounds, bounds[1:]) if path[a] < len(names)
+    ]
 
 
 def unnamed_kinds(windows: WordWindows, top: int) -> list[Kind]:
@@ -54,7 +64,9 @@ def unnamed_kinds(windows: WordWindows, top: int) -> list[Kind]:
     np.add.at(labelled, windows.words.starts, 1)
     np.add.at(labelled, windows.words.ends, -1)
     whole = ends - starts == np.diff(corpus.starts)[corpus.clip_at(starts)]
-    fair = np.where(np.diff(corpus.starts)[corpus.clip_at(starts)] <= SCALES[-1] * 1.5, whole, ends - starts == SCALES[-1])
+    fair = np.where(
+        np.diff(corpus.starts)[corpus.clip_at(starts)] <= SCALES[-1] * 1.5, whole, ends - starts == SCALES[-1]
+    )
     strange = windows.rivals[1].min(1, initial=np.inf) > _SAME_KIND
     open_ = np.flatnonzero(fair & strange & (np.cumsum(labelled)[(starts + ends) // 2] == 0))
     step = -(-len(open_) // _KIND_SAMPLE) or 1

@@ -10,12 +10,13 @@ from ..body.model import FPS
 from ..common import Array
 from ..language.labels import read_label
 from ..motion.warping import distances
+from ..symbols.corpus import LONGEST_MOVE, surroundings
 from ..symbols.word_model import WordModel
 from .descriptors import describe_ranges
+from .hits import range_keys
 
 SCALES = (1 * FPS, 2 * FPS, 4 * FPS)
-FAMILIAR = 2.0  # the distance within which a window may be called by an example's word
-_LONGEST_WHOLE = 10 * FPS
+FAMILIAR = 1.7  # the distance within which a window may be called by an example's word
 _EXAMPLES_OF_A_WORD = 96
 _RIVALS = 12  # nearest examples that each window remembers
 _BATCH = 2048
@@ -23,7 +24,9 @@ _BATCH = 2048
 
 def window_ranges(starts: Array, activity_edges: Array) -> tuple[Array, Array]:
     """Half-overlapping windows of each scale in each clip, and each short clip or activity whole."""
-    ranges = [np.column_stack([edges[:-1], edges[1:]])[np.diff(edges) <= _LONGEST_WHOLE] for edges in (starts, activity_edges)]
+    ranges = [
+        np.column_stack([edges[:-1], edges[1:]])[np.diff(edges) <= LONGEST_MOVE] for edges in (starts, activity_edges)
+    ]
     ranges += [_tiled(starts[:-1], starts[1:], np.full(len(starts) - 1, scale))[0] for scale in SCALES]
     first, last = np.unique(np.vstack(ranges), axis=0).T
     return first, last
@@ -34,12 +37,11 @@ class WordWindows:
 
     def __init__(self, words: WordModel, columns: Array) -> None:
         self.words, self.corpus, self.columns = words, words.corpus, columns
-        lengths = words.ends - words.starts
-        whole = np.flatnonzero(lengths <= _LONGEST_WHOLE)
-        # A long occurrence is a move that goes on, and any few seconds of it are an example too.
-        parts = [_tiled(words.starts, words.ends, np.where(lengths >= 1.5 * scale, scale, np.inf)) for scale in SCALES[1:]]
-        ranges = np.vstack([np.column_stack([words.starts, words.ends])[whole], *(tiles for tiles, _ in parts)])
-        uses = np.concatenate([whole, *(owners for _, owners in parts)])
+        # A move is an example whole, since part of a throw is no throw. One that goes on is an example in any part.
+        long = words.ends - words.starts > LONGEST_MOVE
+        tiled = [_tiled(words.starts, words.ends, np.where(long, scale, np.inf)) for scale in SCALES[1:]]
+        ranges = np.vstack([np.column_stack([words.starts, words.ends])[~long], *(tiles for tiles, _ in tiled)])
+        uses = np.concatenate([np.flatnonzero(~long), *(owners for _, owners in tiled)])
         kept = self._thinned(uses)
         self.example_ranges, self.example_uses = ranges[kept], uses[kept]
         self.examples = self.describe(self.corpus.frames, *self.example_ranges.T)
@@ -54,6 +56,13 @@ class WordWindows:
     @cached_property
     def rows(self) -> Array:
         return self.describe(self.corpus.frames, *self.ranges)
+
+    @cached_property
+    def contexts(self) -> Array:
+        """For each window, the window that is its whole activity, or else itself."""
+        return np.searchsorted(
+            range_keys(*self.ranges), range_keys(*surroundings(self.corpus.activity_edges, *self.ranges))
+        )
 
     @cached_property
     def rivals(self) -> tuple[Array, Array]:
@@ -86,13 +95,17 @@ class WordWindows:
         by_wording = defaultdict(list)
         for example, use in enumerate(uses.tolist()):
             by_wording[frozenset(self.words.vocabulary.terms[use])].append(example)
-        return np.array([e for group in by_wording.values() for e in group[:: -(-len(group) // _EXAMPLES_OF_A_WORD)]], int)
+        return np.array(
+            [e for group in by_wording.values() for e in group[:: -(-len(group) // _EXAMPLES_OF_A_WORD)]], int
+        )
 
 
 def nearest_gap(rows: Array, examples: Array) -> Array:
     if not len(examples):
         return np.full(len(rows), np.inf)
-    return np.concatenate([distances(rows[n : n + _BATCH], examples).min(1) for n in range(0, max(len(rows), 1), _BATCH)])
+    return np.concatenate(
+        [distances(rows[n : n + _BATCH], examples).min(1) for n in range(0, max(len(rows), 1), _BATCH)]
+    )
 
 
 def _tiled(starts: Array, ends: Array, lengths: Array) -> tuple[Array, Array]:

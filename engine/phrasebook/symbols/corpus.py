@@ -6,11 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..body.model import Body, BodyMotion
+from ..body.model import FPS, Body, BodyMotion
 from ..body.reading import Clock
 from ..common import Array, Span
 from ..grouping.mixedness import Mixedness
 from .model import Symbols
+
+LONGEST_MOVE = 10 * FPS
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,9 @@ class Corpus:
         self.body, self.symbols, self.clips = body, symbols, clips
         self.starts = np.cumsum([0, *(len(clip.vector) for clip in clips)])
         self.frames = np.concatenate([clip.vector for clip in clips], dtype=np.float32)
-        self.gesture_edges = np.concatenate([*(start + clip.edges[:-1] for start, clip in zip(self.starts, clips)), self.starts[-1:]])
+        self.gesture_edges = np.concatenate(
+            [*(start + clip.edges[:-1] for start, clip in zip(self.starts, clips)), self.starts[-1:]]
+        )
         self.gesture_symbols = np.concatenate([clip.symbols for clip in clips]).astype(int)
         changes = np.concatenate([*(clip.changes[:-1] for clip in clips), [0]])
         self.activity_edges = np.union1d(self.starts, self.gesture_edges[changes > 0])
@@ -61,3 +65,11 @@ class Corpus:
         clip, origin = self.clips[index], int(self.starts[index])
         start = min(clip.clock.in_body(span.start), len(clip.vector) - 1)
         return origin + start, origin + max(clip.clock.in_body(span.end), start + 1)
+
+
+def surroundings(activity_edges: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Each range, grown to the activity that it lies in if that is short enough to be a single move."""
+    after = np.searchsorted(activity_edges, (starts + ends) // 2, "right")
+    first, last = activity_edges[after - 1], activity_edges[after]
+    inside = (last - first <= LONGEST_MOVE) & (first <= starts) & (ends <= last)
+    return np.where(inside, first, starts), np.where(inside, last, ends)

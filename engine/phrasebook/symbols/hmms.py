@@ -26,7 +26,9 @@ class Hmms:
     @cached_property
     def _quadratic(self) -> Array:
         """(2 * dimensions + 1, states * models): a frame's log densities are [x * x, x, 1] times this."""
-        means, variances = (np.swapaxes(a, 0, 1).reshape(-1, a.shape[2]).astype(float) for a in (self.means, self.variances))
+        means, variances = (
+            np.swapaxes(a, 0, 1).reshape(-1, a.shape[2]).astype(float) for a in (self.means, self.variances)
+        )
         constant = -0.5 * (np.log(2 * np.pi * variances) + means**2 / variances).sum(1)
         return np.column_stack([-0.5 / variances, means / variances, constant]).T.astype(np.float32)
 
@@ -52,7 +54,9 @@ class Hmms:
         states = self.stay.shape[1]
         if len(frames) < states:
             return np.linspace(0, len(frames), states + 1).astype(int)
-        densities = -0.5 * ((frames[:, None] - self.means[model]) ** 2 / self.variances[model] + np.log(self.variances[model])).sum(2)
+        densities = -0.5 * (
+            (frames[:, None] - self.means[model]) ** 2 / self.variances[model] + np.log(self.variances[model])
+        ).sum(2)
         sums = np.vstack([np.zeros(states), (densities + np.log(self.stay[model])).cumsum(0)])
         best, entries = sums[:, 0].copy(), []  # best[t]: the states so far take up the first t frames
         for state in range(1, states):

@@ -41,7 +41,9 @@ def learn_symbols(
         progress(round_ / settings.rounds, "Learning symbols")
         fitted = []
         for symbol in np.unique(winners).tolist():
-            members = [gestures[i] for i in random.permutation(np.flatnonzero(winners == symbol))[: settings.most_members]]
+            members = [
+                gestures[i] for i in random.permutation(np.flatnonzero(winners == symbol))[: settings.most_members]
+            ]
             model = models.get(symbol) or _evenly_split(members, settings)
             fitted.append(model.fit(np.concatenate(members), [len(member) for member in members]))
         models = dict(enumerate(fitted))
@@ -53,7 +55,9 @@ def learn_symbols(
 
 def from_hmmlearn(models: list[GaussianHMM]) -> Hmms:
     variances = [np.diagonal(model.covars_, axis1=1, axis2=2) for model in models]
-    return Hmms(np.array([m.means_ for m in models]), np.array(variances), np.array([np.diag(m.transmat_) for m in models]))
+    return Hmms(
+        np.array([m.means_ for m in models]), np.array(variances), np.array([np.diag(m.transmat_) for m in models])
+    )
 
 
 def to_hmmlearn(means: Array, variances: Array, stay: Array, **options: object) -> GaussianHMM:
@@ -72,7 +76,9 @@ def _state_means(gesture: Array, states: int) -> Array:
 def _clustered_start(gestures: Sequence[Array], settings: SymbolSettings) -> Array:
     outlines = np.array([_state_means(gesture, 3).ravel() for gesture in gestures], np.float32)
     count = min(round(settings.symbols_per_root * len(gestures) ** 0.5), settings.most_symbols, len(gestures))
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # copies of one clip make fewer clusters
+    with warnings.catch_warnings(
+        action="ignore", category=ConvergenceWarning
+    ):  # copies of one clip make fewer clusters
         return np.asarray(KMeans(count, n_init=1, max_iter=20, random_state=0).fit_predict(outlines))
 
 

@@ -21,4 +21,6 @@ def observations(vector: Array) -> Array:
 
 def gestures(vector: Array, edges: Array) -> list[Array]:
     frames = observations(vector)
-    return [frames[start : end : -((start - end) // _LONGEST)] for start, end in zip(edges.tolist(), edges[1:].tolist())]
+    return [
+        frames[start : end : -((start - end) // _LONGEST)] for start, end in zip(edges.tolist(), edges[1:].tolist())
+    ]

@@ -46,11 +46,17 @@ def find_occurrences(corpus: Corpus, told: list[Sentence]) -> list[Occurrence]:
     """In the order of the timeline. Where a timed label and a clip's own overlap, the timed one stands."""
     keys = dict.fromkeys(move.keys[0] for sentence in told for move in sentence.label.moves)
     number = {key: n for n, key in enumerate(keys)}
-    aligners = [_Aligner(corpus, sentence, [number[move.keys[0]] for move in sentence.label.moves]) for sentence in told]
+    aligners = [
+        _Aligner(corpus, sentence, [number[move.keys[0]] for move in sentence.label.moves]) for sentence in told
+    ]
     seen = np.zeros((len(keys), len(corpus.symbols)))
     for aligner in aligners:
         np.add.at(seen, aligner.words, aligner.seen)
-    usual = np.bincount(corpus.gesture_symbols, np.diff(corpus.gesture_edges), len(corpus.symbols)) @ corpus.symbols.stand_ins + 1
+    usual = (
+        np.bincount(corpus.gesture_symbols, np.diff(corpus.gesture_edges), len(corpus.symbols))
+        @ corpus.symbols.stand_ins
+        + 1
+    )
     for _ in range(_ROUNDS):
         for aligner in (aligner for aligner in aligners if len(aligner.words) > 1):
             np.subtract.at(seen, aligner.words, aligner.seen)  # or each word would only confirm its own first guess

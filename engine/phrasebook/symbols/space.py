@@ -38,6 +38,9 @@ def symbol_clusters(places: Array) -> Array:
     sizes = np.unique(np.geomspace(max(2, len(places) // 10), len(places) // 2, 5).round().astype(int))
     floor = 0.005 * places.var(0).sum() + 1e-9  # or a symbol on its own would make a perfect cluster
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        mixtures = [GaussianMixture(size, covariance_type="spherical", reg_covar=floor, random_state=0).fit(places) for size in sizes]
+        mixtures = [
+            GaussianMixture(size, covariance_type="spherical", reg_covar=floor, random_state=0).fit(places)
+            for size in sizes
+        ]
     labels = min(mixtures, key=lambda mixture: mixture.bic(places)).predict(places)
     return np.asarray(np.unique(labels, return_inverse=True)[1])

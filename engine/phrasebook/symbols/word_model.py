@@ -22,18 +22,27 @@ class WordModel:
         self.corpus, self.sentences = corpus, list(sentences(corpus))
         self.occurrences = find_occurrences(corpus, self.sentences)
         self.vocabulary = Vocabulary([(found.move, found.sentence.label.tags) for found in self.occurrences])
-        self.starts, self.ends = np.array([(found.start, found.end) for found in self.occurrences], int).reshape(-1, 2).T
-        self._numbers = {key: n for n, key in enumerate(dict.fromkeys(m.keys[0] for s in self.sentences for m in s.label.moves))}
+        self.starts, self.ends = (
+            np.array([(found.start, found.end) for found in self.occurrences], int).reshape(-1, 2).T
+        )
+        self._numbers = {
+            key: n for n, key in enumerate(dict.fromkeys(m.keys[0] for s in self.sentences for m in s.label.moves))
+        }
 
     @cached_property
     def bigram(self) -> Array:
         symbols = self.corpus.symbols
-        return backed_off_bigram(pair_counts((clip.symbols for clip in self.corpus.clips), len(symbols)), symbols.clusters)
+        return backed_off_bigram(
+            pair_counts((clip.symbols for clip in self.corpus.clips), len(symbols)), symbols.clusters
+        )
 
     @cached_property
     def ibm(self) -> IbmModel:
         pairs = [
-            (np.array([self._numbers[move.keys[0]] for move in told.label.moves]), self.corpus.gestures_in(told.start, told.end)[0])
+            (
+                np.array([self._numbers[move.keys[0]] for move in told.label.moves]),
+                self.corpus.gestures_in(told.start, told.end)[0],
+            )
             for told in self.sentences
         ]
         return train_ibm(pairs, len(self._numbers), len(self.corpus.symbols))
@@ -55,7 +64,9 @@ class WordModel:
 
     def key_symbols(self, meanings: Sequence[Meaning], priors: Array) -> list[int]:
         """Eq. 7, with one symbol for each move. `priors` weighs the symbols that each move may take."""
-        words = [sorted({self._numbers[self.occurrences[use].move.keys[0]] for use in meaning.uses}) for meaning in meanings]
+        words = [
+            sorted({self._numbers[self.occurrences[use].move.keys[0]] for use in meaning.uses}) for meaning in meanings
+        ]
         translation = np.array([self.ibm.translation[numbers].sum(0) for numbers in words]) + 1e-3
         chosen: list[int] = []
         for start in range(0, len(meanings), _WORDS_AT_ONCE):

@@ -51,14 +51,27 @@ def build_chain(corpus: Corpus, start: int, guide: Track, partner: Track | None)
         trust, style = trust[gestures, None], partner.vector.mean(0) - guide.vector.mean(0)
         shifts = trust * state_means(partner.vector[frames] - guide.vector) + (1 - trust) * style / 2
         shifts = _MOST_SHIFT * np.tanh(shifts / _MOST_SHIFT)
-        delta_shifts = trust * state_means(rate_of_change(partner.vector)[frames] * pace[gestures].repeat(durations)[:, None] - rate_of_change(guide.vector))
+        delta_shifts = trust * state_means(
+            rate_of_change(partner.vector)[frames] * pace[gestures].repeat(durations)[:, None]
+            - rate_of_change(guide.vector)
+        )
         delta_shifts = delta_shifts.clip(-0.1, 0.1)
         stretches = trust[:, 0] * np.log(pace[gestures])
         gain = float(np.log((partner.energy.mean() + 0.01) / (guide.energy.mean() + 0.01)))
-    return Chain(np.arange(len(firsts)).repeat(durations), gestures, precisions / precisions.mean(), shifts, delta_shifts, stretches, gain)
+    return Chain(
+        np.arange(len(firsts)).repeat(durations),
+        gestures,
+        precisions / precisions.mean(),
+        shifts,
+        delta_shifts,
+        stretches,
+        gain,
+    )
 
 
-def perform(chain: Chain, track: Track, sources: Array, variety: float, random: np.random.Generator) -> tuple[Track, Array]:
+def perform(
+    chain: Chain, track: Track, sources: Array, variety: float, random: np.random.Generator
+) -> tuple[Track, Array]:
     """`track` is the guide's frames `sources`. Gives it varied, and how long each of its frames should last."""
     states, share = chain.states[sources], 0.35 + 0.3 * variety * random.uniform(-1, 1)
     passes = np.r_[0, np.cumsum(np.diff(chain.gestures[states]) != 0)]  # a gesture is drawn anew each time it comes
@@ -69,10 +82,17 @@ def perform(chain: Chain, track: Track, sources: Array, variety: float, random: 
     spread[-4:] = 0
     drawn = random.standard_normal((passes[-1] + 2, len(mean))) * spread * _POSE_SPREAD * variety
     wander = smoothed(drawn[passes], 0.2 * FPS) + drawn[-1]
-    shifts = likeliest_trajectory(share * chain.shifts[states], share * chain.delta_shifts[states], chain.precisions[states])
+    shifts = likeliest_trajectory(
+        share * chain.shifts[states], share * chain.delta_shifts[states], chain.precisions[states]
+    )
     varied = track.with_vector(vector + shifts + wander)
 
-    durations = np.exp(smoothed(share * chain.stretches[states] + _TEMPO_SPREAD * variety * random.standard_normal(passes[-1] + 1)[passes], 0.25 * FPS))
+    durations = np.exp(
+        smoothed(
+            share * chain.stretches[states] + _TEMPO_SPREAD * variety * random.standard_normal(passes[-1] + 1)[passes],
+            0.25 * FPS,
+        )
+    )
     # A mean of two performances moves less than either, so their spread is put back.
     wanted = track.energy.mean() * np.exp(share * chain.gain) * durations.mean()
     gain = np.clip(wanted / (varied.energy.mean() + 1e-9), 0.95, 1.12)

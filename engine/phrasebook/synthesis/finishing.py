@@ -17,14 +17,18 @@ _EASING = 0.3  # seconds
 
 def on_rig(motion: BodyMotion, rig: Rig, frames: Array, fps: float) -> tuple[Motion, tuple[str, ...]]:
     """These fractional frames of it, and the names of the bones that it decides."""
-    sampled = replace(motion, rotations=rotations_at(motion.rotations, frames), root=values_at(motion.root, frames), contacts=None)
+    sampled = replace(
+        motion, rotations=rotations_at(motion.rotations, frames), root=values_at(motion.root, frames), contacts=None
+    )
     return to_rig(sampled, rig, fps), tuple(rig.shape.skeleton.names[bone] for bone in driven_bones(motion, rig))
 
 
 def eased_from(motion: Motion, pose: Motion, at_end: bool = False) -> Motion:
     """With its first frame, or its last, exactly the one frame of `pose`, and the difference dying away."""
     frame = -1 if at_end else 0
-    weights = (1 - ease(np.arange(len(motion)) / min(_EASING * motion.fps, max(len(motion) - 1, 1))))[:: -1 if at_end else 1]
+    weights = (1 - ease(np.arange(len(motion)) / min(_EASING * motion.fps, max(len(motion) - 1, 1))))[
+        :: -1 if at_end else 1
+    ]
     near, rotations = np.flatnonzero(weights), motion.rotations.copy()
     turns = quat.log(quat.relative(motion.rotations[frame], pose.rotations[0]))
     rotations[near] = quat.multiply(rotations[near], quat.exp(turns * weights[near, None, None]))

@@ -1,6 +1,6 @@
 """From words to motion on a rig."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,7 +27,9 @@ _CONTEXT = 3  # Body frames of the motion on either side, from which its speed i
 def generate(words: WordModel, text: str, rig: Rig, seed: int, shot: Shot) -> Generated:
     plan, fps = Plan.of(words, text, seed, shot.variety, shot.loop), shot.fps or FPS
     if shot.starts and len(shot.starts) != len(plan.moves):
-        raise PhrasebookError(f"There are {len(shot.starts)} start times for {len(plan.moves)} moves: give one for each.")
+        raise PhrasebookError(
+            f"There are {len(shot.starts)} start times for {len(plan.moves)} moves: give one for each."
+        )
     if shot.seconds and shot.seconds * FPS < 5 * len(plan.performers):
         raise PhrasebookError(f"{shot.seconds:g} seconds are too few for these moves: allow more time.")
     if shot.after is not None and not (len(shot.after) and shot.after.skeleton.names == rig.shape.skeleton.names):
@@ -52,7 +54,9 @@ def generate(words: WordModel, text: str, rig: Rig, seed: int, shot: Shot) -> Ge
     length = count - (not shot.loop)
     intervals = max(round((shot.seconds or length / FPS) * fps), 1)
     exact = shot.loop or shot.seconds is not None
-    times = np.linspace(0, length, intervals + 1) if exact else np.arange(int(length * fps / FPS + 1e-6) + 1) * FPS / fps
+    times = (
+        np.linspace(0, length, intervals + 1) if exact else np.arange(int(length * fps / FPS + 1e-6) + 1) * FPS / fps
+    )
     motion, bones = on_rig(body, rig, times + count * shot.loop, fps)
     if shot.loop:
         motion = _closed(starting_at(motion, rig, heading, position), rig, shot.in_place)
@@ -61,7 +65,10 @@ def generate(words: WordModel, text: str, rig: Rig, seed: int, shot: Shot) -> Ge
     spans = _spans(plan, sequence, times)
     for move, second in enumerate(shot.starts or ()):  # on the very frame that was asked for
         spans[move] = replace(spans[move], start=round(second * fps) if move else spans[move].start)
-    spans = [replace(span, end=min(span.end, following)) for span, following in zip(spans, [*(s.start for s in spans[1:]), len(motion)])]
+    spans = [
+        replace(span, end=min(span.end, following))
+        for span, following in zip(spans, [*(s.start for s in spans[1:]), len(motion)])
+    ]
     phrases = tuple(" ".join([request.move.word, *request.move.modifiers]) for request in plan.requests)
     return Generated(motion, spans, phrases, bones, seed, tuple(plan.notes), shot.in_place, shot.loop)
 
@@ -77,7 +84,9 @@ def regenerate(words: WordModel, made: Generated, index: int, rig: Rig, seed: in
     before, after = _edge(old[: first + 1], rig, at_end=True), _edge(old[last:], rig, at_end=False)
     plan = Plan.of(words, made.phrases[index], seed, variety, loop=False)
     count = max(round((last - first) * FPS / old.fps), 8) + 1
-    sequence = plan.sequence({}, count, False, *(Track.of(edge) if pin else None for edge, pin in zip((before, after), pinned)))
+    sequence = plan.sequence(
+        {}, count, False, *(Track.of(edge) if pin else None for edge, pin in zip((before, after), pinned))
+    )
     body = grounded(sequence.track.performed(before.heading[-1], before.root[-1]), rig)
     body = planted(ending_at(body, after.heading[0], after.root[0]) if pinned[1] and not made.in_place else body, rig)
     times = np.linspace(0, count - 1, last - first + 1)
@@ -90,22 +99,30 @@ def regenerate(words: WordModel, made: Generated, index: int, rig: Rig, seed: in
         middle = eased_from(middle, old[first : first + 1])
     if pinned[1]:
         (heading, position), (old_heading, old_position) = root_track(middle[-1:], rig), root_track(tail[:1], rig)
-        if np.linalg.norm((position - old_position)[0, ::2]) > 0.1 or np.cos(heading[0] - old_heading[0]) < np.cos(0.25):
+        if np.linalg.norm((position - old_position)[0, ::2]) > 0.1 or np.cos(heading[0] - old_heading[0]) < np.cos(
+            0.25
+        ):
             tail = starting_at(tail, rig, heading[0], position[0])
         middle = eased_from(middle, tail[:1], at_end=True)
     motion = Motion.joined([old[:first], middle, tail[1:]])
     new = _spans(plan, sequence, times)
     span = Span(spans[index].word, first + new[0].start, first + new[-1].end)
-    return replace(made, motion=motion, spans=[*spans[:index], span, *spans[index + 1 :]], seed=seed, notes=tuple(plan.notes))
+    return replace(
+        made, motion=motion, spans=[*spans[:index], span, *spans[index + 1 :]], seed=seed, notes=tuple(plan.notes)
+    )
 
 
 def _edge(motion: Motion, rig: Rig, at_end: bool) -> BodyMotion:
     """The few Body frames at one end of a motion."""
     frames = np.arange(_CONTEXT) * motion.fps / FPS
-    return to_body(motion, rig, whole=True, frames=(len(motion) - 1 - frames[::-1] if at_end else frames).clip(0, len(motion) - 1))
+    return to_body(
+        motion, rig, whole=True, frames=(len(motion) - 1 - frames[::-1] if at_end else frames).clip(0, len(motion) - 1)
+    )
 
 
-def _covering(plan: Plan, sequence: Sequence, path: Path, rig: Rig, starts: dict[int, int], lead: Track | None) -> Sequence:
+def _covering(
+    plan: Plan, sequence: Sequence, path: Path, rig: Rig, starts: dict[int, int], lead: Track | None
+) -> Sequence:
     """With the moves that travel going on until the path ends, unless the prompt or the markers time them."""
     free = [n for n in plan.moves if plan.fixed[n] is None and plan.performers[n].cycles and not starts]
     speeds = {n: performance.speed for n in free if (performance := plan.performers[n].perform()).travels}
@@ -118,7 +135,9 @@ def _covering(plan: Plan, sequence: Sequence, path: Path, rig: Rig, starts: dict
         for n in speeds:
             plan.fixed[n] = max((plan.fixed[n] or 0) + round(short / sum(speeds.values()) * FPS), round(0.3 * FPS))
         if sum(frames or 0 for frames in plan.fixed) > MAX_SECONDS * FPS:
-            raise PhrasebookError(f"The path would take more than the limit of {MAX_SECONDS // 60} minutes: shorten it.")
+            raise PhrasebookError(
+                f"The path would take more than the limit of {MAX_SECONDS // 60} minutes: shorten it."
+            )
         sequence = plan.sequence(starts, None, False, lead)
     return sequence
 

@@ -33,7 +33,10 @@ def spliced(track: Track, frames: Array) -> Track:
     turns, shifts = np.zeros((*made.pose.shape[:2], 3), np.float32), np.zeros(made.root.shape)
     for jump in jumps.tolist():
         # Where the frames before the jump were heading, against where those after it start.
-        old, new = (track[np.array([frame - 1, frame, frame + 1]).clip(0, len(track) - 1)] for frame in (frames[jump - 1] + 1, frames[jump]))
+        old, new = (
+            track[np.array([frame - 1, frame, frame + 1]).clip(0, len(track) - 1)]
+            for frame in (frames[jump - 1] + 1, frames[jump])
+        )
         near = np.arange(max(jump - _SETTLING, 0), min(jump + _SETTLING, len(frames)))
         time = near - jump
         weights = np.where(time < 0, -0.5, 0.5) * (1 - ease(np.abs(time) / _SETTLING))
@@ -53,8 +56,12 @@ def gap_frames(first: Track, second: Track) -> int:
 
 def join(first: Track, leaves: range, second: Track, enters: range, frames: int) -> Join:
     """The gap that fades the first track, as it goes on, into the second, from the frames at which they are in phase."""
-    going = Track.chained([first[leaves[0] : leaves[-1] + frames], coasting(first, max(leaves[-1] + frames - len(first), 0))])
-    coming = Track.chained([_leading_in(second, max(frames - enters[0], 0)), second[max(enters[0] - frames, 0) : enters[-1]]])
+    going = Track.chained(
+        [first[leaves[0] : leaves[-1] + frames], coasting(first, max(leaves[-1] + frames - len(first), 0))]
+    )
+    coming = Track.chained(
+        [_leading_in(second, max(frames - enters[0], 0)), second[max(enters[0] - frames, 0) : enters[-1]]]
+    )
     i = j = 0
     if len(leaves) * len(enters) > 1:
         apart, weights = distances(going.outline, coming.outline), np.hanning(frames + 2)[1:-1]

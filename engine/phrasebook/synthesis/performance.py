@@ -69,10 +69,16 @@ class Performer:
             track = self._played(round(1.3 * length * self.pace), random)
             track = track[:length] if len(track) >= length else track.lasting(length)
             # A slight curve in the capture would become a circle.
-            return Performance(replace(track, root=track.root - np.eye(4)[TURN] * track.root[:, TURN].mean()), frames, period)
+            return Performance(
+                replace(track, root=track.root - np.eye(4)[TURN] * track.root[:, TURN].mean()), frames, period
+            )
         track = self._played(round(frames * self.pace), random)
         while frames > _RETIMED * max(len(track), self.natural):
-            track = self._held(track, frames) if self.settles or self.guide.energy.mean() < 0.02 else self._again(track, random)
+            track = (
+                self._held(track, frames)
+                if self.settles or self.guide.energy.mean() < 0.02
+                else self._again(track, random)
+            )
         if len(track) > 2 * frames:  # too much to hurry through
             track = track[: max(round(1.3 * frames), 2)]
         speeds = np.hypot(*track.root[[0, -1]][:, [SIDEWAYS, FORWARD]].T)
@@ -85,7 +91,9 @@ class Performer:
         sources = frames_lasting(self.cycles, count, frames, random) if self.cycles and longer else np.arange(count)
         track, durations = perform(self.chain, spliced(self.guide, sources), sources, self.variety, random)
         times = np.r_[0, durations[:-1].cumsum()] / self.pace
-        return track.at(np.interp(np.linspace(0, times[-1], max(round(times[-1]) + 1, 2)), times, np.arange(len(track))))
+        return track.at(
+            np.interp(np.linspace(0, times[-1], max(round(times[-1]) + 1, 2)), times, np.arange(len(track)))
+        )
 
     def _again(self, track: Track, random: np.random.Generator) -> Track:
         again = self._played(len(self.guide), random)

@@ -33,7 +33,10 @@ def understand(words: WordModel, text: str) -> Understanding:
         parts += [f"{request.count} times"] * (request.count > 1) + ["mirrored"] * meaning.mirrored
         parts += [f"at {meaning.pace:.0%} speed"] * (meaning.pace != 1)
         moves.append(", ".join(parts))
-        notes += [f'The library has no "{move.word}" that is labelled "{word}", so "{word}" has no effect.' for word in meaning.unmet]
+        notes += [
+            f'The library has no "{move.word}" that is labelled "{word}", so "{word}" has no effect.'
+            for word in meaning.unmet
+        ]
     return Understanding(tuple(moves), tuple(dict.fromkeys(notes)))
 
 
@@ -61,15 +64,25 @@ class Plan:
             if index + 1 < len(steps) or loop:
                 following = (index + 1) % len(steps)
                 plan._bridge(words, casting, castings[following], request.move.word, steps[following][0].move.word)
-        if sum(fixed or performer.natural for fixed, performer in zip(plan.fixed, plan.performers)) > 1.1 * MAX_SECONDS * FPS:
+        if (
+            sum(fixed or performer.natural for fixed, performer in zip(plan.fixed, plan.performers))
+            > 1.1 * MAX_SECONDS * FPS
+        ):
             raise PhrasebookError(f"The motion would last past the limit of {MAX_SECONDS // 60} minutes: ask for less.")
         return plan
 
     def sequence(
-        self, starts: dict[int, int], frames: int | None, loop: bool = False, before: Track | None = None, after: Track | None = None
+        self,
+        starts: dict[int, int],
+        frames: int | None,
+        loop: bool = False,
+        before: Track | None = None,
+        after: Track | None = None,
     ) -> Sequence:
         """`starts` pins moves to frames. Of `before` and `after`, only the last and the first frame are in the result."""
-        lengths = self._lengths(starts, frames, lead=_GAP_GUESS * (before is not None), tail=_GAP_GUESS * (loop or after is not None))
+        lengths = self._lengths(
+            starts, frames, lead=_GAP_GUESS * (before is not None), tail=_GAP_GUESS * (loop or after is not None)
+        )
         performances = [performer.perform(length) for performer, length in zip(self.performers, lengths)]
         head, tail = ([] if track is None else [Performance(track, len(track))] for track in (before, after))
         lengths = [*(None for _ in head), *lengths, *(None for _ in tail)]
@@ -89,7 +102,9 @@ class Plan:
             pins[len(lengths)] = frames - tail + _GAP_GUESS
         for (first, start), (last, end) in zip(pins.items(), list(pins.items())[1:]):
             inside = range(first, last)
-            free = [n for n in inside if lengths[n] is None and n in self.moves] or [n for n in inside if n in self.moves]
+            free = [n for n in inside if lengths[n] is None and n in self.moves] or [
+                n for n in inside if n in self.moves
+            ]
             now = {n: lengths[n] or self.performers[n].natural for n in inside}
             spare = end - start - _GAP_GUESS * len(inside) - sum(now.values())
             cyclic = [n for n in free if self.performers[n].steady]

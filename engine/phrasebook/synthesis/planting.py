@@ -54,7 +54,10 @@ def planted(motion: BodyMotion, rig: Rig) -> BodyMotion:
     hinges = quat.rotate(motion.rotations[:, uppers], np.array([leg.hinge for leg in legs]))
     swing, bend = two_bone_ik(hips, knees, ankles, targets + drop[:, None], hinges, easing=0.05 * FPS)
     rotations = motion.rotations.copy()
-    rotations[:, uppers], rotations[:, lowers] = quat.multiply(swing, rotations[:, uppers]), quat.multiply(bend, rotations[:, lowers])
+    rotations[:, uppers], rotations[:, lowers] = (
+        quat.multiply(swing, rotations[:, uppers]),
+        quat.multiply(bend, rotations[:, lowers]),
+    )
     return replace(motion, rotations=rotations, root=motion.root - drop)
 
 
@@ -86,6 +89,8 @@ def _held(soles: Array, contacts: Array) -> Array:
         if start and end < len(offsets):  # a foot that goes somewhere is lifted on the way
             way = np.linalg.norm((soles[end, 0] + after - soles[start - 1, 0] - before) * FLAT)
             wanted = _STEP_HEIGHT * min(way / 0.2, 1, (end - start) / (0.3 * FPS))
-            offsets[start:end, 1] += max(wanted - (lowest + offsets[:, 1])[start:end].max(), 0) * np.sin(np.pi * share) ** 2
+            offsets[start:end, 1] += (
+                max(wanted - (lowest + offsets[:, 1])[start:end].max(), 0) * np.sin(np.pi * share) ** 2
+            )
     offsets[:, 1] = np.maximum(offsets[:, 1], -lowest)
     return smoothed(offsets, _EDGE)

@@ -27,7 +27,9 @@ class Path:
         even = np.column_stack([np.interp(marks, along, axis) for axis in points.T])
         pad = min(round(4 * _CORNER / _PATH_STEP), len(even) - 1)
         self.marks = marks
-        self.points = smoothed(np.pad(even, ((pad, pad), (0, 0)), "reflect", reflect_type="odd"), _CORNER / _PATH_STEP)[pad:-pad]
+        self.points = smoothed(np.pad(even, ((pad, pad), (0, 0)), "reflect", reflect_type="odd"), _CORNER / _PATH_STEP)[
+            pad:-pad
+        ]
         self.tangents = quat.unit(np.gradient(self.points, axis=0))
 
     def at(self, along: Array) -> tuple[Array, Array]:
@@ -76,4 +78,6 @@ def _course(motion: BodyMotion) -> Array:
 
 
 def _turned(motion: BodyMotion, turns: Array, root: Array) -> BodyMotion:
-    return replace(motion, rotations=quat.multiply(turns[:, None].astype(motion.rotations.dtype), motion.rotations), root=root)
+    return replace(
+        motion, rotations=quat.multiply(turns[:, None].astype(motion.rotations.dtype), motion.rotations), root=root
+    )

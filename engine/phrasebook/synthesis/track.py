@@ -95,5 +95,7 @@ class Track:
 def outline_weights(body: Body) -> tuple[Array, Array]:
     """The columns of the vector that show, and their weights: an angle counts by the length that it swings."""
     reach = reaches(body)
-    weights = np.r_[np.repeat(np.where(reach > 0.22 * reach.max() / 1.3, 0.6 * np.minimum(reach, 1), 0), 3), _ROOT_WEIGHTS]
+    weights = np.r_[
+        np.repeat(np.where(reach > 0.22 * reach.max() / 1.3, 0.6 * np.minimum(reach, 1), 0), 3), _ROOT_WEIGHTS
+    ]
     return np.flatnonzero(weights), weights[weights > 0]

@@ -1,6 +1,6 @@
 """Putting a stored motion on another rig, or at another place on its own."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,7 +18,12 @@ from .results import Transferred
 
 
 def transfer(
-    motion: Motion, rig: Motion | Skeleton, fps: float | None = None, mirrored: bool = False, plant: bool = True, after: Motion | None = None
+    motion: Motion,
+    rig: Motion | Skeleton,
+    fps: float | None = None,
+    mirrored: bool = False,
+    plant: bool = True,
+    after: Motion | None = None,
 ) -> Transferred:
     """On its own skeleton it is the original, every channel of it; on another it starts at the origin.
 
@@ -47,7 +52,9 @@ def at_origin(motion: Motion, stay: bool = False) -> Motion:
 def _through_body(motion: Motion, target: Rig, fps: float, mirrored: bool, plant: bool) -> Transferred:
     source = rig_of(motion.skeleton)
     if not source.body.same_kind(target.body):
-        raise PhrasebookError("The motion and the rig are different kinds of body: choose a rig of its kind, or correct the bone map.")
+        raise PhrasebookError(
+            "The motion and the rig are different kinds of body: choose a rig of its kind, or correct the bone map."
+        )
     # One frame past the end, so that a rate that does not divide the Body's still has its last frame.
     frames = np.arange(np.ceil((len(motion) - 1) * FPS / motion.fps - 1e-6) + 1) * motion.fps / FPS
     body = to_body(motion, source, whole=True, frames=frames)
@@ -58,4 +65,6 @@ def _through_body(motion: Motion, target: Rig, fps: float, mirrored: bool, plant
 
 def _reordered(motion: Motion, skeleton: Skeleton, scale: float) -> Motion:
     order = [motion.skeleton.names.index(name) for name in skeleton.names]
-    return Motion(skeleton, motion.fps, motion.rotations[:, order], motion.offsets()[:, order][:, skeleton.sliding] * scale)
+    return Motion(
+        skeleton, motion.fps, motion.rotations[:, order], motion.offsets()[:, order][:, skeleton.sliding] * scale
+    )

@@ -1,0 +1,106 @@
+import bpy
+import numpy as np
+import pytest
+
+from support.blender import addon, body_of, frames_of, keys_of, markers, performer, reopened, run, world_matrices
+from tools.installed import MODULE
+
+
+def hips(obj):
+    return world_matrices(obj, frames_of(obj), ["hips"])[:, 0, :3, 3]
+
+
+def generated(obj, **options):
+    run.generate(**options)
+    return keys_of(obj.animation_data.action)
+
+
+def test_a_second_generation_is_another_and_a_seed_brings_one_back(scene):
+    obj = performer("wave")
+    assert generated(obj, words="walk jump") != generated(obj, words="walk jump")
+    assert generated(obj, words="walk jump", seed=4) == generated(obj, words="walk jump", seed=4)
+    assert len(bpy.data.actions) == 5
+    assert [name for _, name in markers()] == ["walk", "jump"]
+    notes = addon("scene.notes").read_notes(obj.animation_data.action)["generated"]
+    assert (notes["prompt"], notes["seed"]) == ("walk jump", 4)
+
+
+@pytest.mark.parametrize("mode", ["QUATERNION", "XYZ", "ZXY"])
+def test_keys_are_on_the_scenes_frames_with_no_flip_or_jump(scene, mode):
+    obj, scene.render.fps = performer("wave"), 60
+    bpy.ops.curve.primitive_bezier_circle_add(radius=2)
+    scene.phrasebook.generate.path, bpy.context.view_layer.objects.active = bpy.context.object, obj
+    for pose in obj.pose.bones:
+        pose.rotation_mode = mode
+    for keys in map(np.array, generated(obj, words="walk", seed=1).values()):
+        assert not (keys[:, 0] % 1).any()
+        assert np.abs(np.diff(keys[:, 1])).max() < 0.35
+    assert np.abs(np.hypot(*hips(obj)[:, :2].T) - 2).max() < 0.15
+    assert np.linalg.norm(hips(obj)[-1] - hips(obj)[0]) < 0.4
+
+
+def test_it_starts_at_the_playhead_from_the_present_pose(scene):
+    obj = performer("walk")
+    obj.location, obj.rotation_euler.z, scene.phrasebook.generate.start = (3, 1, 0), 1.0, "PLAYHEAD"
+    pose = world_matrices(obj, [50])
+    run.generate(words="wave", seed=1)
+    assert frames_of(obj)[0] == 50
+    assert np.allclose(world_matrices(obj, [50]), pose, atol=1e-3)
+    assert np.linalg.norm(hips(obj)[-1] - pose[0, 0, :3, 3]) < 0.5
+
+
+def test_a_frame_range_or_markers_give_the_timing(scene):
+    obj, settings = performer("wave"), scene.phrasebook.generate
+    settings.timing, scene.frame_start, scene.frame_end = "RANGE", 10, 300
+    run.generate(words="walk jump run", seed=1)
+    assert frames_of(obj) == range(10, 301)
+    wanted, settings.timing = [(20, "run"), (100, "wave"), (190, "walk")], "MARKERS"
+    for frame, name in wanted:
+        scene.timeline_markers.new(name, frame=frame)
+    run.generate(seed=1)
+    points = body_of(obj, range(200))[0]
+    assert markers() == wanted
+    assert 100 < points["right_hand"][:, 2].argmax() < 190
+
+
+def test_a_loop_in_place(scene):
+    obj, settings = performer("wave"), scene.phrasebook.generate
+    settings.loop = settings.in_place = True
+    run.generate(words="run", seed=1)
+    poses = world_matrices(obj, frames_of(obj))
+    assert np.allclose(poses[0], poses[-1], atol=1e-3)
+    assert obj.animation_data.action.use_cyclic
+
+
+def test_variations_are_flipped_through_and_one_word_is_redone(scene):
+    obj, scene.phrasebook.generate.variations = performer("wave"), 3
+    run.generate(words="walk wave jump", seed=1)
+    seen, (_, (wave, _), (jump, _)) = [], markers()
+    for _ in range(4):
+        seen.append(obj.animation_data.action.name)
+        run.flip()
+    assert seen[0] == seen[3] != seen[1] != seen[2]
+    run.flip(step=-1)
+    old = world_matrices(obj, frames_of(obj))
+    scene.frame_set(wave + 5)
+    run.regenerate(seed=9)
+    changes = np.abs(world_matrices(obj, frames_of(obj)) - old).max((1, 2, 3))
+    assert max(changes[:60].max(), changes[jump:].max()) < 1e-3 < 0.05 < changes[wave:jump].max()
+    assert obj.animation_data.action.name not in seen
+
+
+def test_a_blend_file_plays_without_the_add_on_and_disabling_leaves_nothing(scene, tmp_path):
+    obj = performer("wave")
+    run.generate(words="walk jump", seed=1)
+    run.segment()
+    played, process = hips(obj), addon("jobs.worker")._worker.process
+    bpy.ops.preferences.addon_disable(module=MODULE)
+    try:
+        assert process.poll() is not None
+        lists = [
+            handlers for name in dir(bpy.app.handlers) if isinstance(handlers := getattr(bpy.app.handlers, name), list)
+        ]
+        assert not [handler for handlers in lists for handler in handlers if MODULE in handler.__module__]
+        assert np.allclose(hips(reopened(tmp_path)), played)
+    finally:
+        bpy.ops.preferences.addon_enable(module=MODULE)

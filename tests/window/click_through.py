@@ -1,0 +1,176 @@
+"""Runs inside a real Blender window, from /io: a new user's first minute, by clicks, and then cancel and undo."""
+
+import os
+import subprocess
+import sys
+import traceback
+from pathlib import Path
+
+import bpy
+
+bpy.context.preferences.view.show_splash = False
+MODULE = "bl_ext.user_default.phrasebook"
+window = bpy.context.window_manager.windows[0]
+
+
+def screenshot(name):
+    yield 0.5
+    subprocess.run(f"xwd -root -silent | xwdtopnm -quiet | pnmtopng -quiet > /io/{name}.png", shell=True, check=True)
+
+
+def sidebar():
+    area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
+    return area, next(region for region in area.regions if region.type == "UI")
+
+
+def event(kind, value, x, y, **modifiers):
+    window.event_simulate(kind, value, x=int(x), y=int(y), **modifiers)
+    yield 0.02
+
+
+def drag(start, end):
+    for kind, value, (x, y) in (
+        ("MOUSEMOVE", "NOTHING", start),
+        ("LEFTMOUSE", "PRESS", start),
+        ("MOUSEMOVE", "NOTHING", end),
+        ("LEFTMOUSE", "RELEASE", end),
+    ):
+        yield from event(kind, value, x, y)
+        yield 0.2
+
+
+def press(operator):
+    """Moves down the sidebar until Blender says that the button is under the pointer, and clicks it."""
+    area, region = sidebar()
+    for y in range(region.y + region.height - 14, region.y, -16):
+        for x in (region.x + 0.3 * region.width, region.x + 0.7 * region.width):
+            yield from event("MOUSEMOVE", "NOTHING", x, y)
+            with bpy.context.temp_override(window=window, area=area, region=region):
+                if bpy.ops.ui.copy_python_command_button.poll():
+                    bpy.ops.ui.copy_python_command_button()
+                    if bpy.context.window_manager.clipboard.startswith(f"bpy.ops.phrasebook.{operator}("):
+                        break
+        else:
+            continue
+        yield from event("LEFTMOUSE", "PRESS", x, y)
+        yield from event("LEFTMOUSE", "RELEASE", x, y)
+        return
+    raise AssertionError(f"no button for {operator}")
+
+
+def invoke(operator, **options):
+    area, region = sidebar()
+    with bpy.context.temp_override(window=window, area=area, region=region):
+        getattr(bpy.ops.phrasebook, operator)("INVOKE_DEFAULT", True, **options)
+
+
+def finished():
+    yield 0.2
+    while sys.modules[f"{MODULE}.jobs.running"].busy():
+        yield 0.05
+    yield 0.3
+
+
+def markers():
+    return [marker.name for marker in sorted(bpy.context.scene.timeline_markers, key=lambda marker: marker.frame)]
+
+
+def show_only(*names):
+    """Panels cannot be opened from a script, so each is registered again, open or not at all."""
+    for panel in (cls for cls in sys.modules[f"{MODULE}.ui"].CLASSES if issubclass(cls, bpy.types.Panel)):
+        if panel.is_registered:
+            bpy.utils.unregister_class(panel)
+    for name in names:
+        panel = next(cls for cls in sys.modules[f"{MODULE}.ui"].CLASSES if cls.__name__ == f"PHRASEBOOK_PT_{name}")
+        panel.bl_options, panel.bl_idname, panel.bl_parent_id = set(), f"PHRASEBOOK_PT_open_{name}", ""
+        bpy.utils.register_class(panel)
+
+
+def steps():
+    bpy.ops.extensions.package_install_files(filepath="/io/phrasebook.zip", repo="user_default", enable_on_install=True)
+    bpy.data.batch_remove(bpy.data.objects[:])
+    area, region = sidebar()
+    area.spaces[0].show_region_ui = True
+    area.spaces[0].region_3d.view_location, area.spaces[0].region_3d.view_distance = (0.6, -2.2, 0.9), 5.5
+    yield 1.0
+    region.active_panel_category = "Phrasebook"
+    yield from screenshot("empty")
+
+    yield from press("load_sample")
+    yield from finished()
+    yield from press("segment")
+    yield from finished()
+    assert markers() == ["A", "B", "C", "D"]
+    yield from event("Z", "PRESS", area.x + 200, area.y + 200, ctrl=True)
+    yield 0.5
+    assert (markers(), len(bpy.context.object.animation_data.nla_tracks)) == ([], 0), "one undo takes it all back"
+    assert "groupings" not in bpy.context.object.animation_data.action["phrasebook_notes"]
+    yield from press("search")
+    yield from finished()
+    assert bpy.context.scene.phrasebook.search.results[0].words == "jump"
+    yield from press("generate")
+    yield from finished()
+    assert markers() == ["run", "wave", "jump", "jump"]
+    yield from screenshot("generated")
+
+    pose = [bone.matrix_basis.copy() for bone in bpy.context.object.pose.bones]
+    invoke("preview")
+    yield 1.5
+    assert pose != [bone.matrix_basis for bone in bpy.context.object.pose.bones]
+    yield from event("ESC", "PRESS", area.x + 200, area.y + 200)
+    yield from finished()
+    assert pose == [bone.matrix_basis for bone in bpy.context.object.pose.bones]
+
+    bpy.context.object.animation_data.action = bpy.data.actions["Synthetic performer"]
+    invoke("name_take")
+    yield from finished()
+    assert markers() == ["walk", "jump", "wave", "run"]
+    bpy.context.scene.frame_set(112)
+    yield from drag((area.x + 400, area.y - 1), (area.x + 400, area.y + 70))
+    yield from screenshot("named")
+
+    bpy.ops.export_scene.fbx(
+        filepath="/io/takes/Greeting.fbx", bake_anim_use_all_actions=False, bake_anim_use_nla_strips=False
+    )
+    bpy.context.scene.phrasebook.library = "/io/new.phrasebook"
+    bpy.ops.phrasebook.add_folder(directory="/io/takes")
+    assert bpy.context.window_manager.phrasebook.clips["Greeting"].words == "Greeting", (
+        "Blender itself imports in the background"
+    )
+    for interruption in ("ESC", "UNDO"):
+        invoke("train")
+        yield 0.1
+        process = sys.modules[f"{MODULE}.jobs.worker"]._worker.process
+        yield from event(
+            "ESC" if interruption == "ESC" else "Z", "PRESS", area.x + 200, area.y + 200, ctrl=interruption == "UNDO"
+        )
+        yield from finished()
+        assert process.poll() is not None, interruption
+        bpy.context.scene.phrasebook.library = "/io/new.phrasebook"
+    invoke("train")
+    yield from screenshot("progress")
+    yield from finished()
+    assert bpy.context.window_manager.phrasebook.trained
+    for operator in ("find_unnamed", "check_rig"):
+        invoke(operator)
+        yield from finished()
+    for number, names in enumerate(
+        [("results", "method", "adding"), ("clips", "unnamed", "search_options", "generate_options"), ("rig",)]
+    ):
+        show_only(*names)
+        yield from screenshot(f"panels{number}")
+
+
+def tick(running=steps()):  # noqa: B008
+    try:
+        return next(running)
+    except StopIteration:
+        Path("/io/passed").touch()
+    except Exception:
+        traceback.print_exc()
+        list(screenshot("failure"))
+    sys.modules[f"{MODULE}.jobs.worker"].stop()
+    os._exit(0)
+
+
+bpy.app.timers.register(tick, first_interval=1.0, persistent=True)
