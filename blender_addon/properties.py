@@ -125,8 +125,13 @@ class PhrasebookSegment(bpy.types.PropertyGroup):
     rate: FloatProperty(
         name="Capture Rate",
         description="Samples a second at which this action was captured. Zero lets Phrasebook judge it",
-        min=0, max=10_000, precision=2, step=100, get=_capture_rate, set=_set_capture_rate,
-    )  # fmt: skip
+        min=0,
+        max=10_000,
+        precision=2,
+        step=100,
+        get=_capture_rate,
+        set=_set_capture_rate,
+    )
     selected_bones: BoolProperty(
         name="Selected Bones Only", description="Cut by the motion of the selected bones alone"
     )
@@ -141,9 +146,13 @@ class PhrasebookSegment(bpy.types.PropertyGroup):
         update=_reaction("level_changed"),
     )
     detail: FloatProperty(
-        name="Detail", description="From level 1 to the finest, the strongest boundaries first",
-        min=0, max=1, subtype="FACTOR", update=_reaction("detail_changed"),
-    )  # fmt: skip
+        name="Detail",
+        description="From level 1 to the finest, the strongest boundaries first",
+        min=0,
+        max=1,
+        subtype="FACTOR",
+        update=_reaction("detail_changed"),
+    )
     markers: BoolProperty(
         name="Markers",
         description="Put a timeline marker on each group",
@@ -189,9 +198,13 @@ class PhrasebookSegment(bpy.types.PropertyGroup):
         name="Ternary Fade", description="Alpha: how fast that preference fades with each level", default=0.8, min=0
     )
     priorities: IntVectorProperty(
-        name="Priorities", description="The priority of one rule over another, in the published method's paired comparisons",
-        size=10, default=(2, 1, 3, 2, 0, 3, 1, -2, -2, 3), min=-3, max=3,
-    )  # fmt: skip
+        name="Priorities",
+        description="The priority of one rule over another, in the published method's paired comparisons",
+        size=10,
+        default=(2, 1, 3, 2, 0, 3, 1, -2, -2, 3),
+        min=-3,
+        max=3,
+    )
 
 
 class PhrasebookSearch(bpy.types.PropertyGroup):
@@ -266,9 +279,15 @@ class PhrasebookGenerate(bpy.types.PropertyGroup):
 
 class PhrasebookSettings(bpy.types.PropertyGroup):
     library: StringProperty(
-        name="Library", description="The library file, which is made if it is absent. Left empty, it is your own library in Blender's user folder",
-        subtype="FILE_PATH", options=_RELATIVE_PATH, update=_reaction("library_changed"),
-    )  # fmt: skip
+        name="Library",
+        description=(
+            "The library file, which is made if it is absent. Left empty, it is your own library in "
+            "Blender's user folder"
+        ),
+        subtype="FILE_PATH",
+        options=_RELATIVE_PATH,
+        update=_reaction("library_changed"),
+    )
     words: _words("What happens in the active action, in order. Left empty, its named groups, markers or name say it")
     segment: PointerProperty(type=PhrasebookSegment)
     search: PointerProperty(type=PhrasebookSearch)
@@ -301,9 +320,18 @@ class PhrasebookSession(bpy.types.PropertyGroup):
 
 
 CLASSES = (
-    PhrasebookLine, PhrasebookGroup, PhrasebookClip, PhrasebookResult, PhrasebookRole, PhrasebookKept, PhrasebookSegment,
-    PhrasebookSearch, PhrasebookGenerate, PhrasebookSettings, PhrasebookSession,
-)  # fmt: skip
+    PhrasebookLine,
+    PhrasebookGroup,
+    PhrasebookClip,
+    PhrasebookResult,
+    PhrasebookRole,
+    PhrasebookKept,
+    PhrasebookSegment,
+    PhrasebookSearch,
+    PhrasebookGenerate,
+    PhrasebookSettings,
+    PhrasebookSession,
+)
 _ATTACHED = (
     (bpy.types.Scene, "phrasebook", PointerProperty(type=PhrasebookSettings)),
     (bpy.types.WindowManager, "phrasebook", PointerProperty(type=PhrasebookSession)),

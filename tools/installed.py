@@ -17,7 +17,7 @@ def install() -> ModuleType:
 
     bpy.ops.extensions.package_install_files(
         filepath=os.environ["PHRASEBOOK_ZIP"], repo="user_default", enable_on_install=True
-    )  # type: ignore[attr-defined]
+    )
     return import_module(MODULE)
 
 

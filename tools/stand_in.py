@@ -1,4 +1,7 @@
-"""Pictures of an armature's motion. Bones are not rendered, so each gets a flat box whose coloured faces show its twist."""
+"""Pictures of an armature's motion.
+
+Bones are not rendered, so each gets a flat box whose coloured faces show its twist.
+"""
 
 from pathlib import Path
 from typing import Any

@@ -23,7 +23,8 @@ def this_platform() -> str:
 
 def build(platform: str) -> Path:
     manifest, wheels = (_ADDON / "blender_manifest.toml").read_text(encoding="utf-8"), _wheels(platform)
-    listing = f"platforms = {json.dumps([platform.replace('_', '-')])}\nwheels = {json.dumps([f'./wheels/{w.name}' for w in wheels])}\n"
+    keys = {"platforms": [platform.replace("_", "-")], "wheels": [f"./wheels/{wheel.name}" for wheel in wheels]}
+    listing = "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())
     files = {
         path.relative_to(_ADDON): path
         for path in _sources(_ADDON)

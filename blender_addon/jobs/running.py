@@ -87,7 +87,7 @@ def redraw() -> None:
 class Operator(bpy.types.Operator):
     """Does `run`, and gives any error to the user as one sentence."""
 
-    bl_options: ClassVar[set[Any]] = {"UNDO"}  # type: ignore[misc]
+    bl_options: Any = {"UNDO"}  # noqa: RUF012
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str | None:

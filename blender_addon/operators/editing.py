@@ -41,7 +41,7 @@ class _Edit(Operator):
         (placed, level), (holder, slot) = shown(context), holder_of(require_armature(context))
         assert holder
         tree = self.edited(placed, level, context.scene.frame_current)
-        store_grouping(holder, slot, tree and replace(placed, tree=tree))
+        store_grouping(holder, slot, replace(placed, tree=tree) if tree else None)
         settings = settings_of(context.scene).segment
         if tree and settings.level == "AUTO" and tree.coarsest != level and tree.edits:
             settings.level = level  # stay on the level that is being edited

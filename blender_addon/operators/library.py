@@ -75,7 +75,10 @@ class PHRASEBOOK_OT_add_action(LibraryChange):
 class PHRASEBOOK_OT_add_all_actions(LibraryChange):
     bl_idname = "phrasebook.add_all_actions"
     bl_label = "Add All Actions"
-    bl_description = "Add every action in this file that fits an armature, with its named groups, its pose markers or its name as words"
+    bl_description = (
+        "Add every action in this file that fits an armature, with its named groups, its pose "
+        "markers or its name as words"
+    )
 
     def change(self, context: Any) -> Job[str]:
         takes = []
@@ -89,7 +92,10 @@ class PHRASEBOOK_OT_add_all_actions(LibraryChange):
 class PHRASEBOOK_OT_add_folder(LibraryChange):
     bl_idname = "phrasebook.add_folder"
     bl_label = "Add Folder"
-    bl_description = "Add the BVH, FBX, glTF and .blend files of a folder and its subfolders. Words come from labels.csv, or else from names"
+    bl_description = (
+        "Add the BVH, FBX, glTF and .blend files of a folder and its subfolders. Words come from "
+        "labels.csv, or else from names"
+    )
 
     directory: StringProperty(name="Folder", description="The folder of takes", subtype="DIR_PATH")
 

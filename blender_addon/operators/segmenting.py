@@ -51,7 +51,10 @@ def _armatures() -> list[bpy.types.Object]:
 class PHRASEBOOK_OT_segment(JobOperator):
     bl_idname = "phrasebook.segment"
     bl_label = "Segment"
-    bl_description = "Cut the active action into activities, phrases and gestures. Its keys stay as they are, and your edits are kept"
+    bl_description = (
+        "Cut the active action into activities, phrases and gestures. Its keys stay as they are, "
+        "and your edits are kept"
+    )
     obstacle = staticmethod(needs.animation)
 
     def job(self, context: Any) -> Job[str]:
@@ -112,7 +115,10 @@ class PHRASEBOOK_OT_segment_files(JobOperator):
 class PHRASEBOOK_OT_export_boundaries(JobOperator):
     bl_idname = "phrasebook.export_boundaries"
     bl_label = "Export Boundaries"
-    bl_description = "Write the boundaries of every segmented action, with level, seconds, strength and rules, to a .csv or .json file"
+    bl_description = (
+        "Write the boundaries of every segmented action, with level, seconds, strength and rules, "
+        "to a .csv or .json file"
+    )
     obstacle = staticmethod(needs.grouping)
 
     filepath: StringProperty(

@@ -1,4 +1,4 @@
-"""The user's corrected bone maps: in the .blend file, and in the user's own folder for every other clip on that skeleton."""
+"""The user's corrected bone maps: in the .blend file, and in the user's folder for all other files."""
 
 import json
 from pathlib import Path

@@ -33,4 +33,4 @@ def build_armature(
 
 
 def remove_armature(obj: bpy.types.Object) -> None:
-    bpy.data.batch_remove([obj, obj.data])  # type: ignore[list-item]
+    bpy.data.batch_remove([obj, obj.data])

@@ -57,7 +57,7 @@ def key_frames(curve: bpy.types.FCurve) -> "Array":
     import numpy as np
 
     keys = np.empty((len(curve.keyframe_points), 2), np.float32)
-    curve.keyframe_points.foreach_get("co", keys.ravel())  # type: ignore[arg-type]
+    curve.keyframe_points.foreach_get("co", keys.ravel())
     return keys
 
 

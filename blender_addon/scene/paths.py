@@ -1,6 +1,6 @@
 """A curve object as points."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
@@ -18,8 +18,8 @@ def path_points(curve: bpy.types.Object) -> "Array":
 
     if not isinstance(curve.data, bpy.types.Curve) or not curve.data.splines:
         raise engine.PhrasebookError(f'"{curve.name}" has no spline to follow: choose a curve that has one.')
-    line = curve.data.copy()  # without any bevel, whose surface would take the place of the line
-    bare = bpy.data.objects.new("Phrasebook", line)
+    line: Any = curve.data.copy()  # without any bevel, whose surface would take the place of the line
+    bare: Any = bpy.data.objects.new("Phrasebook", line)
     try:
         line.bevel_mode, line.bevel_depth, line.extrude, line.dimensions = "ROUND", 0, 0, "3D"
         for spline in list(line.splines)[1:]:

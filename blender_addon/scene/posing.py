@@ -26,5 +26,5 @@ def preview(obj: bpy.types.Object, keys: "engine.Keys", rate: float, title: str)
             yield row % count / count, f"Previewing {title}"
             yield None
     finally:
-        for (pose, name, _), values in zip(tracks, before):
-            setattr(pose, name, values)
+        for (pose, name, _), old in zip(tracks, before):
+            setattr(pose, name, old)

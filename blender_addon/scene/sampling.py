@@ -124,9 +124,10 @@ def _evaluated(
 
 
 @contextmanager
-def _stand_in(source: Source) -> Iterator[tuple[bpy.types.Scene, bpy.types.Object]]:
+def _stand_in(source: Source) -> Iterator[tuple[bpy.types.Scene, Any]]:
     """A copy of the rig alone in a scene: it plays though the rig is hidden, and no mesh has to follow it."""
-    scene, double = bpy.data.scenes.new("Phrasebook"), source.obj.copy()
+    scene = bpy.data.scenes.new("Phrasebook")
+    double: Any = source.obj.copy()
     made: list[Any] = [double, scene]
     try:
         bones: Any = double.data

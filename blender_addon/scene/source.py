@@ -85,7 +85,7 @@ def source_of(obj: bpy.types.Object, action: bpy.types.Action, slot: str) -> Sou
             f'The action "{action.name}" has no keys for "{obj.name}": choose another action or slot.'
         )
     first, last = (
-        action.frame_range if action.use_frame_range else (min(r[0] for r in ranges), max(r[1] for r in ranges))
+        action.frame_range[:] if action.use_frame_range else (min(r[0] for r in ranges), max(r[1] for r in ranges))
     )
     step = read_notes(action).get("step", 1)
     start = first if step != 1 else math.ceil(first - 1e-3)
@@ -134,7 +134,7 @@ def selected_range(source: Source, scene: bpy.types.Scene) -> Source:
     selected = []
     for curve in curves_of(source.action, source.slot) if source.action else ():
         flags = np.empty(len(curve.keyframe_points), bool)
-        curve.keyframe_points.foreach_get("select_control_point", flags)  # type: ignore[arg-type]
+        curve.keyframe_points.foreach_get("select_control_point", flags)
         if flags.any():
             selected += key_frames(curve)[flags, 0][[0, -1]].tolist()
     if selected and 1 < (part := source.between(min(selected), max(selected))).rows < source.rows:
@@ -145,7 +145,8 @@ def selected_range(source: Source, scene: bpy.types.Scene) -> Source:
 def _checked(source: Source) -> Source:
     if source.rows > MAX_ROWS:
         raise engine.PhrasebookError(
-            f'"{source.holder.name}" has more than the limit of {MAX_ROWS} frames: give it a shorter manual frame range.'
+            f'"{source.holder.name}" has more than the limit of {MAX_ROWS} frames: give it a '
+            "shorter manual frame range."
         )
     return source
 
@@ -156,7 +157,7 @@ def _uses(obj: bpy.types.Object, action: bpy.types.Action, slot: str) -> bool:
 
 
 def _is_dense(curve: bpy.types.FCurve) -> bool:
-    first, last = curve.range()
+    first, last = curve.range()[:]
     return len(curve.keyframe_points) > 10 and abs(last - first + 1 - len(curve.keyframe_points)) < 0.01
 
 

@@ -14,7 +14,10 @@ Piece = tuple[str, float, float]  # a name, and a range of the action's frames
 def show_tracks(
     obj: bpy.types.Object, action: bpy.types.Action | None, slot: str, tracks: dict[str, list[Piece]]
 ) -> None:
-    """In place of those that Phrasebook made before. They are muted, or they would drive the next action's unkeyed bones."""
+    """In place of those that Phrasebook made before.
+
+    They are muted, or they would drive the next action's unkeyed bones.
+    """
     data, noted = obj.animation_data, read_notes(obj).get("tracks", {})
     for track in list(data.nla_tracks) if data else ():
         ours = {tuple(mark) for mark in noted.get(track.name, ())}
@@ -53,7 +56,7 @@ def add_track(
         play(strip, action, slot)
         strip.name, strip.use_sync_length = label, False
         strip.action_frame_start, strip.action_frame_end = start, end
-        strip.frame_start_raw, strip.frame_end_raw = start, end  # type: ignore[attr-defined]
+        strip.frame_start_raw, strip.frame_end_raw = start, end
     return track
 
 
@@ -63,7 +66,10 @@ def stash(obj: bpy.types.Object, action: bpy.types.Action) -> None:
 
 
 def add_on_top(obj: bpy.types.Object, action: bpy.types.Action, blend_frames: float) -> None:
-    """As a strip that takes over where it starts. The active action would play over it, so that is pushed down first."""
+    """As a strip that takes over where it starts.
+
+    The active action would play over it, so that is pushed down first.
+    """
     data = obj.animation_data_create()
     assert data
     if data.action:
@@ -77,7 +83,7 @@ def add_on_top(obj: bpy.types.Object, action: bpy.types.Action, blend_frames: fl
 
 
 def _whole(obj: bpy.types.Object, action: bpy.types.Action, slot: str, mute: bool) -> Any:
-    first, last = action.frame_range
+    first, last = action.frame_range[:]
     return add_track(obj, action, slot, action.name, [(action.name, first, max(last, first + 0.1))], mute)
 
 

@@ -77,6 +77,7 @@ def _action_changed() -> None:
 def _subscribe(*_: Any) -> None:
     """The view follows the action that the user picks. Loading a file ends every subscription."""
     bpy.msgbus.clear_by_owner(_SUBSCRIBER)
+    key: Any
     for key in (
         (bpy.types.AnimData, "action"),
         (bpy.types.SpaceDopeSheetEditor, "action"),

@@ -45,8 +45,8 @@ def _keep_library_current(context: Any) -> None:
     global _library_shown
     if (wanted := f"{bpy.data.filepath}\n{context.scene.phrasebook.library}") != _library_shown:
         _library_shown = wanted
-        running.run_errand("library", lambda: refresh_library(bpy.context.scene))
-        running.run_errand("understanding", lambda: refresh_understanding(bpy.context.scene))
+        running.run_errand("library", lambda: refresh_library(bpy.context.scene))  # type: ignore[arg-type]
+        running.run_errand("understanding", lambda: refresh_understanding(bpy.context.scene))  # type: ignore[arg-type]
 
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]

@@ -63,4 +63,3 @@ from .wire import decode as decode
 from .wire import encode as encode
 
 __version__: str
-__path__: list[str]

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     import phrasebook as pb
 else:
-    pb = import_module(__spec__.parent)  # whose names load only as a command needs them
+    pb = import_module(str(__package__))  # whose names load only as a command needs them
 
 
 class Output(NamedTuple):

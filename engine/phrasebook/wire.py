@@ -22,7 +22,7 @@ def decode(data: bytes) -> Any:
 
 
 def public(name: str) -> Any:
-    return getattr(import_module(__spec__.parent), name)
+    return getattr(import_module(str(__package__)), name)
 
 
 def _plain(value: Any) -> Any:

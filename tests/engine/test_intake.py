@@ -38,9 +38,13 @@ def test_labels_as_spreadsheets_save_them(library, folder, table):
 
 @pytest.mark.parametrize(
     ("table", "cause"),
-    [(b"a.bvh,walk", "no header"), (b"file,words\na.bvh,saut\xe9", "UTF-8"), (b"file,words,start,end\na.bvh,hop,1.5,9", "line 2.*whole frame"),
-     (b'file,words\na.bvh,"walk\nb.bvh,run\n', "double quote")],
-)  # fmt: skip
+    [
+        (b"a.bvh,walk", "no header"),
+        (b"file,words\na.bvh,saut\xe9", "UTF-8"),
+        (b"file,words,start,end\na.bvh,hop,1.5,9", "line 2.*whole frame"),
+        (b'file,words\na.bvh,"walk\nb.bvh,run\n', "double quote"),
+    ],
+)
 def test_labels_that_are_unclear_stop_the_folder(library, folder, table, cause):
     (folder / "labels.csv").write_bytes(table)
     with pytest.raises(pb.PhrasebookError, match=cause):

@@ -69,9 +69,18 @@ def test_file_names_become_words(name, words):
 
 @pytest.mark.parametrize(
     ("text", "label"),
-    [("RUNNING!", "run/jog"), ("he ran", "run/jog"), ("jogs", "run/jog"), ("stood up", "stand_up"), ("walks slowly", "slow walk"),
-     ("wave", "wave_left_hand"), ("basketball", "basketball - dribble"), ("歩く", "歩く"), ("नृत्य", "नृत्य")],
-)  # fmt: skip
+    [
+        ("RUNNING!", "run/jog"),
+        ("he ran", "run/jog"),
+        ("jogs", "run/jog"),
+        ("stood up", "stand_up"),
+        ("walks slowly", "slow walk"),
+        ("wave", "wave_left_hand"),
+        ("basketball", "basketball - dribble"),
+        ("歩く", "歩く"),
+        ("नृत्य", "नृत्य"),
+    ],
+)
 def test_case_punctuation_and_inflection_do_not_matter(text, label):
     assert meaning(text).uses == (LABELS.index(label),)
 
@@ -96,10 +105,18 @@ def test_a_sentence_has_durations_and_counts():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("wlak", 'know "wlak": try walk'), ("walk to the door", 'know "door"'), ("", "no move"), ("for 3 seconds", "no move"),
-     ("jump 0 times", "0 times"), ("walk for -2 s", "-2 seconds"), ("walk for 99 minutes", "limit"), ("walk " * 900, "limit")],
+    [
+        ("wlak", 'know "wlak": try walk'),
+        ("walk to the door", 'know "door"'),
+        ("", "no move"),
+        ("for 3 seconds", "no move"),
+        ("jump 0 times", "0 times"),
+        ("walk for -2 s", "-2 seconds"),
+        ("walk for 99 minutes", "limit"),
+        ("walk " * 900, "limit"),
+    ],
     ids=lambda value: value[:20],
-)  # fmt: skip
+)
 def test_what_cannot_be_understood_is_said(text, message):
     with pytest.raises(pb.PhrasebookError, match=message):
         meaning(text)

@@ -24,7 +24,10 @@ library._store._db.set_trace_callback(at_statement)
 
 
 def elsewhere(path, code):
-    script = f"import sys; sys.path.insert(0, {str(ROOT / 'engine')!r})\nimport phrasebook as pb\nlibrary = pb.Library({str(path)!r})\n{code}"
+    script = (
+        f"import sys; sys.path.insert(0, {str(ROOT / 'engine')!r})\nimport phrasebook as pb\nlibrary "
+        f"= pb.Library({str(path)!r})\n{code}"
+    )
     return subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE, text=True)
 
 

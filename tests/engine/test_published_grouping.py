@@ -1,3 +1,4 @@
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -62,7 +63,7 @@ def test_the_five_well_formedness_rules(walk, seed, frames, fps, method):
     for names in (range(tree.depth + 2), [0, *pb.NAMED_LEVELS]):
         levels = [[(group.start, group.end) for group in tree.groups(level)] for level in names]
         assert levels[0] == [(0, frames)]  # GWFR 2
-        for groups, smaller in zip(levels, levels[1:]):
+        for groups, smaller in itertools.pairwise(levels):
             assert all(start < end for start, end in smaller)  # GWFR 1
             for start, end in groups:
                 inside = [(a, b) for a, b in smaller if a < end and b > start]

@@ -1,5 +1,7 @@
 """Measures of limbs from joint positions alone, so that they share nothing with the calibration that they judge."""
 
+import itertools
+
 import numpy as np
 
 LIMBS = [
@@ -28,7 +30,9 @@ def direction_errors(ours, theirs, our_up, their_up):
     """The mean degrees between each limb segment of two performances, given as role -> (frames, 3)."""
     ours, theirs = _facing_alike(ours, np.array(our_up)), _facing_alike(theirs, np.array(their_up))
     return {
-        a: _degrees(ours[b] - ours[a], theirs[b] - theirs[a]).mean() for limb in LIMBS for a, b in zip(limb, limb[1:])
+        a: _degrees(ours[b] - ours[a], theirs[b] - theirs[a]).mean()
+        for limb in LIMBS
+        for a, b in itertools.pairwise(limb)
     }
 
 

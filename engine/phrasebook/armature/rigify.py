@@ -7,7 +7,7 @@ import numpy as np
 
 from ..common import Array
 
-TABLE = tomllib.loads(files(__spec__.parent).joinpath("rigify.toml").read_text(encoding="utf-8"))
+TABLE = tomllib.loads(files(str(__package__)).joinpath("rigify.toml").read_text(encoding="utf-8"))
 _ORIGINAL = "ORG-"
 
 

@@ -1,5 +1,6 @@
 """Which bone of a rig is which joint of the human Body, and whether the rig is a human at all."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -125,7 +126,7 @@ def _arms_beside_legs(shape: Shape, limbs: dict[str, int]) -> dict[str, int]:
 
 def _human_proportions(shape: Shape, limbs: dict[str, int]) -> bool:
     (arm, forearm), (thigh, shin) = (
-        [shape.distance(limbs[f"left_{a}"], limbs[f"left_{b}"]) for a, b in zip(limb, limb[1:])] for limb in LIMBS
+        [shape.distance(limbs[f"left_{a}"], limbs[f"left_{b}"]) for a, b in itertools.pairwise(limb)] for limb in LIMBS
     )
     trunk = np.linalg.norm(middle(shape.rest, limbs, "upper_arm") - middle(shape.rest, limbs, "thigh"))
     even = 0.6 * arm < forearm < 1.4 * arm and 0.7 * thigh < shin < 1.45 * thigh

@@ -12,7 +12,7 @@ LIMBS = (("upper_arm", "forearm", "hand"), ("thigh", "shin", "foot"))
 
 def limbs_by_name(shape: Shape) -> dict[str, int]:
     """The upper, lower and end bone of each limb whose names run down one chain in that order."""
-    found = {}
+    found: dict[str, int] = {}
     for side in SIDES:
         for limb in LIMBS:
             # A rig may hold several copies of a limb. The one that moves and has the plainest names is the real one.

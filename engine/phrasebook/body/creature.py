@@ -83,7 +83,7 @@ def _sides(shape: Shape, bones: list[int], size: float) -> tuple[tuple[int, ...]
 
 def _legs(shape: Shape, bones: list[int], parents: tuple[int, ...], rest: Array) -> tuple[Limb, ...]:
     """The ends of the chains that reach down to the ground at rest, each with the two bones above it."""
-    legs, height = [], rest[0, 1] - rest[:, 1].min()
+    legs, height = list[Limb](), rest[0, 1] - rest[:, 1].min()
     for end in (joint for joint in range(len(bones)) if joint not in parents):
         lower = parents[end]
         upper = parents[lower] if lower > 0 else 0

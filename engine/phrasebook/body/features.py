@@ -37,7 +37,7 @@ def travel(motion: BodyMotion) -> Array:
         standing = np.exp((lowest[:, None] - feet[..., 1]) / _STANDING)[..., None]
         velocity = velocity - smoothed((rate_of_change(feet) * standing).sum(1) / standing.sum(1), 0.15 * FPS)
     velocity = quat.rotate(motion.unturn, velocity)
-    return np.column_stack([velocity[:, 0], velocity[:, 2], rate_of_change(motion.heading)]) * FPS
+    return np.asarray(np.column_stack([velocity[:, 0], velocity[:, 2], rate_of_change(motion.heading)]) * FPS)
 
 
 def recognition_vector(motion: BodyMotion) -> Array:
@@ -58,9 +58,9 @@ def mirrored_vector(body: Body, vector: Array) -> Array:
     twins = [
         body.watched.index(body.mirror[j]) if body.mirror[j] in body.watched else n for n, j in enumerate(body.watched)
     ]
-    points = vector[:, ROOT_COLUMNS:].reshape(len(vector), -1, 3)[:, twins] * np.float32([-1, 1, 1])
+    points = vector[:, ROOT_COLUMNS:].reshape(len(vector), -1, 3)[:, twins] * np.array([-1, 1, 1], np.float32)
     return np.column_stack(
-        [vector[:, :ROOT_COLUMNS] * np.float32([-1, 1, 1, -1, 1, -1]), points.reshape(len(vector), -1)]
+        [vector[:, :ROOT_COLUMNS] * np.array([-1, 1, 1, -1, 1, -1], np.float32), points.reshape(len(vector), -1)]
     )
 
 

@@ -1,5 +1,7 @@
 """The standard human Body, standing in a T-pose with its palms down."""
 
+import itertools
+
 import numpy as np
 
 from ..motion import quaternions as quat
@@ -62,7 +64,7 @@ def _human(table: list[_Joint]) -> Body:
     for side in SIDES:
         for trunk, limb in (("upper_chest", ARM[1:]), ("hips", LEG[:3])):
             chain = [at(trunk), *(at(f"{side}_{bone}") for bone in limb)]
-            grouped += zip(chain, chain[1:])
+            grouped += itertools.pairwise(chain)
     watched = ["head", *(f"{side}_{bone}" for side in SIDES for bone in ("forearm", "hand", "shin", "foot"))]
     return Body(
         name="human",

@@ -7,7 +7,7 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-_TABLE = tomllib.loads(files(__spec__.parent).joinpath("bone_names.toml").read_text(encoding="utf-8"))
+_TABLE = tomllib.loads(files(str(__package__)).joinpath("bone_names.toml").read_text(encoding="utf-8"))
 _SIDE_OF = {mark: side for side, marks in _TABLE["sides"].items() for mark in marks}
 _HELPERS = frozenset(_TABLE["other"]["helpers"])
 _BONES_OF = {

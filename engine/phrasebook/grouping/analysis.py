@@ -1,5 +1,6 @@
 """The grouping pipeline, from a Body's motion to its boundaries."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,7 +56,7 @@ def rank_cuts(signals: Signals, cuts: Cuts, settings: GroupingSettings) -> tuple
 
     def activities() -> list[tuple[int, int]]:
         bounds = [0, *(np.flatnonzero(ranks == ACTIVITY) + 1).tolist(), len(edges) - 1]
-        return list(zip(bounds, bounds[1:]))
+        return list(itertools.pairwise(bounds))
 
     if settings.local_boundaries == "stillness":
         # The symmetry rule hangs on where a take starts and ends. Phrases must not, so they are chosen first.

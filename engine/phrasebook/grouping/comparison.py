@@ -1,5 +1,7 @@
 """Two performances of one choreography, group by group."""
 
+import itertools
+
 import numpy as np
 
 from ..body.model import FPS
@@ -35,7 +37,7 @@ def compare(
     groups = [tree.groups(level) for tree in trees]
     edges = [(0, 0), *((i + 1, j + 1) for i, j in shared), (len(groups[0]), len(groups[1]))]
     rows = []
-    for (a, c), (b, d) in zip(edges, edges[1:]):
+    for (a, c), (b, d) in itertools.pairwise(edges):
         one, other = groups[0][a:b], groups[1][c:d]
         start, end = np.searchsorted(moments, [our_clock.in_body(one[0].start), our_clock.in_body(one[-1].end)]).clip(
             max=len(gaps) - 1

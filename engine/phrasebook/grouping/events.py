@@ -4,6 +4,7 @@ An event is given by its edges: frames in rising order, from the first frame to 
 """
 
 import heapq
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,9 @@ def regression_events(exp_maps: Array) -> Array:
         start = seams[-1] + _STRETCH
         seams.append(start + int(speeds[start : start + _STRETCH // 2].argmin()))
     seams.append(len(exp_maps) - 1)
-    inner = [start + _division_points(exp_maps[start : end + 1].astype(float)) for start, end in zip(seams, seams[1:])]
+    inner = [
+        start + _division_points(exp_maps[start : end + 1].astype(float)) for start, end in itertools.pairwise(seams)
+    ]
     return np.unique(np.concatenate([*inner, seams]))
 
 

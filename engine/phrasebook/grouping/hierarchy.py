@@ -19,7 +19,10 @@ def selection_three(
     intensity: Callable[[Array], Array],
     settings: GroupingSettings,
 ) -> Array:
-    """The level of each boundary. Activities make up level 1, and a group is split at its phrases before its gestures."""
+    """The level of each boundary.
+
+    Activities make up level 1, and a group is split at its phrases before its gestures.
+    """
     levels = (ranks == ACTIVITY).astype(int)
     level, ternary = int(levels.max(initial=0)), settings.w0
     kin = classes * 3 + ranks + np.cumsum(ranks == ACTIVITY) * (3 * classes.max(initial=0) + 3)
@@ -38,7 +41,7 @@ def selection_three(
         levels[(levels == 0) & np.isin(kin, kin[levels == level])] = level  # GPR 6'
         ternary *= math.exp(-settings.alpha * depth)  # Eq. 12
         depth += 1
-    return levels
+    return np.asarray(levels)
 
 
 def split_group(places: Array, intensities: Array, ternary: float, sigma: float) -> list[int]:

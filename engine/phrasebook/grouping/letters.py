@@ -1,5 +1,7 @@
 """Letters that tell which groups are the same move: A B A'."""
 
+import itertools
+
 import numpy as np
 
 from ..common import Array
@@ -14,7 +16,7 @@ _SAME_KIND = 0.6  # the same for the mean of Signals.kind over two activities
 def activity_letters(signals: Signals, edges: Array) -> list[str]:
     """Activities are alike if they hold the same kind of motion, in whatever order and for however long."""
     kinds = [
-        signals.kind[start // KIND_STRIDE : -(-end // KIND_STRIDE)].mean(0) for start, end in zip(edges, edges[1:])
+        signals.kind[start // KIND_STRIDE : -(-end // KIND_STRIDE)].mean(0) for start, end in itertools.pairwise(edges)
     ]
     return _lettered(np.array(kinds), _SAME_KIND)
 

@@ -1,5 +1,6 @@
 """The local boundaries of a take, which part its gestures, by either method."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -56,7 +57,7 @@ def by_duels(signals: Signals, repeats: list[Repeat], settings: GroupingSettings
     scores = rule_scores(rule_indexes(signals.rotations, signals.angular_speeds, edges))
     duels = Duels(scores, settings.priorities)
     pairs = fit_to_events(repeats, signals.exp_maps, edges, pose_threshold(signals.exp_maps, settings))
-    kept = local_boundaries(scores.any(1), duels.beats_next(), pairs)
+    kept = local_boundaries(scores.max(1) > 0, duels.beats_next(), pairs)
     chosen, classes = np.flatnonzero(kept), counterpart_classes(pairs[kept[pairs].all(1)], len(edges))
     return LocalBoundaries(
         edges[chosen], scores[chosen] > 0, classes[chosen], lambda some: duels.win_shares(chosen[some])
@@ -128,7 +129,7 @@ def _rules_at(signals: Signals, frames: Array) -> Array:
     ends = np.r_[0, frames, len(signals) - 1]
     peaks = [
         start + 1 + signals.limb_speed[start + 1 : end].argmax()
-        for start, end in zip(ends, ends[1:])
+        for start, end in itertools.pairwise(ends)
         if end > start + 1
     ]
     edges = np.unique(np.r_[ends, peaks].astype(int))

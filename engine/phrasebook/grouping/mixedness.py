@@ -1,5 +1,6 @@
 """How mixed each stretch of a take is: what a label's words are aligned by, long after the take was analysed."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,7 +24,7 @@ class Mixedness:
     def of(cls, kind: Array, edges: Array, changes: Array) -> "Mixedness":
         """`edges` part the gestures, and `changes` is above zero at those that part activities."""
         places = np.unique(
-            np.concatenate([np.linspace(a, b, int((b - a) / _STEP) + 2).round() for a, b in zip(edges, edges[1:])])
+            np.concatenate([np.linspace(a, b, int((b - a) / _STEP) + 2).round() for a, b in itertools.pairwise(edges)])
         )
         if len(places) > _MOST_PLACES:
             places = np.union1d(

@@ -3,6 +3,8 @@
 Row i of each table is the transition at edge i of the events, and its columns are settings.RULES.
 """
 
+import itertools
+
 import numpy as np
 from scipy.cluster.vq import ClusterError, kmeans2
 
@@ -47,7 +49,7 @@ def gpr3b_amount(angular_speeds: Array, edges: Array) -> Array:
 
 def gpr3c_speed(angular_speeds: Array, edges: Array) -> Array:
     total = angular_speeds.sum(1)
-    fastest = [start + total[start:end].argmax() for start, end in zip(edges, edges[1:])]
+    fastest = [start + total[start:end].argmax() for start, end in itertools.pairwise(edges)]
     return np.asarray(np.abs(np.diff(angular_speeds[fastest], axis=0)).sum(1))
 
 
@@ -59,7 +61,7 @@ def saliency(indexes: Array) -> Array:
     """Eq. 7 where a rule's index is greater than at both neighbours (Table 4), and zero elsewhere."""
     rises = np.round(np.diff(indexes, axis=0, prepend=np.nan, append=np.nan), 5)  # rounding errors are no peaks
     over_left, over_right = rises[:-1], -rises[1:]
-    return np.sqrt(np.where((over_left > 0) & (over_right > 0), over_left * over_right, 0))
+    return np.asarray(np.sqrt(np.where((over_left > 0) & (over_right > 0), over_left * over_right, 0)))
 
 
 def rule_scores(indexes: Array) -> Array:
@@ -81,5 +83,5 @@ def _categories(values: Array, least_gap: float) -> Array:
         except ClusterError:
             continue
         if np.diff(centroids[:, 0]).min() >= least_gap:
-            return np.take(_SCORES[count], labels)
+            return np.asarray(np.take(_SCORES[count], labels))
     return np.full(len(values), _SCORES[1][0])

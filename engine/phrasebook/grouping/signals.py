@@ -60,7 +60,9 @@ class Signals:
     @cached_property
     def kind(self) -> Array:
         """The pose, and how hard each of its numbers is working, at every KIND_STRIDE-th frame."""
-        speeds = np.column_stack([_velocity(self.pose), self.vector[:, [0, 1, 5]] * np.float32([0.7, 0.7, 0.2])])
+        speeds = np.column_stack(
+            [_velocity(self.pose), self.vector[:, [0, 1, 5]] * np.array([0.7, 0.7, 0.2], np.float32)]
+        )
         effort = 0.84 * np.sqrt(smoothed(np.abs(speeds), _EFFORT * FPS)[::KIND_STRIDE])
         return np.column_stack([self.pose[::KIND_STRIDE], effort])
 

@@ -1,5 +1,6 @@
 """Grouping: a take's hierarchy as it was found, with the user's edits on top. Frames here are the take's own."""
 
+import itertools
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
@@ -72,7 +73,7 @@ class Grouping:
 
     def groups(self, level: Level) -> list[Group]:
         edges = [0, *self.boundaries(level), self.frames]
-        ranges, gestures = list(zip(edges, edges[1:])), [0, *self.boundaries("gesture")]
+        ranges, gestures = list(itertools.pairwise(edges)), [0, *self.boundaries("gesture")]
         known = self._edited.letters
         if isinstance(level, str):
             keys: list[object] = [known.get((level, start), start) for start, _ in ranges]

@@ -16,7 +16,7 @@ def decode(translation: Array, alignment: Array, bigram: Array, priors: Array) -
     length = alignment.shape[1]
     with np.errstate(divide="ignore"):
         log_bigram, log_priors = np.log(bigram), np.log(priors)
-    # What is still to come can give each word, and the bigram, no more than its best: so the estimate never falls short.
+    # What is still to come can give each word, and the bigram, no more than its best: the estimate is a bound.
     best_word = np.stack([(translation * (row > 0)).max(1) for row in priors], axis=1) * alignment
     words_to_come = np.cumsum(best_word[:, ::-1], axis=1)[:, ::-1] - best_word
     path_to_come = np.zeros_like(log_priors)

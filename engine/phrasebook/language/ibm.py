@@ -54,7 +54,7 @@ def train_ibm(
         counts = np.bincount(cell, posterior, t.size).reshape(t.shape)
         t = counts / np.maximum(counts.sum(0), 1e-300)
         if step >= steps[0]:
-            a = np.bincount(slot_of, posterior)
-            a /= np.bincount(row_of, a)[row_of]
+            weights = np.bincount(slot_of, posterior)
+            a = weights / np.bincount(row_of, weights)[row_of]
     tables = np.split(a, np.cumsum([m * length for m, length in by_shape]))
     return IbmModel(t, {shape: table.reshape(shape) for shape, table in zip(by_shape, tables)}, tuple(history))

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 import snowballstemmer
 
-_LEXICON = tomllib.loads(files(__spec__.parent).joinpath("lexicon.toml").read_text(encoding="utf-8"))
+_LEXICON = tomllib.loads(files(str(__package__)).joinpath("lexicon.toml").read_text(encoding="utf-8"))
 _STEMMER = snowballstemmer.stemmer("english")
 _JOINERS = "_-'/."  # part of a word when inside it
 _BREAKS = ",;.:!?>\n\u3001\u3002\u060c\u2192"

@@ -36,7 +36,8 @@ def rig_for(skeleton: Skeleton, body: Body | None) -> Rig:
             "is a human's" if rig.body.name == "human" else "is not a human's" if held != given else "has other bones"
         )
         raise PhrasebookError(
-            f"The library holds {held}, and this skeleton {this}: give it a library of its own, or correct its bone map."
+            f"The library holds {held}, and this skeleton {this}: give it a library of its own, "
+            "or correct its bone map."
         )
     return rig
 
@@ -66,6 +67,7 @@ def body_record(body: Body) -> dict[str, Any]:
 
 
 def body_from_record(record: dict[str, Any]) -> Body:
-    sequences = {field: tuple(record[field]) for field in ("joints", "parents", "watched", "mirror")}
-    legs = tuple(Limb(upper, lower, end, tuple(hinge)) for upper, lower, end, hinge in record["legs"])
-    return Body(**record | sequences | {"grouped": tuple(map(tuple, record["grouped"])), "legs": legs})
+    fields: dict[str, Any] = record | {field: tuple(record[field]) for field in ("joints", "parents", "watched", "mirror")}
+    fields["grouped"] = tuple(map(tuple, record["grouped"]))
+    fields["legs"] = tuple(Limb(upper, lower, end, tuple(hinge)) for upper, lower, end, hinge in record["legs"])
+    return Body(**fields)

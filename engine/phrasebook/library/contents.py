@@ -47,7 +47,7 @@ class Contents:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._readings: dict[int, list[Array]] = {}
+        self._readings: dict[int, tuple[Array, Array, Array]] = {}  # vector, edges and changes
         self._snapshot: Snapshot | None = None
         self._body_motion = lru_cache(maxsize=128)(self._read_body_motion)
 

@@ -47,7 +47,8 @@ def checked_spans(spans: Iterable[Span], frames: int) -> tuple[Span, ...]:
             raise PhrasebookError(f"The span at frame {span.start} has no word: give it one.")
         if not 0 <= span.start < span.end <= frames:
             raise PhrasebookError(
-                f'"{span.word}" runs from frame {span.start} to {span.end}, but the take has frames 0 to {frames}: correct it.'
+                f'"{span.word}" runs from frame {span.start} to {span.end}, but the take has '
+                f"frames 0 to {frames}: correct it."
             )
         if before and before.end > span.start:
             raise PhrasebookError(
@@ -97,7 +98,7 @@ class Batch:
             self.take(Take(name or path.stem, read_bvh(path), words, spans, source=str(take)), digest)
 
     def folder(self, folder: Path, importer: Importer | None, progress: Progress) -> None:
-        listing, foreign = list_folder(folder), {}
+        listing, foreign = list_folder(folder), dict[Path, str]()
         self.report.failed += listing.strays
         for done, (path, labels) in enumerate(listing.files.items()):
             progress((done - len(foreign)) / len(listing.files), f"Adding {path.name}")
@@ -170,7 +171,7 @@ class Batch:
         (self.report.unchanged if row == old else self.report.updated).append(row.name)
 
     def _earlier(self, row: ClipRow) -> ClipRow | None:
-        """The clip that this one is a newer state of: from the same place, or the same motion from a place that is gone."""
+        """This clip as it was before: from the same place, or the same motion from a place that is gone."""
         if row.source and (same_place := self.store.clips(source=row.source, part=row.part)):
             return same_place[0]
         twins = self.store.clips(digest=row.digest, stem=row.stem, part=row.part)

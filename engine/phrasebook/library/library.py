@@ -220,7 +220,10 @@ class Library:
             self._store.put_clip(replace(row, timed=timed, rejected=_without(row.rejected, span)))
 
     def judge(self, clip: str, span: Span, right: bool, mirrored: bool = False) -> None:
-        """Accepts or rejects a result of a search for the span's word. Later searches rank such motion higher or lower."""
+        """Accepts or rejects a result of a search for the span's word.
+
+        Later searches rank such motion higher or lower.
+        """
         span = replace(span, word=other_side_words(span.word)) if mirrored else span
         if right:
             self.label(clip, span)

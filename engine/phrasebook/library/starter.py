@@ -23,7 +23,7 @@ _PATIENCE = 30  # seconds
 
 def starter_clips() -> dict[str, str]:
     """The words of each clip, by CMU's number for it."""
-    rows = csv.DictReader(files(__spec__.parent).joinpath("starter.csv").read_text(encoding="utf-8").splitlines())
+    rows = csv.DictReader(files(str(__package__)).joinpath("starter.csv").read_text(encoding="utf-8").splitlines())
     return {row["file"]: row["words"] for row in rows}
 
 
@@ -38,7 +38,7 @@ def download_starter(library: Library, folder: str | Path, mirror: str = MIRROR,
                 _fetch(f"{mirror}/{int(clip.partition('_')[0]):03}/{clip}.bvh", folder / f"{clip}.bvh")
         (folder / "CREDIT.txt").write_text(CREDIT, encoding="utf-8")
         if not (folder / "labels.csv").exists():  # the user may have improved it
-            shutil.copyfile(str(files(__spec__.parent) / "starter.csv"), folder / "labels.csv")
+            shutil.copyfile(str(files(str(__package__)) / "starter.csv"), folder / "labels.csv")
     except (OSError, HTTPException) as error:
         raise PhrasebookError(
             f"The download stopped ({error}): start it again, and it will carry on from there."

@@ -124,7 +124,7 @@ def _tables(file: TextIO, width: int) -> Iterator[Array]:
             with warnings.catch_warnings(action="ignore"):
                 table = np.loadtxt(lines, np.float32, comments=None, ndmin=2)
         except ValueError:
-            table = np.empty((0, 0))
+            table = np.empty((0, 0), np.float32)
         if table.shape[1] != width or not np.all(np.abs(table) < MAX_VALUE):
             raise _fault_in(lines, done, width)
         done += len(table)
@@ -147,7 +147,7 @@ def _decoded(skeleton: Skeleton, table: Array) -> tuple[Array, Array]:
     by_order: dict[str, dict[int, list[int]]] = {}
     start = 0
     for joint, kinds in enumerate(skeleton.channels):
-        order, columns = "", []
+        order, columns = "", list[int]()
         for column, kind in enumerate(kinds, start):
             if kind in POSITION_CHANNELS:
                 translations[:, skeleton.sliding.index(joint), POSITION_CHANNELS.index(kind)] = table[:, column]

@@ -1,5 +1,7 @@
 """Dynamic time warping. Each step of the first sequence goes on 0, 1 or 2 steps in the second."""
 
+import itertools
+
 import numpy as np
 
 from ..common import Array
@@ -19,7 +21,7 @@ def accumulate(costs: Array, off_pace: float, open_start: bool) -> Array:
     totals[:, 2:] = costs
     if not open_start:
         totals[0, 3:] = np.inf
-    for before, row in zip(totals, totals[1:]):
+    for before, row in itertools.pairwise(totals):
         step = np.minimum(before[2:], before[:-2])
         step += off_pace
         row[2:] += np.minimum(step, before[1:-1], out=step)

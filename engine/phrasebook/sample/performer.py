@@ -78,7 +78,9 @@ class _Script:
             )
 
         def by_gait(standing: float, name: str) -> Array:
-            return standing + sum((getattr(gait, name) - standing) * during(word) for word, gait in _GAITS.items())
+            return np.asarray(
+                standing + sum((getattr(gait, name) - standing) * during(word) for word, gait in _GAITS.items())
+            )
 
         ankles = np.tile([[HIP_WIDTH, 0.0, 0.0], [-HIP_WIDTH, 0.0, 0.0]], (len(time), 1, 1))
         for foot, start, end, way, lift in self.swings:

@@ -17,8 +17,8 @@ SAMPLES = 24
 _COURSE_POINTS = 6
 _BATCH = 512
 _TRAVEL = [0, 1, 5]
-_TRAVEL_WEIGHTS = np.float32([0.8, 0.8, 1.4])
-_POSE_WEIGHTS = np.float32([0, 0, 2, 0.7, 0.7, 0])  # of the root's columns
+_TRAVEL_WEIGHTS = np.array([0.8, 0.8, 1.4], np.float32)
+_POSE_WEIGHTS = np.array([0, 0, 2, 0.7, 0.7, 0], np.float32)  # of the root's columns
 _STILL_POSE, _STILL_SPEED = 0.05, 0.15  # leg lengths, and a second: less than this is noise, and is not magnified
 
 

@@ -1,5 +1,6 @@
 """Putting words on motion, and finding the motion that has none."""
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,8 @@ class Kind(NamedTuple):
 def name_motion(windows: WordWindows, vector: Array, edges: Array, changes: Array) -> list[Span]:
     """Spans in the vector's frames. Gestures that no word's examples resemble are left out."""
     words, ends = windows.words, np.array([0, len(vector)])
-    starts, stops = window_ranges(ends, np.union1d(ends, edges[changes > 0]))
+    activities = np.union1d(ends, edges[changes > 0])
+    starts, stops = window_ranges(ends, activities)
     rows = windows.describe(vector, starts, stops)
     first_use = {occurrence.move.keys[0]: use for use, occurrence in reversed(list(enumerate(words.occurrences)))}
     keys = np.array([words.occurrences[use].move.keys[0] for use in windows.example_uses])
@@ -38,12 +40,11 @@ def name_motion(windows: WordWindows, vector: Array, edges: Array, changes: Arra
         refused = nearest_gap(rows, windows.describe(windows.corpus.frames, *windows.rejections({key}).T))
         gaps[:, column] = np.where(refused < near, 2 * FAMILIAR, np.minimum(near, 2 * FAMILIAR))
     # A short window of almost anything is like some word, so it is judged with the activity that it is part of.
-    bounds = np.union1d(ends, edges[changes > 0])
     gaps += _CONTEXT * np.maximum(
-        gaps[np.searchsorted(range_keys(starts, stops), range_keys(*surroundings(bounds, starts, stops)))] - gaps, 0
+        gaps[np.searchsorted(range_keys(starts, stops), range_keys(*surroundings(activities, starts, stops)))] - gaps, 0
     )
     # A gesture is as near to a word as the best window over it. One that reaches into another activity counts less.
-    middles, activities = (edges[:-1] + edges[1:]) // 2, edges[changes > 0]
+    middles = (edges[:-1] + edges[1:]) // 2
     astride = np.searchsorted(activities, starts + FPS / 2) < np.searchsorted(activities, stops - FPS / 2)
     costs = np.full((len(middles), gaps.shape[1]), 2 * FAMILIAR)
     for start, stop, row in zip(*np.searchsorted(middles, [starts, stops]), gaps + 0.3 * astride[:, None]):
@@ -53,7 +54,9 @@ def name_motion(windows: WordWindows, vector: Array, edges: Array, changes: Arra
     bounds = [0, *(np.flatnonzero(np.diff(path)) + 1).tolist(), len(path)]
     names = [words.vocabulary.spelling.get(key, words.occurrences[use].move.word) for key, use in first_use.items()]
     return [
-        Span(names[path[a]], int(edges[a]), int(edges[b])) for a, b in zip(bounds, bounds[1:]) if path[a] < len(names)
+        Span(names[path[a]], int(edges[a]), int(edges[b]))
+        for a, b in itertools.pairwise(bounds)
+        if path[a] < len(names)
     ]
 
 

@@ -7,7 +7,7 @@ from ..body.model import FPS
 from ..common import Array
 from ..motion.sampling import rate_of_change
 
-_ROOT_WEIGHTS = np.float32([0.3, 0.3, 2, 0.7, 0.7, 0.15])  # to about the range of a limb's position
+_ROOT_WEIGHTS = np.array([0.3, 0.3, 2, 0.7, 0.7, 0.15], np.float32)  # to about the range of a limb's position
 _LOOK_AHEAD = 0.15  # seconds: a velocity counts as the distance that it covers in this time
 _LONGEST = 48  # frames; a longer gesture is a hold or a slow move, and loses nothing by being thinned
 

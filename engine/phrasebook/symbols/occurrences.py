@@ -1,5 +1,6 @@
 """Where each word of each label happens, learnt together with the symbols that each word is made of."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -111,4 +112,4 @@ class _Aligner:
         else:  # one word, or more words than frames
             chosen = np.linspace(0, len(self.places) - 1, len(self.words) + 1).round().astype(int).tolist()
         self.edges: list[int] = self.places[chosen].tolist()
-        self.seen = np.array([self.symbols[a:b].sum(0) for a, b in zip(chosen, chosen[1:])])
+        self.seen = np.array([self.symbols[a:b].sum(0) for a, b in itertools.pairwise(chosen)])

@@ -4,6 +4,7 @@ The chain's states, with explicit durations, decide what happens and when. Each 
 performances that are aligned to it. The guide's frames, less their own state means, give the fine detail.
 """
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -106,7 +107,7 @@ def _aligned(guide: Track, partner: Track, edges: Array) -> tuple[Array, Array, 
     costs = distances(ours, theirs)
     costs += 0.1 * costs.mean() * np.abs(np.linspace(0, 1, len(ours))[:, None] - np.linspace(0, 1, len(theirs)))
     off_pace, paths, trust = 0.2 * float(costs.mean()), [], []
-    for start, end in zip(edges, edges[1:]):
+    for start, end in itertools.pairwise(edges):
         totals = accumulate(costs[start:end], off_pace, open_start=True)
         paths.append(trace(totals, totals[-1:].argmin(1), off_pace)[:, 0])
         sizes = (ours[start:end] ** 2).sum() + (theirs[paths[-1]] ** 2).sum() + 1e-9

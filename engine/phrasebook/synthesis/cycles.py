@@ -49,7 +49,7 @@ def frames_lasting(cycles: Cycles, count: int, wanted: int, random: np.random.Ge
 
     A steady move is then cut to length. Any other keeps its beginning and its end, and comes as near as it can.
     """
-    pieces, frame, played = [], 0, 0
+    pieces, frame, played = list[Array](), 0, 0
     while (short := wanted - played - (count - frame)) > 0:
         ahead = cycles.jumps[cycles.jumps[:, 0] > frame + (_SHORTEST // 2 if pieces else 0)]
         ahead = ahead if len(ahead) else cycles.jumps[cycles.jumps[:, 0] > frame]
@@ -63,4 +63,4 @@ def frames_lasting(cycles: Cycles, count: int, wanted: int, random: np.random.Ge
         pieces.append(np.arange(frame, source))
         frame, played = target, played + source - frame
     frames = np.concatenate([*pieces, np.arange(frame, count)])
-    return frames[:wanted] if cycles.steady else frames
+    return np.asarray(frames[:wanted] if cycles.steady else frames)

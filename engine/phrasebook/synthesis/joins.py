@@ -55,7 +55,7 @@ def gap_frames(first: Track, second: Track) -> int:
 
 
 def join(first: Track, leaves: range, second: Track, enters: range, frames: int) -> Join:
-    """The gap that fades the first track, as it goes on, into the second, from the frames at which they are in phase."""
+    """The gap that fades the first track, as it goes on, into the second, where the two are in phase."""
     going = Track.chained(
         [first[leaves[0] : leaves[-1] + frames], coasting(first, max(leaves[-1] + frames - len(first), 0))]
     )

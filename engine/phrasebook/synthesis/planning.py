@@ -79,7 +79,10 @@ class Plan:
         before: Track | None = None,
         after: Track | None = None,
     ) -> Sequence:
-        """`starts` pins moves to frames. Of `before` and `after`, only the last and the first frame are in the result."""
+        """`starts` pins moves to frames.
+
+        Of `before` and `after`, only the last and the first frame are in the result.
+        """
         lengths = self._lengths(
             starts, frames, lead=_GAP_GUESS * (before is not None), tail=_GAP_GUESS * (loop or after is not None)
         )
@@ -122,5 +125,8 @@ class Plan:
             self.fixed.append(None)
         else:
             way = "getting up" if corpus.frames[arriving, 2] > corpus.frames[leaving, 2] else "getting down"
-            note = f'The library has no motion that leads from "{word}" to "{next_word}", so they are only blended: add a clip of {way}.'
+            note = (
+                f'The library has no motion that leads from "{word}" to "{next_word}", so they are '
+                f"only blended: add a clip of {way}."
+            )
             self.notes += [note] * (note not in self.notes)

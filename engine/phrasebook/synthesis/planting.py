@@ -76,13 +76,13 @@ def _held(soles: Array, contacts: Array) -> Array:
     steps, both = np.diff(soles, axis=0), contacts[1:] & contacts[:-1]
     slides = np.where(both[:, 1:], steps[:, 1], steps[:, 0])
     drift, lowest = np.vstack([np.zeros(3), slides.cumsum(0)]), soles[..., 1].min(1)
-    offsets, stances = np.zeros_like(drift), runs(contacts.any(1))
+    offsets, stances = np.zeros_like(drift), runs(contacts[:, 0] | contacts[:, 1])
     for start, end in stances:
         offset = (drift[start:end].mean(0) - drift[start:end]) * FLAT
         offsets[start:end] = offset / np.maximum(quat.length(offset) / _MOST_HELD, 1)[:, None]
         if lowest[start:end].min() < _ON_THE_FLOOR:
             offsets[start:end, 1] = -lowest[start:end].clip(max=_ON_THE_FLOOR)
-    for start, end in runs(~contacts.any(1)) if len(stances) else ():
+    for start, end in runs(~contacts[:, 0] & ~contacts[:, 1]) if len(stances) else ():
         before, after = offsets[start - 1 if start else end], offsets[end if end < len(offsets) else start - 1]
         share = np.arange(1, end - start + 1) / (end - start + 1)
         offsets[start:end] = before + (after - before) * ease(share)[:, None]

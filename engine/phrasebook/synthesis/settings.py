@@ -1,5 +1,6 @@
 """Shot: what is wanted of generated motion, besides its words."""
 
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -29,7 +30,7 @@ class Shot:
         times = [*(self.starts or (0,)), *([] if self.seconds is None else [self.seconds])]
         if not all(math.isfinite(time) and 0 <= time <= MAX_SECONDS for time in times):
             raise PhrasebookError(f"Times must lie from 0 to the limit of {MAX_SECONDS // 60} minutes: correct them.")
-        if any(later - earlier < SHORTEST_SECONDS for earlier, later in zip(times, times[1:])):
+        if any(later - earlier < SHORTEST_SECONDS for earlier, later in itertools.pairwise(times)):
             raise PhrasebookError(f"A move needs at least {SHORTEST_SECONDS} seconds: allow more time.")
         if self.loop and (self.after is not None or self.path is not None):
             raise PhrasebookError("A loop cannot also follow a path or start from a pose: choose one.")

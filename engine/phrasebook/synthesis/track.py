@@ -14,7 +14,7 @@ from ..motion.kinematics import world_rotations
 from ..motion.sampling import rate_of_change, rotations_at, values_at
 
 SIDEWAYS, FORWARD, TURN, HEIGHT = range(4)
-_ROOT_WEIGHTS = np.float32([0.3, 0.3, 0.1, 2])  # to the scale of a limb's position
+_ROOT_WEIGHTS = np.array([0.3, 0.3, 0.1, 2], np.float32)  # to the scale of a limb's position
 _LOOK_AHEAD = 0.1  # seconds: a velocity counts as the distance that it covers in this time
 
 
