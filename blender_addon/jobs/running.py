@@ -58,6 +58,13 @@ def cancel() -> None:
         running.job.close()
 
 
+def _make_way() -> None:
+    """Buttons are not greyed meanwhile, since the one under the pointer would stay grey until the pointer moved."""
+    if (running := busy()) and not running.yields:
+        raise engine.PhrasebookError(f'"{running.doing}" is still running: wait for it, or press Esc.')
+    cancel()
+
+
 def run_errand(name: str, make: Callable[[], Job[Any]]) -> None:
     """Quiet work that only fills a panel. It waits for its turn, and a later one of its name replaces it."""
     _errands[name] = make
@@ -96,13 +103,7 @@ class Operator(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        running = busy()
-        reason = (
-            "Another job is running: wait for it, or cancel it"
-            if running and not running.yields
-            else cls.obstacle(context)
-        )
-        if reason:
+        if reason := cls.obstacle(context):
             cls.poll_message_set(reason)
         return not reason
 
@@ -111,8 +112,7 @@ class Operator(bpy.types.Operator):
         raise NotImplementedError
 
     def execute(self, context: Any) -> set[Any]:
-        cancel()
-        return self._reporting(lambda: self.run(context))
+        return self._reporting(lambda: _make_way() or self.run(context))  # type: ignore[func-returns-value]
 
     def _reporting(self, work: Callable[[], str | None]) -> set[Any]:
         try:
@@ -156,7 +156,8 @@ class JobOperator(Operator):
         global current
         if not self._from_window:
             return super().execute(context)
-        cancel()
+        if "CANCELLED" in (outcome := self._reporting(_make_way)):
+            return outcome
         current = self._running = Running(self.job(context), self.bl_label, self.yields)
         self._timer = context.window_manager.event_timer_add(_TICK, window=context.window)
         context.window_manager.modal_handler_add(self)
@@ -174,9 +175,11 @@ class JobOperator(Operator):
             outcome = self._reporting(lambda: running.advance(SLICE) or running.result)  # type: ignore[func-returns-value]
             if not running.over:
                 if shown != (running.share, running.doing):
+                    context.workspace.status_text_set(f"{running.doing}: {running.share:.0%}. Esc cancels.")
                     redraw()
                 return {"PASS_THROUGH"}
         context.window_manager.event_timer_remove(self._timer)
+        context.workspace.status_text_set(None)
         redraw()
         return outcome if event.type == "ESC" or "FINISHED" in outcome else outcome | {"PASS_THROUGH"}
 
@@ -185,6 +188,8 @@ class JobOperator(Operator):
             if self._running is current:
                 cancel()
             context.window_manager.event_timer_remove(self._timer)
+            if context.workspace:
+                context.workspace.status_text_set(None)
 
 
 def _do_errands() -> float | None:

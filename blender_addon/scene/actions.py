@@ -65,7 +65,6 @@ def activate(obj: bpy.types.Object, action: bpy.types.Action | None) -> None:
 def make_room(scene: bpy.types.Scene, action: bpy.types.Action) -> None:
     """So that all of it plays."""
     scene.frame_end = max(scene.frame_end, int(action.frame_range[1] + 0.999))
-    scene.frame_set(scene.frame_current)
 
 
 def rig_habits(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:

@@ -68,7 +68,12 @@ def values_at(curve: bpy.types.FCurve, frames: "Array") -> "Array":
     keys = key_frames(curve)
     if len(keys) and not curve.modifiers:
         at = np.searchsorted(keys[:, 0], frames - 1e-2).clip(max=len(keys) - 1)
-        if len(keys) == 1 or np.abs(keys[at, 0] - frames).max() < 1e-2:
+        held = (
+            len(keys) <= 2
+            and np.ptp(keys[:, 1]) < 2e-6
+            and (len(keys) == 1 or curve.keyframe_points[0].interpolation == "LINEAR")
+        )
+        if held or np.abs(keys[at, 0] - frames).max() < 1e-2:
             return np.asarray(keys[at, 1])
     return np.array([curve.evaluate(frame) for frame in frames.tolist()], np.float32)
 

@@ -135,7 +135,7 @@ def test_comparing_finds_the_slow_gesture_and_the_extra_one():
     )
     rows = pb.compare(first, second, trees=(pb.segment(first), pb.segment(second).split(204, "gesture")))
     assert [n for n, row in enumerate(rows) if row.timing_differs] == [2]
-    assert [n for n, row in enumerate(rows) if row.grouping_differs] == [6]
+    assert (len(rows), rows[6].verdict, rows[0].verdict) == (8, "1 against 2 groups", "same")
 
 
 def test_names_stay_text_in_csv_json_and_svg(tmp_path):

@@ -1,6 +1,7 @@
 """Runs inside a real Blender window, from /io: a new user's first minute, by clicks, and then cancel and undo."""
 
 import os
+import shutil
 import subprocess
 import sys
 import traceback
@@ -39,23 +40,39 @@ def drag(start, end):
         yield 0.2
 
 
+def hovered():
+    area, region = sidebar()
+    with bpy.context.temp_override(window=window, area=area, region=region):
+        if bpy.ops.ui.copy_python_command_button.poll():
+            bpy.ops.ui.copy_python_command_button()
+            return bpy.context.window_manager.clipboard
+    return ""
+
+
 def press(operator):
     """Moves down the sidebar until Blender says that the button is under the pointer, and clicks it."""
-    area, region = sidebar()
+    region, command = sidebar()[1], f"bpy.ops.phrasebook.{operator}("
     for y in range(region.y + region.height - 14, region.y, -16):
         for x in (region.x + 0.3 * region.width, region.x + 0.7 * region.width):
-            yield from event("MOUSEMOVE", "NOTHING", x, y)
-            with bpy.context.temp_override(window=window, area=area, region=region):
-                if bpy.ops.ui.copy_python_command_button.poll():
-                    bpy.ops.ui.copy_python_command_button()
-                    if bpy.context.window_manager.clipboard.startswith(f"bpy.ops.phrasebook.{operator}("):
-                        break
-        else:
-            continue
-        yield from event("LEFTMOUSE", "PRESS", x, y)
-        yield from event("LEFTMOUSE", "RELEASE", x, y)
-        return
+            for _ in range(2):  # Blender leaves one button on the first move, and enters the next on the second
+                yield from event("MOUSEMOVE", "NOTHING", x + _, y)
+            if hovered().startswith(command):
+                yield from event("LEFTMOUSE", "PRESS", x, y)
+                yield from event("LEFTMOUSE", "RELEASE", x, y)
+                return
     raise AssertionError(f"no button for {operator}")
+
+
+def confirm():
+    """Presses Return in the file browser or the dialog that has just opened."""
+    yield 1.5
+    top = bpy.context.window_manager.windows[-1]
+    for kind, value in (("MOUSEMOVE", "NOTHING"), ("RET", "PRESS"), ("RET", "RELEASE")):
+        top.event_simulate(kind, value, x=500, y=400)
+        yield 0.1
+        if top not in bpy.context.window_manager.windows[:]:
+            break
+    yield from finished()
 
 
 def invoke(operator, **options):
@@ -105,13 +122,14 @@ def steps():
     yield 0.5
     assert (markers(), len(bpy.context.object.animation_data.nla_tracks)) == ([], 0), "one undo takes it all back"
     assert "groupings" not in bpy.context.object.animation_data.action["phrasebook_notes"]
-    yield from press("search")
-    yield from finished()
-    assert bpy.context.scene.phrasebook.search.results[0].words == "jump"
     yield from press("generate")
     yield from finished()
     assert markers() == ["run", "wave", "jump", "jump"]
     yield from screenshot("generated")
+    yield from press("search")
+    yield from finished()
+    assert bpy.context.scene.phrasebook.search.results[0].words == "jump"
+    yield from screenshot("found")
 
     pose = [bone.matrix_basis.copy() for bone in bpy.context.object.pose.bones]
     invoke("preview")
@@ -126,18 +144,28 @@ def steps():
     yield from finished()
     assert markers() == ["walk", "jump", "wave", "run"]
     bpy.context.scene.frame_set(112)
+    bpy.context.scene.phrasebook.library = str(
+        shutil.copy(bpy.context.scene.phrasebook.library, "/io/sample.phrasebook")
+    )
     yield from drag((area.x + 400, area.y - 1), (area.x + 400, area.y + 70))
     yield from screenshot("named")
+
+    yield from event("MOUSEMOVE", "NOTHING", 500, 400)
+    invoke("split_into_actions")
+    yield from confirm()
+    assert {"walk", "jump", "wave", "run"} <= set(bpy.data.actions.keys())
 
     bpy.ops.export_scene.fbx(
         filepath="/io/takes/Greeting.fbx", bake_anim_use_all_actions=False, bake_anim_use_nla_strips=False
     )
     bpy.context.scene.phrasebook.library = "/io/new.phrasebook"
-    bpy.ops.phrasebook.add_folder(directory="/io/takes")
+    invoke("add_folder", directory="/io/takes/")
+    yield from confirm()
     assert bpy.context.window_manager.phrasebook.clips["Greeting"].words == "Greeting", (
         "Blender itself imports in the background"
     )
     for interruption in ("ESC", "UNDO"):
+        sys.modules[f"{MODULE}.jobs.worker"].stop()  # a new worker takes long enough to be interrupted
         invoke("train")
         yield 0.1
         process = sys.modules[f"{MODULE}.jobs.worker"]._worker.process
@@ -146,6 +174,7 @@ def steps():
         )
         yield from finished()
         assert process.poll() is not None, interruption
+        assert not bpy.context.window_manager.phrasebook.trained
         bpy.context.scene.phrasebook.library = "/io/new.phrasebook"
     invoke("train")
     yield from screenshot("progress")

@@ -11,7 +11,8 @@ from ..motion import quaternions as quat
 from ..motion.kinematics import world_positions
 from ..motion.model import Motion
 from .model import Armature
-from .writing import Keys, keys_for
+from .reading import to_mode
+from .writing import Keys
 
 _Y_UP_TO_Z_UP = quat.about([1, 0, 0], np.pi / 2)
 _SHORTEST = 0.04  # metres: Blender deletes a bone that has no length
@@ -50,8 +51,14 @@ def bones_for(motion: Motion) -> Bones:
 
 def keys_for_built(motion: Motion, bones: Bones, armature: Armature, order: list[int]) -> Keys:
     """The take on the armature that was built from `bones`, whose bone n is the take's joint `order[n]`."""
-    rotations, skeleton = motion.rotations[:, order], armature.skeleton
-    rotations[..., :3] = quat.rotate(bones.upright.astype(np.float32), rotations[..., :3])
-    offsets = motion.offsets()[:, np.take(order, skeleton.sliding)]
-    translations = quat.rotate(bones.upright.astype(np.float32), offsets) * np.float32(bones.scale)
-    return keys_for(armature, Motion(skeleton, motion.fps, rotations, translations), skeleton.names)
+    # Nothing but its keys moves the new armature, so each bone's are the joint's own motion, seen in the bone's axes.
+    into_bones = quat.relative(quat.multiply(armature.to_y_up, armature.rest_turns), bones.upright)
+    turns, skeleton = motion.rotations[:, order], motion.skeleton
+    matrices = quat.rotate(into_bones[:, None], np.eye(3)).astype(np.float32)
+    turns[..., :3] = (turns[..., :3].swapaxes(0, 1) @ matrices).swapaxes(0, 1)
+    values = to_mode("QUATERNION", turns)
+    channels = {name: {"rotation_quaternion": values[:, bone]} for bone, name in enumerate(armature.names)}
+    for joint, slides in zip(skeleton.sliding, motion.translations.swapaxes(0, 1)):
+        bone = order.index(joint)
+        channels[armature.names[bone]]["location"] = (slides - skeleton.offsets[joint]) @ matrices[bone] * bones.scale
+    return Keys(channels, ())

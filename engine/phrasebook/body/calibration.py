@@ -161,4 +161,7 @@ class _Posture:
 
 def _frame(axes: tuple[Array, Array], to: tuple[Array, Array]) -> Array:
     """The rotation that takes the first axis exactly, and the second as nearly as it can, to the two directions."""
-    return quat.multiply(quat.from_axes(*to), quat.inverse(quat.from_axes(*axes)))
+    swing = quat.between(axes[0], to[0])
+    axis, second = quat.unit(to[0]), quat.rotate(swing, axes[1])
+    half = np.arctan2(quat.cross(second, to[1]) @ axis, second @ to[1]) / 2
+    return quat.multiply(np.append(axis * np.sin(half), np.cos(half)), swing)

@@ -67,7 +67,9 @@ def body_record(body: Body) -> dict[str, Any]:
 
 
 def body_from_record(record: dict[str, Any]) -> Body:
-    fields: dict[str, Any] = record | {field: tuple(record[field]) for field in ("joints", "parents", "watched", "mirror")}
+    fields: dict[str, Any] = record | {
+        field: tuple(record[field]) for field in ("joints", "parents", "watched", "mirror")
+    }
     fields["grouped"] = tuple(map(tuple, record["grouped"]))
     fields["legs"] = tuple(Limb(upper, lower, end, tuple(hinge)) for upper, lower, end, hinge in record["legs"])
     return Body(**fields)

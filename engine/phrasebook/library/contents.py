@@ -1,6 +1,6 @@
 """A store's contents in memory, read again only where the file has changed."""
 
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ..grouping.mixedness import Mixedness
 from ..motion.model import Motion
 from ..motion.records import motion_from_record
 from ..packing import pack, unpack
-from ..search.descriptors import Part, part_columns
+from ..search.descriptors import Describer, part_columns
 from ..search.windows import WordWindows
 from ..symbols.corpus import Clip, Corpus
 from ..symbols.model import Symbols
@@ -30,16 +30,12 @@ class Snapshot:
 
     def __init__(self, revision: object, corpus: Corpus) -> None:
         self.revision, self.corpus = revision, corpus
-        self._windows: dict[Part, WordWindows] = {}
+        self.windows = cache(lambda part: WordWindows(self.words, part_columns(corpus.body, part)))
+        self.describer = cache(lambda part: Describer(corpus, part_columns(corpus.body, part)))
 
     @cached_property
     def words(self) -> WordModel:
         return WordModel(self.corpus)
-
-    def windows(self, part: Part = "whole") -> WordWindows:
-        if part not in self._windows:
-            self._windows[part] = WordWindows(self.words, part_columns(self.corpus.body, part))
-        return self._windows[part]
 
 
 class Contents:

@@ -23,7 +23,7 @@ from ..motion.model import Motion, Skeleton
 from ..pictures.thumbnails import thumbnail
 from ..search.by_example import search_by_example
 from ..search.by_words import search_by_words
-from ..search.descriptors import Part, part_columns
+from ..search.descriptors import Part
 from ..search.hits import Hit
 from ..search.naming import name_motion, unnamed_kinds
 from ..synthesis.generate import generate, regenerate
@@ -133,7 +133,7 @@ class Library:
         """The library's words for a motion. What it does not know is left unnamed."""
         snapshot = self._contents.snapshot()
         seen = analyse(_motion(take), snapshot.corpus.body)
-        named = name_motion(snapshot.windows(), seen.signals.vector, seen.edges, seen.changes)
+        named = name_motion(snapshot.windows("whole"), seen.signals.vector, seen.edges, seen.changes)
         spans = [Span(span.word, seen.clock.in_take(span.start), seen.clock.in_take(span.end)) for span in named]
         return [span for span in spans if span.end > span.start]
 
@@ -161,16 +161,15 @@ class Library:
         else:
             signals = Signals(to_body(_motion(query), rig_for(query.skeleton, corpus.body)))
             examples = [signals.vector, *([mirrored_vector(corpus.body, signals.vector)] if mirrored else [])]
-            hits = search_by_example(
-                corpus, examples, quick_gesture_edges(signals), part_columns(corpus.body, part), top, per_clip
-            )
+            hits = search_by_example(snapshot.describer(part), examples, quick_gesture_edges(signals), top, per_clip)
         return [_match(snapshot, hit) for hit in hits]
 
     def unnamed(self, top: int = 10) -> list[UnnamedKind]:
         """The kinds of motion that no word covers, the most common first. `label` names one."""
         snapshot = self._contents.snapshot()
         kinds = [
-            (snapshot.corpus.in_take(kind.start, kind.end), kind) for kind in unnamed_kinds(snapshot.windows(), top)
+            (snapshot.corpus.in_take(kind.start, kind.end), kind)
+            for kind in unnamed_kinds(snapshot.windows("whole"), top)
         ]
         return [UnnamedKind(clip.name, start, end, kind.frames / FPS, kind.clips) for (clip, start, end), kind in kinds]
 

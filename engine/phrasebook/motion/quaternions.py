@@ -3,6 +3,8 @@
 Before 1.17, scipy's Rotation holds only a flat list of doubles: too slow and too large for frames by joints.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -17,7 +19,7 @@ def identity(*shape: int) -> Array:
 
 
 def dot(a: Array, b: Array) -> Array:
-    return np.asarray(np.einsum("...i,...i->...", a, b))
+    return np.asarray(a @ b if a.ndim == b.ndim == 1 else np.einsum("...i,...i->...", a, b))
 
 
 def length(vectors: Array) -> Array:
@@ -30,8 +32,8 @@ def unit(vectors: Array) -> Array:
 
 
 def cross(a: Array, b: Array) -> Array:
-    ax, ay, az, bx, by, bz = a[..., 0], a[..., 1], a[..., 2], b[..., 0], b[..., 1], b[..., 2]
-    return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], -1)
+    (ax, ay, az, *_), (bx, by, bz, *_) = _components(a), _components(b)
+    return _assembled(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
 
 
 def inverse(q: Array) -> Array:
@@ -40,12 +42,11 @@ def inverse(q: Array) -> Array:
 
 def multiply(a: Array, b: Array) -> Array:
     """The rotation that does `b`, then `a`."""
-    ax, ay, az, aw = a[..., 0], a[..., 1], a[..., 2], a[..., 3]
-    bx, by, bz, bw = b[..., 0], b[..., 1], b[..., 2], b[..., 3]
+    (ax, ay, az, aw), (bx, by, bz, bw) = _components(a), _components(b)
     x = aw * bx + ax * bw + ay * bz - az * by
     y = aw * by - ax * bz + ay * bw + az * bx
     z = aw * bz + ax * by - ay * bx + az * bw
-    return np.stack([x, y, z, aw * bw - ax * bx - ay * by - az * bz], -1)
+    return _assembled(x, y, z, aw * bw - ax * bx - ay * by - az * bz)
 
 
 def relative(a: Array, b: Array) -> Array:
@@ -81,10 +82,11 @@ def about(axis: ArrayLike, radians: ArrayLike) -> Array:
 
 def between(a: Array, b: Array) -> Array:
     """The least rotation that turns direction `a` into direction `b`."""
-    a, b = np.broadcast_arrays(unit(a), unit(b))
-    cosine = dot(a, b)[..., None]
-    square_to_a = cross(a, np.eye(3)[np.abs(a).argmin(-1)])
-    return unit(np.concatenate([np.where(cosine < 1e-9 - 1, square_to_a, cross(a, b)), 1 + cosine], -1))
+    a, b = unit(a), unit(b)
+    axis, cosine = cross(a, b), dot(a, b)[..., None]
+    if (opposite := cosine < 1e-9 - 1).any():
+        axis = np.where(opposite, cross(a, np.eye(3)[np.abs(a).argmin(-1)]), axis)
+    return unit(np.concatenate([axis, 1 + cosine], -1))
 
 
 def nearest(q: Array, to: Array) -> Array:
@@ -146,10 +148,18 @@ def from_matrix(matrices: Array) -> Array:
     return unit(np.stack([np.choose(largest, row) for row in products], -1))
 
 
-def from_axes(first: Array, second: Array) -> Array:
-    """The rotation that takes X to `first`, and Y as near to `second` as it can."""
-    third = cross(first, second)
-    return from_matrix(np.stack([first, cross(third, first), third], -1))
+def _components(values: Array) -> list[Any]:
+    """Of a single vector, plain floats: calibration does hundreds of these, and numpy's overhead would be all of it."""
+    return list(values.tolist()) if values.ndim == 1 else [values[..., axis] for axis in range(values.shape[-1])]
+
+
+def _assembled(*components: Any) -> Array:
+    if isinstance(components[0], float):
+        return np.array(components)
+    joined = np.empty((*components[0].shape, len(components)), components[0].dtype)
+    for axis, component in enumerate(components):
+        joined[..., axis] = component
+    return joined
 
 
 def _wrapped(radians: Array) -> Array:

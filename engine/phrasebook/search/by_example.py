@@ -5,17 +5,19 @@ import numpy as np
 from ..body.features import ROOT_COLUMNS
 from ..body.model import FPS
 from ..common import Array
+from ..motion import quaternions as quat
 from ..motion.warping import accumulate, distances, trace
 from ..symbols.corpus import Corpus, surroundings
 from ..symbols.hmms import Hmms
 from ..symbols.observations import gestures
-from .descriptors import SAMPLES, describe_ranges, pose_weights, sample_frames
-from .hits import Hit, best_ranges, range_keys
+from .descriptors import SAMPLES, Describer, describe_ranges, pose_weights, sample_frames
+from .hits import Hit, best_ranges, key_ranges, range_keys
 
 _SHORT_LIST = 400  # clips
 _PLACES_IN_A_CLIP = 4
-_FITTED = 40  # ranges whose ends are fitted to the example frame by frame
-_MOST_GESTURES = 24  # of a long example, which stand for it in the short list
+_WINDOWS = 64
+_FITTED = 20  # ranges whose ends are fitted to the example frame by frame
+_MOST_GESTURES = 12  # of a long example, which stand for it in the short list
 _WHOLE = 1.9  # an activity or a clip up to this many times the example's length is also tried whole
 _CONTEXT = 0.6  # how much the rest of its activity counts against a range
 _NEIGHBOURS, _SPREADS = 6, 3
@@ -23,11 +25,9 @@ _COMPARED = 128  # ranges that share their evidence
 _HALF_SCORE = 1.85  # the distance past which two ranges are different moves
 
 
-def search_by_example(
-    corpus: Corpus, examples: list[Array], edges: Array, columns: Array, top: int, per_clip: int
-) -> list[Hit]:
+def search_by_example(describer: Describer, examples: list[Array], edges: Array, top: int, per_clip: int) -> list[Hit]:
     """`examples` are the recognition vector and, if wanted, its mirror image's. `edges` part its gestures."""
-    found = [_candidates(corpus, example, edges, columns, top, per_clip) for example in examples]
+    corpus, found = describer.corpus, [_candidates(describer, example, edges, top, per_clip) for example in examples]
     starts, ends, rows, gaps = (np.concatenate(parts) for parts in zip(*found))
     mirrored = np.arange(len(starts)) >= len(found[0][0])
     kept = np.array(best_ranges(corpus, starts, ends, gaps, max(top, _COMPARED), per_clip))
@@ -41,43 +41,38 @@ def search_by_example(
     ]
 
 
-def _candidates(
-    corpus: Corpus, example: Array, edges: Array, columns: Array, top: int, per_clip: int
-) -> tuple[Array, ...]:
-    length, wanted = len(example), describe_ranges(example, np.array([0]), np.array([len(example)]), columns)
-    middles = _by_symbols(corpus, example, edges, columns, max(top, _SHORT_LIST), max(per_clip, _PLACES_IN_A_CLIP))
-    clips, activities = corpus.clip_at(middles), np.searchsorted(corpus.activity_edges, middles, "right")
-    first, last = corpus.starts[clips], corpus.starts[clips + 1]
-    starts = np.maximum(np.minimum(middles - length // 2, last - length), first)
-    windows = np.column_stack([starts, np.minimum(starts + length, last)])
-    wholes = np.vstack(
-        [np.column_stack([first, last]), corpus.activity_edges[np.column_stack([activities - 1, activities])]]
-    )
-    spans = np.diff(wholes)[:, 0]
-    wholes = wholes[(spans <= _WHOLE * length) & (spans * _WHOLE >= length)]
-    ranges = np.vstack([windows[last - first > 1.2 * length], windows[last - first <= length], wholes])
-    starts, ends = _distinct(np.vstack([ranges, np.column_stack(surroundings(corpus.activity_edges, *ranges.T))]))
-    rows = describe_ranges(corpus.frames, starts, ends, columns)
-    gaps = np.linalg.norm(rows - wanted, axis=1)
-    keys = range_keys(starts, ends)
+def _candidates(describer: Describer, example: Array, edges: Array, top: int, per_clip: int) -> tuple[Array, ...]:
+    """Starts, ends, descriptors and distances."""
+    corpus, columns, length = describer.corpus, describer.columns, len(example)
+    wanted = describe_ranges(example, np.array([0]), np.array([length]), columns)
 
-    def in_context(starts: Array, ends: Array, own: Array) -> Array:
+    def judged(starts: Array, ends: Array) -> tuple[Array, ...]:
         """A range that is only a piece of some other move, as raising a hand is of waving, counts for less."""
-        around = range_keys(*surroundings(corpus.activity_edges, starts, ends))
-        at = np.searchsorted(keys, around).clip(max=len(keys) - 1)
-        return np.asarray(
-            own ** (1 - _CONTEXT) * np.maximum(own, np.where(keys[at] == around, gaps[at], 0)) ** _CONTEXT
-        )
+        rows, (first, last) = describer.rows(starts, ends), surroundings(corpus.activity_edges, starts, ends)
+        gaps, piece = quat.length(rows - wanted), last - first > ends - starts
+        around = quat.length(describer.rows(first[piece], last[piece]) - wanted)
+        gaps[piece] = gaps[piece] ** (1 - _CONTEXT) * np.maximum(gaps[piece], around) ** _CONTEXT
+        return starts, ends, rows, gaps
 
-    judged = np.where(np.isin(keys, range_keys(*ranges.T)), in_context(starts, ends, gaps), np.inf)
-    parts = np.flatnonzero((ends - starts < np.diff(corpus.starts)[corpus.clip_at(starts)]) & (judged < np.inf))
-    parts = parts[np.argsort(judged[parts])[:_FITTED]]
-    if len(parts):
-        more = _distinct(_fitted(corpus, example, starts[parts], ends[parts], pose_weights(columns)))
-        more_rows = describe_ranges(corpus.frames, *more, columns)
-        judged = np.r_[judged, in_context(*more, np.linalg.norm(more_rows - wanted, axis=1))]
-        starts, ends, rows = np.r_[starts, more[0]], np.r_[ends, more[1]], np.vstack([rows, more_rows])
-    return tuple(values[judged < np.inf] for values in (starts, ends, rows, judged))
+    middles = _by_symbols(corpus, example, edges, columns, max(top, _SHORT_LIST), max(per_clip, _PLACES_IN_A_CLIP))
+    clips, after = corpus.clip_at(middles), np.searchsorted(corpus.activity_edges, middles, "right")
+    first, last = corpus.starts[clips], corpus.starts[clips + 1]
+    opening, closing = corpus.activity_edges[after - 1], corpus.activity_edges[after]
+    # Windows of the example's length are tried where the symbols fit best, and where the whole activity does.
+    promise = np.argsort(quat.length(describer.rows(opening, closing) - wanted))
+    tried = np.union1d(np.arange(min(max(top * per_clip, _WINDOWS), len(middles))), promise[:_WINDOWS])
+    starts = np.maximum(np.minimum(middles - length // 2, last - length), first)
+    windows = np.column_stack([starts, np.minimum(starts + length, last)])[tried]
+    wholes = np.column_stack([np.r_[first, opening], np.r_[last, closing]])
+    fitting = np.abs(np.log(np.diff(wholes)[:, 0] / length)) <= np.log(_WHOLE)
+    starts, ends, _, gaps = found = judged(*_distinct(np.vstack([windows, wholes[fitting]])))
+
+    parts = np.flatnonzero(ends - starts < np.diff(corpus.starts)[corpus.clip_at(starts)])
+    parts = parts[np.argsort(gaps[parts])[:_FITTED]]
+    if not len(parts):
+        return found
+    more = judged(*_distinct(_fitted(corpus, example, starts[parts], ends[parts], pose_weights(columns))))
+    return tuple(np.concatenate(pair) for pair in zip(found, more))
 
 
 def _by_symbols(corpus: Corpus, example: Array, edges: Array, columns: Array, clips: int, per_clip: int) -> Array:
@@ -145,7 +140,7 @@ def _fitted(corpus: Corpus, example: Array, starts: Array, ends: Array, weights:
 
 
 def _distinct(ranges: Array) -> tuple[Array, Array]:
-    return np.divmod(np.unique(range_keys(*ranges.T)), 1 << 28)
+    return key_ranges(np.unique(range_keys(*ranges.T)))
 
 
 def _shared(gaps: Array, rows: Array) -> Array:

@@ -11,11 +11,13 @@ import numpy as np
 from ..body.features import ROOT_COLUMNS, lower_body_columns
 from ..body.model import FPS, Body
 from ..common import Array, PhrasebookError
+from ..symbols.corpus import Corpus
+from .hits import key_ranges, range_keys
 
 Part = Literal["whole", "upper", "lower"]
 SAMPLES = 24
 _COURSE_POINTS = 6
-_BATCH = 512
+_BATCH = 128
 _TRAVEL = [0, 1, 5]
 _TRAVEL_WEIGHTS = np.array([0.8, 0.8, 1.4], np.float32)
 _POSE_WEIGHTS = np.array([0, 0, 2, 0.7, 0.7, 0], np.float32)  # of the root's columns
@@ -48,6 +50,25 @@ def describe_ranges(frames: Array, starts: Array, ends: Array, columns: Array, i
     return np.vstack(
         [_described(frames, starts[n : n + _BATCH], ends[n : n + _BATCH], columns, in_order) for n in batches]
     )
+
+
+class Describer:
+    """Describes ranges of a corpus, and remembers its whole clips and activities, which every search tries."""
+
+    def __init__(self, corpus: Corpus, columns: Array) -> None:
+        self.corpus, self.columns = corpus, columns
+        self._keys = np.union1d(
+            *(range_keys(edges[:-1], edges[1:]) for edges in (corpus.starts, corpus.activity_edges))
+        )
+        self._rows = describe_ranges(corpus.frames, *key_ranges(self._keys), columns)
+
+    def rows(self, starts: Array, ends: Array) -> Array:
+        keys = range_keys(starts, ends)
+        at = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+        rows, new = self._rows[at], self._keys[at] != keys
+        if new.any():
+            rows[new] = describe_ranges(self.corpus.frames, starts[new], ends[new], self.columns)
+        return np.asarray(rows)
 
 
 def _described(frames: Array, starts: Array, ends: Array, columns: Array, in_order: bool) -> Array:

@@ -21,6 +21,10 @@ def range_keys(starts: Array, ends: Array) -> Array:
     return np.asarray(starts.astype(np.int64) << 28 | ends)
 
 
+def key_ranges(keys: Array) -> tuple[Array, Array]:
+    return np.divmod(keys, 1 << 28)
+
+
 def best_ranges(corpus: Corpus, starts: Array, ends: Array, costs: Array, top: int, per_clip: int) -> list[int]:
     """The cheapest ranges, in order, with no two that overlap and at most `per_clip` in a clip."""
     order, clips = np.argsort(costs, kind="stable"), corpus.clip_at(starts)
