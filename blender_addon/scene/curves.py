@@ -91,7 +91,7 @@ def write_curves(
     keys, linear = np.empty((len(frames), 2), np.float32), np.full(len(frames), _LINEAR, np.int32)
     keys[:, 0] = frames
     for done, ((path, index, group), column) in enumerate(values.items()):
-        keys[:, 1] = column
+        keys[:, 1] = column.round(9)  # without the rounding noise about zero, which differs from run to run
         # A channel that never changes needs only its ends, which keep the action's length.
         used = keys[[0, -1]] if len(keys) > 2 and np.ptp(keys[:, 1]) < 2e-6 else keys
         curve = holder.fcurves.new(path, index=index)

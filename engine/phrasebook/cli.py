@@ -1,6 +1,7 @@
 """The `phrasebook` command."""
 
 import argparse
+import io
 import json
 import sys
 from collections.abc import Callable, Sequence
@@ -24,6 +25,8 @@ class Output(NamedTuple):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that lacks a label's letters must not stop the command
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         output = options.run(options)
     except pb.PhrasebookError as error:

@@ -159,7 +159,15 @@ def check_carried(obj, name, hinges):
     for limb, own in hinges.items():
         carried = hinge_in_bone(points, turns, limb, limb[0])
         assert not len(carried) or twist_error(carried, own) < 10, limb
-    return points
+    made = points_of(
+        pb.transfer(source(name), finish(addon("scene.actions").rig_habits(obj, bpy.context.scene)), plant=False).motion
+    )
+    for role, places in points.items():  # Blender puts every joint, toes and head too, where the engine meant it
+        ours, meant = (
+            np.linalg.norm(p - q["hips"], axis=1) / np.linalg.norm(q["left_shin"] - q["left_thigh"], axis=1)
+            for p, q in ((places, points), (made[role], made))
+        )
+        assert ours == pytest.approx(meant, abs=0.05), role
 
 
 def floor_under(obj):

@@ -35,8 +35,9 @@ def test_the_papers_walk_has_steps_below_and_a_pair_of_steps_above():
     [("abcdefgh", [[4], [2, 4, 6]]), ("abcdefghi", [[3, 6]]), ("abcdefabc", [[3, 6]])],
     ids=["binary", "ternary", "A-B-A"],
 )
-def test_routines_give_their_known_trees(letters, levels):
-    tree = pb.segment(routine(letters, straight=True), pb.PAPER)
+@pytest.mark.parametrize("seed", range(4))
+def test_routines_give_their_known_trees(letters, levels, seed):
+    tree = pb.segment(routine(letters, straight=True, seed=seed), pb.PAPER)
     assert in_gestures(tree, tree.depth) == list(range(1, len(letters)))
     assert [in_gestures(tree, level + 1) for level in range(len(levels))] == levels
 

@@ -13,25 +13,30 @@ from phrasebook.sample.figure import synthetic_skeleton
 GESTURE_FRAMES = 30
 
 
-def routine(letters, straight=False):
+def routine(letters, straight=False, seed=0):
     """One second for each letter: a stroke that comes to rest, the same for the same letter.
 
-    It goes round, or else `straight` out and back, in the two events of constant direction that the paper assumes.
+    It goes round, or else along three `straight` lines, which are the events that the paper assumes. Each letter's is
+    the last one's, turned by a fixed angle, so no boundary is stronger than another and the form alone gives the tree.
     """
     skeleton, time = synthetic_skeleton(), np.arange(GESTURE_FRAMES)[:, None, None] / GESTURE_FRAMES
-    turn = 2 * np.pi * ease(time)
-    along, aside = (np.maximum(2 - np.abs(4.3 * time - 2.15), 0), 0) if straight else (1 - np.cos(turn), np.sin(turn))
-    strokes = [np.random.default_rng(ord(letter)).normal(0, 0.2, (2, len(skeleton), 3)) for letter in letters]
-    angles = np.concatenate([out * along + across * aside for out, across in strokes])
-    angles[:, 0] = 0
-    for name, hinge in (
-        ("left_forearm", [0, -1, 0]),
-        ("right_forearm", [0, 1, 0]),
-        ("left_shin", [1, 0, 0]),
-        ("right_shin", [1, 0, 0]),
-    ):
-        angles[:, skeleton.names.index(name)] = (1 + angles[:, skeleton.names.index(name), :1]) * hinge
-    return replace(skeleton.at_rest(len(angles)), rotations=quat.exp(angles).astype(np.float32)).with_own_habits()
+    corners, turn = [0, 1 / 30, 10 / 30, 20 / 30, 29 / 30], 2 * np.pi * ease(time)
+    along = np.interp(time, corners, [0, 0, 2, 2, 0]) if straight else 0.6 * (1 - np.cos(turn))
+    aside = np.interp(time, corners, [0, 0, 1.3, -1.3, 0]) if straight else 0.9 * np.sin(turn)
+    moving = [
+        joint
+        for joint, name in enumerate(skeleton.names)
+        if name.endswith(("spine", "neck", "_arm", "hand", "thigh", "foot"))
+    ]
+    random = np.random.default_rng(seed)
+    (out, other), angles = (
+        quat.unit(random.normal(size=(2, len(moving), 3))),
+        random.uniform(0.7, 5.6, (len(moving), 1)),
+    )
+    ways = [quat.rotate(quat.exp(out * angles * ord(letter)), quat.unit(np.cross(out, other))) for letter in letters]
+    rotations = quat.identity(len(letters) * GESTURE_FRAMES, len(skeleton))
+    rotations[:, moving] = quat.exp(0.35 * np.concatenate([out * along + across * aside for across in ways]))
+    return replace(skeleton.at_rest(len(rotations)), rotations=rotations.astype(np.float32)).with_own_habits()
 
 
 def points_of(motion):

@@ -174,7 +174,7 @@ def steps():
         )
         yield from finished()
         assert process.poll() is not None, interruption
-        assert not bpy.context.window_manager.phrasebook.trained
+        assert not sys.modules[f"{MODULE}.engine"].Library("/io/new.phrasebook").info().trained
         bpy.context.scene.phrasebook.library = "/io/new.phrasebook"
     invoke("train")
     yield from screenshot("progress")

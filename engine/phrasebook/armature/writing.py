@@ -207,10 +207,12 @@ class _Solver:
 
     def _constrained(self, bone: int, constraint: Constraint) -> _Pose:
         armature, pose, target = self.armature, self.poses[bone], self._pose(constraint.target)
+        # A copy of a bone that lies elsewhere at rest is some finer device, which leaves this one where it is.
+        coincide = np.allclose(armature.rest[bone], armature.rest[constraint.target], atol=1e-4)
         if constraint.kind == "ARMATURE":
             moved = target.head + quat.rotate(target.turn, pose.head - armature.heads[constraint.target])
             wanted = _Pose(quat.multiply(target.turn, pose.turn), moved)
-        elif constraint.kind in ("COPY_ROTATION", "COPY_TRANSFORMS"):
+        elif constraint.kind == "COPY_ROTATION" or (constraint.kind == "COPY_TRANSFORMS" and coincide):
             alike = quat.multiply(armature.rest_turns[constraint.target], quat.inverse(armature.rest_turns[bone]))
             wanted = _Pose(
                 quat.multiply(target.turn, alike), target.head if constraint.kind == "COPY_TRANSFORMS" else pose.head

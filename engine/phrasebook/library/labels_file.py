@@ -92,6 +92,8 @@ def _read_row(place: str, header: list[str], cells: list[str], delimiter: str, l
 def _frame(place: str, text: str) -> int:
     if whole := re.fullmatch(r"\+?(\d{1,9})(?:[.,]0{1,2})?", text):
         return int(whole[1])
+    if re.fullmatch(r"\d(\.\d{1,9})?[eE]\+?0?\d", text) and float(text).is_integer():
+        return int(float(text))
     raise PhrasebookError(
         f'{place} has "{text[:20]}" as a start or an end: give both as whole frame numbers, with no separators.'
     )
