@@ -136,3 +136,11 @@ def test_cmu_finds_runs_by_word_and_by_example(cmu):
         assert all("run" in words for words in words_of(cmu, cmu.search(query, top=8)))
     assert all("stand up" in words for words in words_of(cmu, cmu.search("stood up", top=5)))
     assert all("left" in words for words in words_of(cmu, cmu.search("turn left", top=8)))
+
+
+@pytest.mark.parametrize("frames", [1, 2, 12])
+def test_a_library_of_one_moment_still_answers(library, walk, frames):
+    library.add(walk[20 : 20 + frames], "step")
+    library.train()
+    assert library.search(walk)[0].clip == library.search(walk[:1])[0].clip == library.search("step")[0].clip == "take"
+    assert [span.word for span in library.generate("step twice", walk).spans] == ["step", "step"]

@@ -18,6 +18,7 @@ from ..symbols.observations import observations
 from .track import Track
 from .trajectory import likeliest_trajectory
 
+_JITTER = 0.018 * FPS  # capture noise is shorter than this, and no move is
 _MOST_SHIFT = 0.6  # radians, or leg lengths: a state's mean moves no further from the guide's
 _TEMPO_SPREAD = 0.08  # of log duration, at full variety
 _POSE_SPREAD = 0.3  # of each number's own spread in the move, at full variety
@@ -86,7 +87,9 @@ def perform(
     shifts = likeliest_trajectory(
         share * chain.shifts[states], share * chain.delta_shifts[states], chain.precisions[states]
     )
-    varied = track.with_vector(vector + shifts + wander)
+    track = track.softened(_JITTER)
+    moved = track.vector + shifts + wander
+    varied = track.towards(moved)
 
     durations = np.exp(
         smoothed(
@@ -97,8 +100,7 @@ def perform(
     # A mean of two performances moves less than either, so their spread is put back.
     wanted = track.energy.mean() * np.exp(share * chain.gain) * durations.mean()
     gain = np.clip(wanted / (varied.energy.mean() + 1e-9), 0.95, 1.12)
-    vector = vector + shifts + wander
-    return track.with_vector(vector.mean(0) + (vector - vector.mean(0)) * gain), durations
+    return track.towards(moved.mean(0) + (moved - moved.mean(0)) * gain), durations
 
 
 def _aligned(guide: Track, partner: Track, edges: Array) -> tuple[Array, Array, Array]:

@@ -105,6 +105,8 @@ class Plan:
             pins[len(lengths)] = frames - tail + _GAP_GUESS
         for (first, start), (last, end) in zip(pins.items(), list(pins.items())[1:]):
             inside = range(first, last)
+            if sum(lengths[n] or 0 for n in inside) > end - start:
+                raise PhrasebookError("The sentence's own durations exceed the time that it is given: shorten them.")
             free = [n for n in inside if lengths[n] is None and n in self.moves] or [
                 n for n in inside if n in self.moves
             ]

@@ -11,7 +11,7 @@ from ..body.model import FPS, UP, Body, BodyMotion
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.kinematics import world_rotations
-from ..motion.sampling import rate_of_change, rotations_at, values_at
+from ..motion.sampling import ease, rate_of_change, rotations_at, smoothed, values_at
 
 SIDEWAYS, FORWARD, TURN, HEIGHT = range(4)
 _ROOT_WEIGHTS = np.array([0.3, 0.3, 0.1, 2], np.float32)  # to the scale of a limb's position
@@ -64,9 +64,15 @@ class Track:
         """How much the limbs move at each frame."""
         return quat.length(self.outline[:, len(outline_weights(self.body)[0]) :])
 
-    def with_vector(self, vector: Array) -> "Track":
-        turns = quat.exp(vector[:, :-4].reshape(len(self), -1, 3).astype(np.float32))
+    def towards(self, vector: Array) -> "Track":
+        """With this vector, but for joints near half a turn, as in a cartwheel: there an exp-map flips."""
+        old, new = (values[:, :-4].reshape(len(self), -1, 3).astype(np.float32) for values in (self.vector, vector))
+        turns = quat.exp(old + (new - old) * ease(np.pi - quat.length(old))[..., None])
         return replace(self, pose=quat.multiply(self.body.mid_range.astype(np.float32), turns), root=vector[:, -4:])
+
+    def softened(self, sigma_frames: float) -> "Track":
+        pose = quat.unit(smoothed(quat.continuous(self.pose), sigma_frames))
+        return replace(self, pose=pose, root=smoothed(self.root, sigma_frames))
 
     def at(self, frames: Array) -> "Track":
         """Played through these fractional frames, over the same ground."""
