@@ -1,6 +1,7 @@
 """New actions from words."""
 
 import secrets
+import textwrap
 from dataclasses import astuple, replace
 from typing import Any
 
@@ -57,7 +58,9 @@ def _keep(
         "bones": made.bones,
     }
     notes |= {"in_place": made.in_place, "loop": made.loop}
-    action = yield from action_from(notes["prompt"][:56], obj, made, notes["start"], scene, generated=notes)
+    action = yield from action_from(
+        textwrap.shorten(notes["prompt"], 56, placeholder="..."), obj, made, notes["start"], scene, generated=notes
+    )
     if made.loop:
         action.use_frame_range, action.use_cyclic = True, True
         action.frame_start, action.frame_end = notes["start"], notes["start"] + len(made.motion) - 1
@@ -130,7 +133,7 @@ class PHRASEBOOK_OT_generate(JobOperator):
         _show(context, obj, actions[0])
         for note in made.notes:
             self.report({"WARNING"}, note)
-        return f"Made {actions[0].name}, with seed {seed}"
+        return f'Made "{actions[0].name}", with seed {seed}'
 
     def _timing(self, scene: bpy.types.Scene) -> tuple[str, int, dict[str, Any]]:
         """The words, the first frame, and the Shot's times."""

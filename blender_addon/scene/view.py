@@ -43,7 +43,8 @@ def refresh(context: bpy.types.Context, strips: bool = True) -> None:
         rows = [(group.label, placed.frame(group.start), placed.frame(group.end), group.letter) for group in groups]
     elif made := read_notes(holder).get("generated"):
         rows = [
-            (word, round(made["start"] + start), round(made["start"] + end), "") for word, start, end in made["spans"]
+            (phrase, round(made["start"] + start), round(made["start"] + end), "")
+            for phrase, (_, start, end) in zip(made["phrases"], made["spans"])
         ]
     settings.groups.clear()
     for label, start, end, letter in rows if placed else ():

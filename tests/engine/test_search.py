@@ -144,3 +144,14 @@ def test_a_library_of_one_moment_still_answers(library, walk, frames):
     library.train()
     assert library.search(walk)[0].clip == library.search(walk[:1])[0].clip == library.search("step")[0].clip == "take"
     assert [span.word for span in library.generate("step twice", walk).spans] == ["step", "step"]
+
+
+def test_loose_labels_lend_no_names_by_chance(cmu):
+    exercises = pb.read_bvh(data("takes/14_06.bvh"))  # the library has almost none of them
+    assert sum(span.end - span.start for span in cmu.describe(exercises)) < len(exercises) / 3
+    assert cmu.describe(pb.read_bvh(data("takes/86_10.bvh")))[0].word == "walk"
+
+
+def test_an_unknown_compound_suggests_its_move(cmu):
+    with pytest.raises(pb.PhrasebookError, match='"sit down": try sit'):
+        cmu.search("sit down")

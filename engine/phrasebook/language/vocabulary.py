@@ -62,7 +62,8 @@ class Vocabulary:
     def unknown(self, word: str) -> PhrasebookError:
         if not self.counts:
             return PhrasebookError(f'The library has no words yet, so none for "{word}": label some clips first.')
-        near = difflib.get_close_matches(word.lower(), self.counts, 3, 0.6)
+        near = [self.spelling[part] for part in sorted(_parts(stem(word.replace(" ", "_")))) if part in self.moves]
+        near = near or difflib.get_close_matches(word.lower(), self.counts, 3, 0.6)
         common = sorted((self.spelling[key] for key in self.moves), key=lambda known: (-self.counts[known], known))[:5]
         advice = (
             f"try {' or '.join(near)}" if near else f"label a clip with it, or use words such as {', '.join(common)}"

@@ -15,6 +15,10 @@ from .windows import FAMILIAR, SCALES, WordWindows, nearest_gap, window_ranges
 _CONTEXT = 0.5
 _SWITCH = 0.5  # what a change of word costs inside an activity, in distance times seconds
 _SWITCH_AT_CHANGE = 0.05
+_SOFTNESS = 0.1  # examples within about this distance of the nearest add their votes to it
+_STANDS_OUT = 0.82  # a word must be this much nearer than the one that comes _RIVAL places behind the nearest
+_RIVAL = 3
+_SURE = 0.9  # this near, it need not stand out: the others are its synonyms
 _KIND_SAMPLE = 4000  # windows that are clustered
 _SAME_KIND = 1.5
 
@@ -35,10 +39,14 @@ def name_motion(windows: WordWindows, vector: Array, edges: Array, changes: Arra
     first_use = {occurrence.move.keys[0]: use for use, occurrence in reversed(list(enumerate(words.occurrences)))}
     keys = np.array([words.occurrences[use].move.keys[0] for use in windows.example_uses])
     gaps = np.full((len(rows), len(first_use) + 1), FAMILIAR)
+    # Each labelled stretch has one vote, or a long and varied one would have a window like anything.
+    votes = 1 / np.bincount(windows.example_uses)[windows.example_uses]
     for column, key in enumerate(first_use):
-        near = nearest_gap(rows, windows.examples[keys == key])
+        apart = distances(rows, windows.examples[keys == key])
+        near = apart.min(1)
+        voted = near - _SOFTNESS * np.log(np.exp((near[:, None] - apart) / _SOFTNESS) @ votes[keys == key])
         refused = nearest_gap(rows, windows.describe(windows.corpus.frames, *windows.rejections({key}).T))
-        gaps[:, column] = np.where(refused < near, 2 * FAMILIAR, np.minimum(near, 2 * FAMILIAR))
+        gaps[:, column] = np.where(refused < near, 2 * FAMILIAR, np.minimum(voted, 2 * FAMILIAR))
     # A short window of almost anything is like some word, so it is judged with the activity that it is part of.
     gaps += _CONTEXT * np.maximum(
         gaps[np.searchsorted(range_keys(starts, stops), range_keys(*surroundings(activities, starts, stops)))] - gaps, 0
@@ -49,7 +57,7 @@ def name_motion(windows: WordWindows, vector: Array, edges: Array, changes: Arra
     costs = np.full((len(middles), gaps.shape[1]), 2 * FAMILIAR)
     for start, stop, row in zip(*np.searchsorted(middles, [starts, stops]), gaps + 0.3 * astride[:, None]):
         np.minimum(costs[start:stop], row, out=costs[start:stop])
-    costs[:, -1] = FAMILIAR
+    costs[:, -1] = _cost_of_no_name(costs[:, :-1])
     path = _cheapest_path(costs * np.diff(edges)[:, None] / FPS, np.where(changes[:-1] > 0, _SWITCH_AT_CHANGE, _SWITCH))
     bounds = [0, *(np.flatnonzero(np.diff(path)) + 1).tolist(), len(path)]
     names = [words.vocabulary.spelling.get(key, words.occurrences[use].move.word) for key, use in first_use.items()]
@@ -84,6 +92,13 @@ def unnamed_kinds(windows: WordWindows, top: int) -> list[Kind]:
         kinds.append(Kind(int(starts[open_[centre]]), int(ends[open_[centre]]), int(frames[members].sum()), clips))
         frames[members] = 0
     return sorted(kinds, key=lambda kind: -kind.frames)
+
+
+def _cost_of_no_name(costs: Array) -> Array:
+    """Among many words, some are always fairly near by chance."""
+    if costs.shape[1] <= _RIVAL:
+        return np.full(len(costs), FAMILIAR)
+    return np.asarray(np.clip(_STANDS_OUT * np.sort(costs)[:, _RIVAL], _SURE, FAMILIAR))
 
 
 def _cheapest_path(costs: Array, switches: Array) -> Array:
