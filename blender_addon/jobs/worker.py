@@ -19,6 +19,7 @@ T = TypeVar("T")
 Job = Generator[tuple[float, str] | None, None, T]
 
 _ADDON = Path(__file__).parent.parent
+_WORKING = (0.0, "Working")
 _IMPORTER = """
 import importlib, importlib.util, os, sys
 spec = importlib.util.spec_from_file_location("phrasebook_importer", {path!a})
@@ -74,11 +75,13 @@ def call(name: str, *arguments: Any, library: str = "", **options: Any) -> Job[A
     worker, bone_maps = _worker, all_bone_maps() if "add" in name else {}
     request = Path(worker.folder.name, str(next(worker.numbers)))
     answer, log = Path(f"{request}.answer"), Path(f"{request}.progress")
-    request.write_bytes(
-        engine.encode(
-            {"call": name, "arguments": arguments, "options": options, "library": library, "bone_maps": bone_maps}
-        )
+    yield _WORKING  # a long take is slow to pack and to write, so the window may have a turn before each
+    packed = engine.encode(
+        {"call": name, "arguments": arguments, "options": options, "library": library, "bone_maps": bone_maps}
     )
+    yield _WORKING
+    request.write_bytes(packed)
+    del packed
     assert worker.process.stdin
     with log.open("a+", encoding="utf-8") as progress:
         worker.process.stdin.write(json.dumps(str(request)).encode() + b"\n")
