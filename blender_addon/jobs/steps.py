@@ -70,9 +70,7 @@ def show_report(title: str, lines: list[str]) -> None:
     """In the panel, until the user closes it."""
     session = session_of(bpy.context)
     session.report_title = title
-    session.report.clear()
-    for line in lines:
-        session.report.add().name = line
+    list_lines(session.report, [(line, False) for line in lines])
 
 
 def refresh_library(scene: bpy.types.Scene) -> Job[None]:
@@ -106,7 +104,12 @@ def refresh_understanding(scene: bpy.types.Scene) -> Job[None]:
             ]
     except engine.PhrasebookError as error:
         lines = [(str(error), True)]
-    session.understanding.clear()
+    list_lines(session.understanding, lines)
+
+
+def list_lines(items: Any, lines: list[tuple[str, bool]]) -> None:
+    """Each with whether it is a problem."""
+    items.clear()
     for text, is_problem in lines:
-        item = session.understanding.add()
+        item = items.add()
         item.name, item.is_problem = text, is_problem

@@ -19,7 +19,7 @@ from ..jobs.steps import (
 )
 from ..jobs.worker import Job, call, importer
 from ..properties import session_of, settings_of
-from ..scene.armatures import require_armature
+from ..scene.armatures import all_armatures, require_armature
 from ..scene.bone_maps import user_folder
 from ..scene.source import playing, sources_in_file
 from ..scene.takes import as_take
@@ -82,7 +82,7 @@ class PHRASEBOOK_OT_add_all_actions(LibraryChange):
 
     def change(self, context: Any) -> Job[str]:
         takes = []
-        for source in sources_in_file([obj for obj in bpy.data.objects if obj.type == "ARMATURE"]):
+        for source in sources_in_file(all_armatures()):
             takes.append(as_take(source, (yield from captured(source, context.scene))))
         if not takes:
             raise engine.PhrasebookError("This file has no action of an armature: import some first.")

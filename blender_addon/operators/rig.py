@@ -6,6 +6,7 @@ from bpy.props import EnumProperty
 
 from .. import engine
 from ..jobs.running import JobOperator
+from ..jobs.steps import list_lines
 from ..jobs.worker import Job, call
 from ..properties import session_of
 from ..scene.actions import rig_habits
@@ -26,11 +27,8 @@ def refresh_rig(context: Any) -> Job[str]:
     lines = [(f"A human, {origin}" if report.human else f"A creature with a body of its own, {origin}", False)]
     lines += [(f"In doubt, because {doubt}: check the map and confirm it", True) for doubt in report.doubts]
     lines += [(f"It does without: {', '.join(report.missing).replace('_', ' ')}", False)] * bool(report.missing)
-    session.rig_verdict.clear()
+    list_lines(session.rig_verdict, lines)
     session.roles.clear()
-    for text, is_problem in lines:
-        item = session.rig_verdict.add()
-        item.name, item.is_problem = text, is_problem
     for role in engine.HUMAN_WITH_FINGERS.joints:
         item = session.roles.add()
         item.name, item.bone = role, report.roles.get(role, "")

@@ -12,7 +12,7 @@ from ..jobs.steps import ask_library, captured, rate_remark, show_report
 from ..jobs.worker import Job, call
 from ..properties import settings_of
 from ..scene import view
-from ..scene.armatures import describe, pose_bones, require_armature
+from ..scene.armatures import all_armatures, describe, pose_bones, require_armature
 from ..scene.curves import slots_in
 from ..scene.groupings import Placed, grouping_of, holder_of, store_analysis, store_grouping
 from ..scene.markers import users_markers
@@ -44,10 +44,6 @@ def _segment(source: Source, scene: bpy.types.Scene) -> Job["engine.Motion"]:
     return motion
 
 
-def _armatures() -> list[bpy.types.Object]:
-    return [obj for obj in bpy.data.objects if obj.type == "ARMATURE"]
-
-
 class PHRASEBOOK_OT_segment(JobOperator):
     bl_idname = "phrasebook.segment"
     bl_label = "Segment"
@@ -74,7 +70,7 @@ class PHRASEBOOK_OT_segment_all(JobOperator):
     obstacle = staticmethod(needs.armature)
 
     def job(self, context: Any) -> Job[str]:
-        sources, failures = sources_in_file([require_armature(context), *_armatures()], leave_out_made=False), []
+        sources, failures = sources_in_file([require_armature(context), *all_armatures()], leave_out_made=False), []
         for done, source in enumerate(sources):
             try:
                 for step in _segment(source, context.scene):
@@ -137,7 +133,7 @@ class PHRASEBOOK_OT_export_boundaries(JobOperator):
         found = {
             f"{holder.name}{f' {slot[2:]}' * several}": grouping_of(holder, slot) for holder, slot, several in holders
         }
-        found |= {f"{obj.name} strips": grouping_of(obj, "") for obj in _armatures()}
+        found |= {f"{obj.name} strips": grouping_of(obj, "") for obj in all_armatures()}
         trees = {name: placed.tree for name, placed in found.items() if placed}
         yield from call("write_boundaries", trees, str(Path(bpy.path.abspath(self.filepath)).absolute()))
         return f"Wrote the boundaries of {len(trees)} actions"
@@ -187,7 +183,7 @@ class PHRASEBOOK_OT_compare(JobOperator):
         other = settings_of(scene).segment.other
         sources = [
             playing(obj),
-            *(s for s in sources_in_file([obj, *_armatures()], leave_out_made=False) if s.action == other),
+            *(s for s in sources_in_file([obj, *all_armatures()], leave_out_made=False) if s.action == other),
         ][:2]
         if len(sources) < 2:
             raise engine.PhrasebookError(f'No armature here has the bones of "{other.name}": choose another action.')

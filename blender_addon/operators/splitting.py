@@ -80,9 +80,8 @@ class PHRASEBOOK_OT_split_into_actions(JobOperator):
                         else (yield from call("at_origin", motion[rows], self.place == "IN_PLACE"))
                     )
                     posed = curves_from((yield from call("keys_for", armature, moved, motion.skeleton.names)))
-                    part = {
-                        key: values for key, values in part.items() if key[:2] not in {new[:2] for new in posed}
-                    } | posed
+                    replaced = {key[:2] for key in posed}
+                    part = {key: values for key, values in part.items() if key[:2] not in replaced} | posed
                 name = group.name or f"{source.holder.name} {number:02} {group.label}"
                 made.append(
                     (yield from new_action(name, obj, part, 1, scene_rate(scene) / source.step, scene, made=True))

@@ -83,13 +83,10 @@ def rig_habits(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:
         source = None
     if source is None:
         return (armature.skeleton.at_rest() if action else present_pose(obj, armature)).with_own_habits()
-    rows = np.unique(
-        np.r_[np.arange(24), np.linspace(0, source.rows - 1, _HABIT_POSES).round()].clip(max=source.rows - 1)
-    )
+    even = np.linspace(0, source.rows - 1, _HABIT_POSES).round()
+    rows = np.unique(np.r_[np.arange(24), even].clip(max=source.rows - 1))
     motion = yield from read_motion(source, scene_rate(scene), source.start + source.step * rows)
-    spread = np.flatnonzero(
-        (rows >= motion.first_live_frame) & np.isin(rows, np.linspace(0, source.rows - 1, _HABIT_POSES).round())
-    )
+    spread = np.flatnonzero((rows >= motion.first_live_frame) & np.isin(rows, even))
     return motion.picked(spread).with_own_habits(all_live=True)
 
 

@@ -80,3 +80,7 @@ def _constraint(obj: bpy.types.Object, number: dict[str, int], constraint: Any) 
     )
     in_world = {constraint.owner_space, constraint.target_space} <= _WORLD_SPACES
     return engine.Constraint(constraint.type, bone(heaviest), constraint.influence, bone(constraint, "pole_"), in_world)
+
+
+def all_armatures() -> list[bpy.types.Object]:
+    return [obj for obj in bpy.data.objects if obj.type == "ARMATURE"]

@@ -7,6 +7,7 @@ from pathlib import Path
 import bpy
 
 from .. import engine
+from .armatures import all_armatures
 from .sampling import read_motion
 from .source import known_rate, sources_in_file
 from .takes import as_take
@@ -48,7 +49,7 @@ def _takes(path: Path) -> list[tuple["engine.Take", bool]]:
         importer(filepath=str(path))
     assert bpy.context.scene
     takes = []
-    for source in sources_in_file([obj for obj in bpy.data.objects if obj.type == "ARMATURE"], leave_out_made=False):
+    for source in sources_in_file(all_armatures(), leave_out_made=False):
         rate, sure = known_rate(source, bpy.context.scene)
         reading = read_motion(source, rate)
         try:

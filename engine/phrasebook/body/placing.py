@@ -10,7 +10,7 @@ import numpy as np
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.model import Motion
-from ..motion.sampling import smoothed
+from ..motion.sampling import smoothed_line
 from .model import UP, twist
 from .rig import Rig
 
@@ -55,9 +55,7 @@ def starting_at(motion: Motion, rig: Rig, heading: float, position: Array) -> Mo
 
 def travel_removed(positions: Array, fps: float) -> Array:
     """What to add to each position so that the body stays above the first."""
-    pad = min(round(3 * _SWAY * fps), len(positions) - 1)
-    path = smoothed(np.pad(positions, ((pad, pad), (0, 0)), "reflect", reflect_type="odd"), _SWAY * fps)
-    return np.asarray((positions[0] - path[pad : pad + len(positions)]) * FLAT)
+    return np.asarray((positions[0] - smoothed_line(positions, _SWAY * fps, round(3 * _SWAY * fps))) * FLAT)
 
 
 def in_place(motion: Motion, rig: Rig) -> Motion:

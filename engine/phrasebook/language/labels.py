@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ..common import PhrasebookError
 from . import words as english
-from .words import stem
+from .words import key_of, stem
 
 MAX_CHARACTERS = 4000
 MAX_MOVES = 300
@@ -37,7 +37,7 @@ def read_label(text: str) -> Label:
     clauses = english.clauses(text)
     # In a list such as "glissade devant, crossover dribble", each item is one move unless the lexicon knows better.
     listed = [clause for clause in clauses if len(clauses) > 1 or heading]
-    moves = read_moves(text, qualifiers={_key(word) for clause in listed for word in clause if "_" not in word})
+    moves = read_moves(text, qualifiers={key_of(word) for clause in listed for word in clause if "_" not in word})
     if not moves:
         return Label(read_moves(" ".join(asides)), ())
     tags = [
@@ -95,16 +95,12 @@ def words_from_name(name: str) -> str:
     return " ".join(word for word in found if word not in tags) + (f" ({' '.join(tags)})" if tags else "")
 
 
-def _key(word: str) -> str:
-    return stem(word.replace(" ", "_"))
-
-
 def _is_listed_move(word: str) -> bool:
-    return any(_key(part) in english.MOVES or _key(part) in english.COMPOUNDS for part in word.split("/"))
+    return any(key_of(part) in english.MOVES or key_of(part) in english.COMPOUNDS for part in word.split("/"))
 
 
 def _move(word: str, modifiers: list[str]) -> Move:
-    return Move(word, tuple(dict.fromkeys(key for part in word.split("/") if (key := _key(part)))), tuple(modifiers))
+    return Move(word, tuple(dict.fromkeys(key for part in word.split("/") if (key := key_of(part)))), tuple(modifiers))
 
 
 def _joined(clause: list[str], known: Collection[str]) -> list[str]:
@@ -113,7 +109,7 @@ def _joined(clause: list[str], known: Collection[str]) -> list[str]:
     while start < len(clause):
         for end in range(min(len(clause), start + _LONGEST_COMPOUND), start, -1):
             run = " ".join(clause[start:end])
-            if end == start + 1 or ("_" not in run and (_key(run) in known or _key(run) in english.COMPOUNDS)):
+            if end == start + 1 or ("_" not in run and (key_of(run) in known or key_of(run) in english.COMPOUNDS)):
                 joined.append(run)
                 start = end
                 break
@@ -123,7 +119,7 @@ def _joined(clause: list[str], known: Collection[str]) -> list[str]:
 def _phrases(clause: list[str], known: Collection[str]) -> Iterator[list[str]]:
     phrase: list[str] = []
     for word, following in zip(clause, [*clause[1:], ""]):
-        leads_on = word.casefold() == "to" and (_is_listed_move(following) or _key(following) in known)
+        leads_on = word.casefold() == "to" and (_is_listed_move(following) or key_of(following) in known)
         if word.casefold() in english.SEPARATORS or leads_on:
             yield phrase
             phrase = []
@@ -139,20 +135,20 @@ def _read_phrase(
     moves: list[tuple[str, list[str]]] = []
     ahead: list[str] = []
     in_detail = False
-    has_move = any(_is_listed_move(word) or _key(word) in known for word in phrase)
+    has_move = any(_is_listed_move(word) or key_of(word) in known for word in phrase)
     for before, word, following in zip(["", *phrase], phrase, [*phrase[1:], ""]):
-        plain, sure = word.casefold(), _key(word) in known or " " in word or "_" in word
+        plain, sure = word.casefold(), key_of(word) in known or " " in word or "_" in word
         if not sure and plain in english.FILLERS and not (len(word) == 1 and len(following) <= 1):
             continue
         if not sure and plain in english.PREPOSITIONS:
             in_detail = bool(moves or ahead)
             continue
         describing = english.is_describing(word) and not (sure and (not moves or " " in word or "_" in word))
-        thing = in_detail or (bool(moves) and _key(moves[-1][0]) in english.TRANSITIVE)
+        thing = in_detail or (bool(moves) and key_of(moves[-1][0]) in english.TRANSITIVE)
         counted = thing and before.isdecimal()  # "climb 3 steps"
-        qualifies = _key(word) in qualifiers and (has_move or bool(moves))
+        qualifies = key_of(word) in qualifiers and (has_move or bool(moves))
         if describing or counted or ((thing or qualifies) and not sure and not _is_listed_move(word)):
-            leads = plain in english.ADJECTIVES and (_is_listed_move(following) or _key(following) in known)
+            leads = plain in english.ADJECTIVES and (_is_listed_move(following) or key_of(following) in known)
             (ahead if leads or not moves else moves[-1][1]).append(word)
         else:
             moves.append((word, ahead))

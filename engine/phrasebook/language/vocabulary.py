@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..common import PhrasebookError
 from .labels import Move
-from .words import is_describing, other_side, stem
+from .words import is_describing, key_of, other_side, stem
 
 PACES = {"slow": 0.72, "fast": 1.3}  # the tempo that stands in for a slow or fast example that the library lacks
 _TAKEN_FOR_GRANTED = frozenset(map(stem, ("forward", "straight", "ahead", "normal")))
@@ -33,7 +33,7 @@ class Vocabulary:
             for term in self.terms[use]:
                 self._with_term[term].add(use)
             for word in set(_alternatives(move.word, *move.modifiers, *tags)):
-                spellings[stem(word.replace(" ", "_"))][word.lower()] += 1
+                spellings[key_of(word)][word.lower()] += 1
         self.counts = dict(sorted((seen.most_common(1)[0][0], seen.total()) for seen in spellings.values()))
         self.spelling = {key: seen.most_common(1)[0][0] for key, seen in spellings.items()}
 
@@ -62,7 +62,7 @@ class Vocabulary:
     def unknown(self, word: str) -> PhrasebookError:
         if not self.counts:
             return PhrasebookError(f'The library has no words yet, so none for "{word}": label some clips first.')
-        near = [self.spelling[part] for part in sorted(_parts(stem(word.replace(" ", "_")))) if part in self.moves]
+        near = [self.spelling[part] for part in sorted(_parts(key_of(word))) if part in self.moves]
         near = near or difflib.get_close_matches(word.lower(), self.counts, 3, 0.6)
         common = sorted((self.spelling[key] for key in self.moves), key=lambda known: (-self.counts[known], known))[:5]
         advice = (

@@ -23,6 +23,11 @@ def stem(word: str) -> str:
     )
 
 
+def key_of(words: str) -> str:
+    """The stem of a word, or of a compound that is written with spaces."""
+    return stem(words.replace(" ", "_"))
+
+
 def _as_written(name: str) -> frozenset[str]:
     return frozenset(_LEXICON[name].split())
 

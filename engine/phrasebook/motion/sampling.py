@@ -62,3 +62,9 @@ def _spline(values: Array, frames: Array, aligned: Callable[[Array, Array], Arra
     a = np.where((whole == 0).reshape(t.shape), 2 * b - c, a)  # the ends carry on straight
     d = np.where((whole >= last - 1).reshape(t.shape), 2 * c - b, d)
     return np.asarray(b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a))))
+
+
+def smoothed_line(points: Array, sigma: float, overhang: int) -> Array:
+    """Carried on for `overhang` points past each end first, so that smoothing does not pull its ends in."""
+    pad = min(overhang, len(points) - 1)
+    return smoothed(np.pad(points, ((pad, pad), (0, 0)), "reflect", reflect_type="odd"), sigma)[pad : pad + len(points)]

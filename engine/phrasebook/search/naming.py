@@ -8,9 +8,7 @@ import numpy as np
 from ..body.model import FPS
 from ..common import Array, Span
 from ..motion.warping import distances
-from ..symbols.corpus import surroundings
-from .hits import range_keys
-from .windows import FAMILIAR, SCALES, WordWindows, nearest_gap, window_ranges
+from .windows import FAMILIAR, SCALES, WordWindows, context_windows, nearest_gap, window_ranges
 
 _CONTEXT = 0.5
 _SWITCH = 0.5  # what a change of word costs inside an activity, in distance times seconds
@@ -38,7 +36,7 @@ def name_motion(windows: WordWindows, vector: Array, edges: Array, changes: Arra
     rows = windows.describe(vector, starts, stops)
     first_use = {occurrence.move.keys[0]: use for use, occurrence in reversed(list(enumerate(words.occurrences)))}
     keys = np.array([words.occurrences[use].move.keys[0] for use in windows.example_uses])
-    gaps = np.full((len(rows), len(first_use) + 1), FAMILIAR)
+    gaps = np.empty((len(rows), len(first_use)))
     # Each labelled stretch has one vote, or a long and varied one would have a window like anything.
     votes = 1 / np.bincount(windows.example_uses)[windows.example_uses]
     for column, key in enumerate(first_use):
@@ -48,16 +46,14 @@ def name_motion(windows: WordWindows, vector: Array, edges: Array, changes: Arra
         refused = nearest_gap(rows, windows.describe(windows.corpus.frames, *windows.rejections({key}).T))
         gaps[:, column] = np.where(refused < near, 2 * FAMILIAR, np.minimum(voted, 2 * FAMILIAR))
     # A short window of almost anything is like some word, so it is judged with the activity that it is part of.
-    gaps += _CONTEXT * np.maximum(
-        gaps[np.searchsorted(range_keys(starts, stops), range_keys(*surroundings(activities, starts, stops)))] - gaps, 0
-    )
+    gaps += _CONTEXT * np.maximum(gaps[context_windows(activities, starts, stops)] - gaps, 0)
     # A gesture is as near to a word as the best window over it. One that reaches into another activity counts less.
     middles = (edges[:-1] + edges[1:]) // 2
     astride = np.searchsorted(activities, starts + FPS / 2) < np.searchsorted(activities, stops - FPS / 2)
     costs = np.full((len(middles), gaps.shape[1]), 2 * FAMILIAR)
     for start, stop, row in zip(*np.searchsorted(middles, [starts, stops]), gaps + 0.3 * astride[:, None]):
         np.minimum(costs[start:stop], row, out=costs[start:stop])
-    costs[:, -1] = _cost_of_no_name(costs[:, :-1])
+    costs = np.column_stack([costs, _cost_of_no_name(costs)])
     path = _cheapest_path(costs * np.diff(edges)[:, None] / FPS, np.where(changes[:-1] > 0, _SWITCH_AT_CHANGE, _SWITCH))
     bounds = [0, *(np.flatnonzero(np.diff(path)) + 1).tolist(), len(path)]
     names = [words.vocabulary.spelling.get(key, words.occurrences[use].move.word) for key, use in first_use.items()]
@@ -74,10 +70,9 @@ def unnamed_kinds(windows: WordWindows, top: int) -> list[Kind]:
     labelled = np.zeros(corpus.starts[-1] + 1, int)
     np.add.at(labelled, windows.words.starts, 1)
     np.add.at(labelled, windows.words.ends, -1)
-    whole = ends - starts == np.diff(corpus.starts)[corpus.clip_at(starts)]
-    fair = np.where(
-        np.diff(corpus.starts)[corpus.clip_at(starts)] <= SCALES[-1] * 1.5, whole, ends - starts == SCALES[-1]
-    )
+    clip_frames = np.diff(corpus.starts)[corpus.clip_at(starts)]
+    whole = ends - starts == clip_frames
+    fair = np.where(clip_frames <= SCALES[-1] * 1.5, whole, ends - starts == SCALES[-1])
     strange = windows.rivals[1].min(1, initial=np.inf) > _SAME_KIND
     open_ = np.flatnonzero(fair & strange & (np.cumsum(labelled)[(starts + ends) // 2] == 0))
     step = -(-len(open_) // _KIND_SAMPLE) or 1

@@ -32,6 +32,11 @@ def window_ranges(starts: Array, activity_edges: Array) -> tuple[Array, Array]:
     return first, last
 
 
+def context_windows(activity_edges: Array, starts: Array, ends: Array) -> Array:
+    """For each of `window_ranges`, the window that is its whole activity, or else itself."""
+    return np.searchsorted(range_keys(starts, ends), range_keys(*surroundings(activity_edges, starts, ends)))
+
+
 class WordWindows:
     """The examples of all words, and the corpus's own windows, on one part of the body."""
 
@@ -59,10 +64,7 @@ class WordWindows:
 
     @cached_property
     def contexts(self) -> Array:
-        """For each window, the window that is its whole activity, or else itself."""
-        return np.searchsorted(
-            range_keys(*self.ranges), range_keys(*surroundings(self.corpus.activity_edges, *self.ranges))
-        )
+        return context_windows(self.corpus.activity_edges, *self.ranges)
 
     @cached_property
     def rivals(self) -> tuple[Array, Array]:

@@ -25,19 +25,24 @@ def read(words: WordModel, text: str) -> list[tuple[Request, Meaning]]:
 
 
 def understand(words: WordModel, text: str) -> Understanding:
-    moves, notes = [], list[str]()
-    for request, meaning in read(words, text):
+    moves, steps = [], read(words, text)
+    for request, meaning in steps:
         move = request.move
         parts = [move.word + (f" ({' '.join(move.modifiers)})" if move.modifiers else "")]
         parts += [f"{request.seconds:g} s"] if request.seconds else []
         parts += [f"{request.count} times"] * (request.count > 1) + ["mirrored"] * meaning.mirrored
         parts += [f"at {meaning.pace:.0%} speed"] * (meaning.pace != 1)
         moves.append(", ".join(parts))
-        notes += [
-            f'The library has no "{move.word}" that is labelled "{word}", so "{word}" has no effect.'
-            for word in meaning.unmet
-        ]
-    return Understanding(tuple(moves), tuple(dict.fromkeys(notes)))
+    return Understanding(tuple(moves), tuple(_unmet_notes(steps)))
+
+
+def _unmet_notes(steps: list[tuple[Request, Meaning]]) -> list[str]:
+    notes = (
+        f'The library has no "{request.move.word}" that is labelled "{word}", so "{word}" has no effect.'
+        for request, meaning in steps
+        for word in meaning.unmet
+    )
+    return list(dict.fromkeys(notes))
 
 
 @dataclass
@@ -56,7 +61,7 @@ class Plan:
         # With no variety there is one performance, whatever the seed.
         randoms = [np.random.default_rng([seed % 2**64 * (variety > 0), index]) for index in range(len(steps))]
         castings = cast(words, [meaning for _, meaning in steps], variety, randoms)
-        plan = cls(requests=[request for request, _ in steps], notes=list(understand(words, text).notes))
+        plan = cls(requests=[request for request, _ in steps], notes=_unmet_notes(steps))
         for index, ((request, meaning), casting, random) in enumerate(zip(steps, castings, randoms)):
             plan.moves.append(len(plan.performers))
             plan.performers.append(Performer(words.corpus, casting, meaning.pace, variety, int(random.integers(2**32))))

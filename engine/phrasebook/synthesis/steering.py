@@ -8,7 +8,7 @@ from ..body.model import FPS, UP, BodyMotion
 from ..body.placing import FLAT, travel_removed
 from ..common import Array, PhrasebookError
 from ..motion import quaternions as quat
-from ..motion.sampling import smoothed
+from ..motion.sampling import smoothed, smoothed_line
 
 _CORNER = 0.25  # leg lengths over which a corner of a path is rounded
 _PATH_STEP = 0.05
@@ -25,11 +25,8 @@ class Path:
             raise PhrasebookError("The path has no length on the floor: draw a longer one.")
         self.length, marks = float(along[-1]), np.linspace(0, along[-1], min(round(along[-1] / _PATH_STEP), 100_000))
         even = np.column_stack([np.interp(marks, along, axis) for axis in points.T])
-        pad = min(round(4 * _CORNER / _PATH_STEP), len(even) - 1)
         self.marks = marks
-        self.points = smoothed(np.pad(even, ((pad, pad), (0, 0)), "reflect", reflect_type="odd"), _CORNER / _PATH_STEP)[
-            pad:-pad
-        ]
+        self.points = smoothed_line(even, _CORNER / _PATH_STEP, round(4 * _CORNER / _PATH_STEP))
         self.tangents = quat.unit(np.gradient(self.points, axis=0))
 
     def at(self, along: Array) -> tuple[Array, Array]:
