@@ -65,7 +65,7 @@ def library(scratch, sizes):
             row("Train", "command", size, *command("train", path))
             row("First search by words", "API", size, seconds(partial(library.search, "run")))
             row("Search by words", "API", size, seconds(partial(library.search, "walk jump"), 5))
-            vectors = [clip.vector.astype(float) for clip in library._contents.snapshot().corpus.clips]
+            vectors = [vector.astype(float) for vector in library._contents.readings().vectors.values()]
             query = part("engine.library.analysis").analyse(example, None).signals.vector.astype(float)
             peer = seconds(lambda vectors=vectors, query=query: [dtw_ndim.distance_fast(query, v) for v in vectors])
             ours = seconds(lambda: library.search(example.with_own_habits()), 9)  # a new skeleton each time

@@ -1,11 +1,14 @@
+import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 import phrasebook as pb
+from phrasebook.library.store import FORMAT
 from support.motions import write_take
 from support.shared import ROOT
 
@@ -109,7 +112,7 @@ def test_a_foreign_file_is_refused_untouched(tmp_path, kind, message):
         if kind == "newer":
             pb.Library(path).close()
         with closing(sqlite3.connect(path)) as db:
-            db.execute("PRAGMA user_version = 2" if kind == "newer" else "CREATE TABLE mine (x)")
+            db.execute(f"PRAGMA user_version = {FORMAT + 1}" if kind == "newer" else "CREATE TABLE mine (x)")
     before = path.read_bytes()
     with pytest.raises(pb.PhrasebookError, match=message):
         pb.Library(path)
@@ -121,8 +124,9 @@ def test_nothing_is_ever_unpickled(filled):
     assert elsewhere(filled.path, watched + "library.generate('walk', library.motion('take'))").communicate()[1] == ""
 
 
-def test_a_library_of_format_1_opens_whole(tmp_path):
-    (path := tmp_path / "old.phrasebook").write_bytes((ROOT / "tests" / "stored" / "format-1.phrasebook").read_bytes())
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_library_of_each_format_opens_whole(tmp_path, number):
+    path = shutil.copy(ROOT / "tests" / "stored" / f"format-{number}.phrasebook", tmp_path)
     with pb.Library(path) as library:
         assert [(clip.name, clip.words, clip.spans) for clip in library.info().clips] == [
             ("first", "jump", ()),
@@ -133,3 +137,13 @@ def test_a_library_of_format_1_opens_whole(tmp_path):
             "jump",
             "wave",
         ]
+
+
+def test_a_migration_that_fails_leaves_the_file_as_it_was(tmp_path):
+    path = Path(shutil.copy(ROOT / "tests" / "stored" / "format-1.phrasebook", tmp_path))
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("CREATE TRIGGER t BEFORE INSERT ON data WHEN new.clip = 2 BEGIN SELECT RAISE(ABORT, 'no room'); END")
+    before = path.read_bytes()
+    with pytest.raises(pb.PhrasebookError, match="no room"):
+        pb.Library(path)
+    assert path.read_bytes() == before

@@ -8,7 +8,7 @@ from ..body.model import LEG_METRES
 from ..body.rigging import rig_for_grouping
 from ..common import Array
 from ..motion import quaternions as quat
-from ..motion.kinematics import world_positions
+from ..motion.kinematics import rest_positions
 from ..motion.model import Motion
 from .model import Armature
 from .reading import to_mode
@@ -31,7 +31,7 @@ class Bones:
 def bones_for(motion: Motion) -> Bones:
     skeleton, rig = motion.skeleton, rig_for_grouping(motion, None)[1]
     scale = LEG_METRES / rig.leg_length
-    heads = world_positions(skeleton.parents, quat.identity(1, len(skeleton)), skeleton.offsets)[0]
+    heads = rest_positions(skeleton.parents, skeleton.offsets)
     reaches = np.zeros_like(heads)
     for joint, children in enumerate(skeleton.children):
         if children:  # towards the middle of the nearest joints that are somewhere else

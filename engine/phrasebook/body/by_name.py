@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from .human import FINGERS, SIDES
-from .names import read_name
 from .shape import Shape
 
 LIMBS = (("upper_arm", "forearm", "hand"), ("thigh", "shin", "foot"))
@@ -16,7 +15,8 @@ def limbs_by_name(shape: Shape) -> dict[str, int]:
     for side in SIDES:
         for limb in LIMBS:
             # A rig may hold several copies of a limb. The one that moves and has the plainest names is the real one.
-            chain = min(_chains(shape, side, limb), key=lambda joints: _oddness(shape, joints), default=[])
+            chains = list(_chains(shape, side, limb)) or [[]]
+            chain = min(chains, key=lambda joints: _oddness(shape, joints)) if len(chains) > 1 else chains[0]
             found |= {f"{side}_{bone}": joint for bone, joint in zip(limb, chain)}
     return found
 
@@ -24,8 +24,7 @@ def limbs_by_name(shape: Shape) -> dict[str, int]:
 def fingers_by_name(shape: Shape, side: str, hand: int) -> dict[str, int]:
     chains: dict[str, list[int]] = {finger: [] for finger in FINGERS}
     for joint in shape.below(hand):
-        name = shape.skeleton.names[joint]
-        bones = read_name(name).bones
+        name, bones = shape.skeleton.names[joint], shape.names[joint].bones
         if "finger" in bones and (number := re.search(r"finger[ _]?([0-4])", name, re.IGNORECASE)):
             bones = frozenset({FINGERS[int(number[1])]})
         for finger in bones.intersection(FINGERS):
@@ -34,11 +33,11 @@ def fingers_by_name(shape: Shape, side: str, hand: int) -> dict[str, int]:
 
 
 def named(shape: Shape, joints: list[int], bone: str) -> list[int]:
-    return [joint for joint in joints if bone in read_name(shape.skeleton.names[joint]).bones]
+    return [joint for joint in joints if bone in shape.names[joint].bones]
 
 
 def _chains(shape: Shape, side: str, limb: tuple[str, str, str]) -> Iterator[list[int]]:
-    names = [read_name(name) for name in shape.skeleton.names]
+    names = shape.names
     on_side = [joint for joint, name in enumerate(names) if name.side == side]
     for lower in named(shape, on_side, limb[1]):
         above = [joint for joint in shape.skeleton.lineage(lower)[:-1] if names[joint].side == side]
@@ -52,5 +51,5 @@ def _chains(shape: Shape, side: str, limb: tuple[str, str, str]) -> Iterator[lis
 
 
 def _oddness(shape: Shape, joints: list[int]) -> tuple[int, bool, int, float]:
-    extra_words = sum(read_name(shape.skeleton.names[joint]).extra for joint in joints)
+    extra_words = sum(shape.names[joint].extra for joint in joints)
     return -len(joints), shape.moving.isdisjoint(joints), extra_words, -shape.distance(*joints[:2])

@@ -26,18 +26,16 @@ _FOOT_SLOPE = np.radians(25)  # from ankle to ball, for a foot that is never see
 def calibrate(shape: Shape, joints: dict[str, int]) -> Rig:
     stands = bool(legs_along_trunk(shape.rest, joints) > 0.6)
     neutral = quat.identity(len(shape.skeleton)) if stands else _neutral_from_habits(shape, joints["hips"])
-    turns = world_rotations(shape.skeleton.parents, neutral[None])[0]
+    turns = neutral if stands else world_rotations(shape.skeleton.parents, neutral[None])[0]
     posture = _Posture(shape, joints, turns)
     upright = _upright(shape, joints, quat.rotate(posture.trunk, UP) if stands else UP)
     frames = dict.fromkeys(HUMAN_WITH_FINGERS.joints, posture.trunk)
-    toes = []
+    toes, world_up = [], None if stands else quat.rotate(quat.inverse(upright), UP)
     for side, outward in zip(SIDES, (LEFT, -LEFT)):
         frames |= posture.limb(side, LIMBS[0], outward, quat.cross(outward, FORWARD))
         frames |= posture.limb(side, LIMBS[1], -UP, LEFT)
         frames |= posture.hand(side, outward, frames[f"{side}_forearm"])
-        sole, toe = posture.foot(
-            side, frames[f"{side}_shin"], None if stands else quat.rotate(quat.inverse(upright), UP)
-        )
+        sole, toe = posture.foot(side, frames[f"{side}_shin"], world_up)
         frames |= dict.fromkeys((f"{side}_foot", f"{side}_toes"), sole)
         toes.append(toe / posture.leg_length)
     bones = np.array([joints.get(name, -1) for name in HUMAN_WITH_FINGERS.joints])
@@ -95,8 +93,9 @@ class _Posture:
         upper, lower = (self.joints[f"{side}_{bone}"] for bone in limb[:2])
         first, second = map(quat.unit, self._bones(side, limb))
         carried = quat.rotate(quat.multiply(quat.between(quat.rotate(self.trunk, along), first), self.trunk), hinge)
-        since_neutral = quat.multiply(self.shape.turns[:, [upper, lower]], quat.inverse(self.turns[[upper, lower]]))
-        seconds = quat.rotate(quat.relative(since_neutral[:, 0], since_neutral[:, 1]), second)
+        joint_turns = quat.relative(self.shape.turns[:, upper], self.shape.turns[:, lower])
+        in_own_axes = quat.rotate(quat.inverse(self.turns[lower]), second)
+        seconds = quat.rotate(quat.multiply(self.turns[upper], joint_turns), in_own_axes)
         bends = quat.cross(first, np.vstack([seconds, second]))
         evidence = (bends * np.maximum(quat.length(bends) - _STRAIGHT, 0)[:, None]).mean(0)
         frame = _frame((along, hinge), (first, evidence + 0.002 * carried))
@@ -126,11 +125,8 @@ class _Posture:
         """The flat foot, and its toe's offset. Given `world_up`, flatness is judged from the take, not from rest."""
         usual = HUMAN.offsets[HUMAN.joints.index("left_toes")] * self.leg_length
         foot, toes = self.joints[f"{side}_foot"], self.joints.get(f"{side}_toes")
-        toe = (
-            self.shape.onward(foot, 0.05 * self.leg_length)
-            if toes is None
-            else self.shape.rest[toes] - self.shape.rest[foot]
-        )
+        rest = self.shape.rest
+        toe = self.shape.onward(foot, 0.05 * self.leg_length) if toes is None else rest[toes] - rest[foot]
         ahead, sole_up = quat.rotate(self.trunk, FORWARD), quat.rotate(shin, UP)
         sole_up = quat.unit(sole_up - (sole_up @ ahead) * ahead)  # legs that are splayed at rest take their feet along
         toe = None if toe is None else quat.rotate(self.turns[foot], toe)

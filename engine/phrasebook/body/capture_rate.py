@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.signal import find_peaks, peak_widths
 
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.model import Motion
+from ..motion.peaks import find_peaks
 from ..motion.sampling import rate_of_change, smoothed
 from .model import FPS, LEG_METRES, BodyMotion
 from .reading import to_body
@@ -61,15 +61,16 @@ def _strangeness(motion: BodyMotion) -> float:
 
 
 def _swings(speed: Array) -> list[float]:
-    peaks = find_peaks(speed, prominence=0.5 * speed.max())[0]
-    seconds = peak_widths(speed, peaks, 0.6)[0] / FPS
-    return list(seconds[seconds * speed[peaks] > 0.2])  # those that carry the foot somewhere
+    peaks = find_peaks(speed, 0.5 * speed.max())
+    first, last = peaks.sides(0.6 * peaks.prominences)
+    seconds = (last - first) / FPS
+    return list(seconds[seconds * speed[peaks.frames] > 0.2])  # those that carry the foot somewhere
 
 
 def _falls(hips: Array, lowest_foot: Array) -> list[float]:
     """The hips' acceleration in each leap: where the feet rise together and the hips draw a parabola."""
-    falls = []
-    for first, last in zip(*peak_widths(lowest_foot, find_peaks(lowest_foot, prominence=0.1)[0], 0.5)[2:]):
+    falls, leaps = [], find_peaks(lowest_foot, 0.1)
+    for first, last in zip(*leaps.sides(leaps.prominences / 2)):
         frames = np.arange(int(first), int(last) + 2).clip(max=len(hips) - 1)
         if len(frames) >= 5:
             fit = np.polynomial.Polynomial.fit(frames / FPS, hips[frames], 2)

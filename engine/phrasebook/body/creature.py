@@ -8,7 +8,6 @@ import numpy as np
 from ..common import Array
 from ..motion import quaternions as quat
 from .model import LEFT, UP, Body, Limb
-from .names import read_name
 from .rig import Rig
 from .shape import Shape
 
@@ -69,7 +68,7 @@ def own_rig(shape: Shape, chosen: Collection[int] | None = None) -> Rig:
 
 def _sides(shape: Shape, bones: list[int], size: float) -> tuple[tuple[int, ...], float]:
     """Each joint's twin, if the rest pose is its own mirror image, and the heading at rest."""
-    names = [read_name(shape.skeleton.names[bone]) for bone in bones]
+    names = [shape.names[bone] for bone in bones]
     left, right = ([bone for bone, name in zip(bones, names) if name.side == side] for side in ("left", "right"))
     across = shape.rest[left].mean(0) - shape.rest[right].mean(0) if left and right else LEFT
     facing = float(np.round(np.arctan2(-across[2], across[0]) / (np.pi / 2)) * np.pi / 2)

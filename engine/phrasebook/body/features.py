@@ -53,6 +53,10 @@ def recognition_vector(motion: BodyMotion) -> Array:
     return np.column_stack([*root, motion.marks.reshape(len(motion), -1)]).astype(np.float32)
 
 
+def vector_width(body: Body) -> int:
+    return ROOT_COLUMNS + 3 * len(body.watched)
+
+
 def mirrored_vector(body: Body, vector: Array) -> Array:
     """The recognition vector of the mirror image."""
     twins = [

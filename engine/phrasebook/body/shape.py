@@ -1,18 +1,20 @@
 """A skeleton's geometry at rest and in the poses that it remembers: the evidence for mapping and calibration."""
 
+import math
 from functools import cached_property
 
 import numpy as np
 
 from ..common import Array
 from ..motion import quaternions as quat
-from ..motion.kinematics import forward, world_positions
+from ..motion.kinematics import forward, rest_positions, world_positions
 from ..motion.model import Skeleton
+from .names import read_name
 
 
 class Shape:
     def __init__(self, skeleton: Skeleton) -> None:
-        self.skeleton = skeleton
+        self.skeleton, self.names = skeleton, [read_name(name) for name in skeleton.names]
         self.habits = skeleton.habits or skeleton.at_rest()
         self.turns, self.places = (values.astype(float) for values in forward(self.habits))
         self.offsets = skeleton.offsets.astype(float)
@@ -22,7 +24,8 @@ class Shape:
         for index, joint in enumerate(skeleton.sliding):
             if steady[index] and skeleton.parents[joint] >= 0 and joint not in self.stem:
                 self.offsets[joint] = usual[index]
-        self.rest = self.posed(quat.identity(len(skeleton)))
+        self.lengths: list[float] = quat.length(self.offsets).tolist()
+        self.rest = rest_positions(skeleton.parents, self.offsets)
 
     def posed(self, world_rotations: Array) -> Array:
         return np.asarray(world_positions(self.skeleton.parents, world_rotations[None], self.offsets)[0])
@@ -50,11 +53,10 @@ class Shape:
     @cached_property
     def reach(self) -> list[float]:
         """The length of the longest chain that hangs from each joint."""
-        reach = [float(np.linalg.norm(self.skeleton.tips.get(joint, 0.0))) for joint in range(len(self.skeleton))]
-        lengths = quat.length(self.offsets)
+        reach = [math.hypot(*self.skeleton.tips.get(joint, ())) for joint in range(len(self.skeleton))]
         for joint, parent in reversed(list(enumerate(self.skeleton.parents))):
             if parent >= 0:
-                reach[parent] = max(reach[parent], reach[joint] + lengths[joint])
+                reach[parent] = max(reach[parent], reach[joint] + self.lengths[joint])
         return reach
 
     @cached_property
@@ -67,7 +69,7 @@ class Shape:
     def longest_chain(self, joint: int) -> list[int]:
         chain = [joint]
         while children := self.skeleton.children[chain[-1]]:
-            chain.append(max(children, key=lambda child: self.reach[child] + np.linalg.norm(self.offsets[child])))
+            chain.append(max(children, key=lambda child: self.reach[child] + self.lengths[child]))
         return chain
 
     def below(self, joint: int) -> list[int]:
@@ -88,7 +90,7 @@ class Shape:
         return line[line.index(top) + 1 :] if top in line else line
 
     def distance(self, a: int, b: int) -> float:
-        return float(np.linalg.norm(self.rest[a] - self.rest[b]))
+        return math.dist(self.rest[a], self.rest[b])
 
     def onward(self, joint: int, shortest: float) -> Array | None:
         """The offset to where a bone ends at rest: the next joint or End Site that is at least `shortest` away."""

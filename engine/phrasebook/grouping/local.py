@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.signal import find_peaks, peak_widths
 
 from ..body.model import FPS, LEG_METRES
 from ..common import Array
+from ..motion.peaks import find_peaks
 from ..motion.sampling import runs
 from .duels import Duels
 from .events import regression_events
@@ -93,12 +93,10 @@ def quick_gesture_edges(signals: Signals) -> Array:
 
 def _dips(signals: Signals) -> tuple[Array, Array]:
     """The frames at which the limbs slow down, and by how much."""
-    stillness = -np.log(signals.limb_speed.astype(float) + _SPEED_FLOOR)
-    dips, shapes = find_peaks(stillness, prominence=_LEAST_DIP / 5, distance=_SHORTEST_GESTURE)
-    depths = shapes["prominences"]
+    dips = find_peaks(-np.log(signals.limb_speed.astype(float) + _SPEED_FLOOR), _LEAST_DIP / 5, _SHORTEST_GESTURE)
     # The lowest point of a broad dip is a matter of jitter. Its middle is not.
-    near_bottom = (np.minimum(depths, _LEAST_DIP), shapes["left_bases"], shapes["right_bases"])
-    return np.round(np.mean(peak_widths(stillness, dips, 0.5, near_bottom)[2:], axis=0)).astype(int), depths
+    first, last = dips.sides(np.minimum(dips.prominences, _LEAST_DIP) / 2)
+    return np.round((first + last) / 2).astype(int), dips.prominences
 
 
 def _counterparts(frames: Array, repeats: list[Repeat]) -> tuple[Array, Array]:
@@ -118,10 +116,9 @@ def _pose_change(pose: Array, frames: Array) -> Array:
     """From 0 to 1: how unlike the mean pose is in the two seconds on either side."""
     sums = np.vstack([np.zeros(pose.shape[1]), pose.cumsum(0, float)])
     starts, ends = np.maximum(frames - round(2 * FPS), 0), np.minimum(frames + round(2 * FPS), len(pose))
-    change = (sums[ends] - sums[frames]) / (ends - frames)[:, None] - (sums[frames] - sums[starts]) / (frames - starts)[
-        :, None
-    ]
-    return np.asarray(1 - np.exp(-np.linalg.norm(change, axis=1)))
+    before = (sums[frames] - sums[starts]) / (frames - starts)[:, None]
+    after = (sums[ends] - sums[frames]) / (ends - frames)[:, None]
+    return np.asarray(1 - np.exp(-np.linalg.norm(after - before, axis=1)))
 
 
 def _rules_at(signals: Signals, frames: Array) -> Array:

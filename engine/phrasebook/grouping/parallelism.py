@@ -4,8 +4,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from ..body.model import FPS
 from ..common import Array
@@ -61,8 +60,8 @@ def fit_to_events(repeats: list[Repeat], exp_maps: Array, edges: Array, t0: floa
 
 def counterpart_classes(pairs: Array, count: int) -> Array:
     """A label for each of `count` items, shared by all that a chain of pairs links."""
-    links = coo_matrix((np.ones(len(pairs)), pairs.T), shape=(count, count))
-    return np.asarray(connected_components(links, directed=False)[1])
+    links = scipy.sparse.coo_matrix((np.ones(len(pairs)), pairs.T), shape=(count, count))
+    return np.asarray(scipy.sparse.csgraph.connected_components(links, directed=False)[1])
 
 
 def _ridges(poses: Array, start: int, lags: int, t0: float) -> list[Repeat]:

@@ -6,7 +6,7 @@ Row i of each table is the transition at edge i of the events, and its columns a
 import itertools
 
 import numpy as np
-from scipy.cluster.vq import ClusterError, kmeans2
+import scipy
 
 from ..common import Array
 from ..motion import quaternions as quat
@@ -79,8 +79,10 @@ def _categories(values: Array, least_gap: float) -> Array:
     for count in (3, 2):
         try:
             start = np.linspace(values.min(), values.max(), count)[:, None]
-            centroids, labels = kmeans2(values[:, None], start, iter=20, minit="matrix", missing="raise")
-        except ClusterError:
+            centroids, labels = scipy.cluster.vq.kmeans2(
+                values[:, None], start, iter=20, minit="matrix", missing="raise"
+            )
+        except scipy.cluster.vq.ClusterError:
             continue
         if np.diff(centroids[:, 0]).min() >= least_gap:
             return np.asarray(np.take(_SCORES[count], labels))

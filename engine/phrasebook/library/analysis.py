@@ -17,6 +17,7 @@ from ..grouping.signals import Signals
 from ..motion.model import Motion, Skeleton
 from ..motion.records import motion_record
 from ..packing import pack
+from .readings import stored
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,9 @@ def clip_data(motion: Motion, analysis: Analysis) -> dict[str, bytes]:
     mixedness = Mixedness.of(analysis.signals.kind, analysis.edges, analysis.changes)
     return {
         "motion": pack(motion_record(motion)),
-        "reading": pack([analysis.signals.vector.astype(np.float16), analysis.edges, analysis.changes]),
+        "vector": stored("vector", analysis.signals.vector),
+        "edges": stored("edges", analysis.edges),
+        "changes": stored("changes", analysis.changes),
         "mixedness": pack([mixedness.places, mixedness.sums]),
     }
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
 
+from ..body.capture_rate import likely_rate
 from ..wire import NO_CONSOLE, decode
 from .results import Take
 
@@ -38,8 +39,4 @@ class BlenderImporter:
 
 
 def _at_its_rate(take: Take, sure: bool) -> Take:
-    from ..body.capture_rate import (
-        likely_rate,  # Blender's own process imports this module, and must not wait for scipy
-    )
-
     return take if sure else replace(take, motion=replace(take.motion, fps=likely_rate(take.motion)))

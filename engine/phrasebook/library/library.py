@@ -21,7 +21,6 @@ from ..language.vocabulary import Vocabulary
 from ..language.words import other_side_words
 from ..motion.model import Motion, Skeleton
 from ..pictures.thumbnails import thumbnail
-from ..search.by_example import search_by_example
 from ..search.by_words import search_by_words
 from ..search.descriptors import Part
 from ..search.hits import Hit
@@ -35,6 +34,7 @@ from .contents import Contents, Snapshot
 from .intake import Batch, BoneMaps, Importer, checked_spans, stored_body, with_words
 from .results import ClipInfo, Intake, LibraryInfo, Match, Take, UnnamedKind
 from .store import ClipRow, Store
+from .training import train
 
 _STALE_SHARE = 0.2  # of the motion: once this much is newer than the symbols, training again helps
 
@@ -87,12 +87,13 @@ class Library:
         return batch.report
 
     def train(self, progress: Progress = silent) -> None:
-        self._contents.train(progress)
+        progress(0, "Reading the library")
+        train(self._store, self._contents.readings(), progress)
 
     def info(self) -> LibraryInfo:
         with self._store.reading():
             rows, body = self._store.clips(), stored_body(self._store)
-            known, trained = self._store.all_data("symbols"), self._store.meta("symbols") is not None
+            known, trained = dict(self._store.all_data("symbols")), self._store.meta("symbols") is not None
         labels = [read_label(text) for row in rows for text in (row.words, *(span.word for span in row.timed))]
         seconds = sum(row.frames / row.fps for row in rows)
         return LibraryInfo(
@@ -161,7 +162,7 @@ class Library:
         else:
             signals = Signals(to_body(_motion(query), rig_for(query.skeleton, corpus.body)))
             examples = [signals.vector, *([mirrored_vector(corpus.body, signals.vector)] if mirrored else [])]
-            hits = search_by_example(snapshot.describer(part), examples, quick_gesture_edges(signals), top, per_clip)
+            hits = snapshot.by_example(part).hits(examples, quick_gesture_edges(signals), top, per_clip)
         return [_match(snapshot, hit) for hit in hits]
 
     def unnamed(self, top: int = 10) -> list[UnnamedKind]:

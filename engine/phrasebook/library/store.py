@@ -1,15 +1,17 @@
-"""The SQLite file. docs/library-format.md describes it; a change to it needs a new FORMAT and a migration."""
+"""The SQLite file. docs/library-format.md describes it; a change to it needs a step in migrations.py."""
 
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass
 from pathlib import Path
+from typing import Any
 
 from ..common import PhrasebookError, Span
+from .migrations import STEPS
 
-FORMAT = 1
+FORMAT = len(STEPS) + 1
 APPLICATION_ID = 0x50485242  # "PHRB"
 _PATIENCE = 60  # seconds to wait for another program's write
 _SCHEMA = (
@@ -85,8 +87,8 @@ class Store:
     def clips(self, **equal: str | int) -> list[ClipRow]:
         """In the order of adding. The keywords are columns, which come from this package and never from a user."""
         where = " AND ".join(f"{column} = ?" for column in equal) or "1"
-        rows = [ClipRow(*row) for row in self._query(f"SELECT * FROM clips WHERE {where} ORDER BY id", *equal.values())]
-        return [replace(row, timed=_spans(row.timed), rejected=_spans(row.rejected)) for row in rows]
+        rows = self._query(f"SELECT * FROM clips WHERE {where} ORDER BY id", *equal.values())
+        return [_clip_row(*row) for row in rows]
 
     def put_clip(self, row: ClipRow) -> int:
         """An id of 0 makes a new clip."""
@@ -107,8 +109,9 @@ class Store:
             raise PhrasebookError("Another program has just changed that clip in the library: try again.")
         return bytes(rows[0][0])
 
-    def all_data(self, kind: str) -> dict[int, bytes]:
-        return dict(self._query("SELECT clip, value FROM data WHERE kind = ?", kind))
+    def all_data(self, kind: str) -> Iterator[tuple[int, bytes]]:
+        """In the order of adding, one at a time. To be read inside `reading`."""
+        return self._db.execute("SELECT clip, value FROM data WHERE kind = ? ORDER BY clip", [kind])
 
     def replace_data(self, kind: str, values: Iterable[tuple[int, bytes]]) -> None:
         """Clips that have been removed meanwhile are passed over."""
@@ -143,8 +146,16 @@ class Store:
                     self._db.execute(statement)
         if self._query("PRAGMA application_id")[0][0] != APPLICATION_ID:
             raise self._not_a_library()
-        if self._query("PRAGMA user_version")[0][0] > FORMAT:
+        if self._format() > FORMAT:
             raise PhrasebookError(f"{self.path.name} was made by a newer Phrasebook: update Phrasebook to open it.")
+        if self._format() < FORMAT:
+            with self.writing():
+                for step in STEPS[self._format() - 1 :]:  # another program may have been quicker
+                    step(self._db)
+                self._db.execute(f"PRAGMA user_version = {FORMAT}")
+
+    def _format(self) -> int:
+        return int(self._query("PRAGMA user_version")[0][0])
 
     def _is_blank(self) -> bool:
         self._query("PRAGMA schema_version")  # lets SQLite undo a first write that was cut short
@@ -153,7 +164,7 @@ class Store:
     def _not_a_library(self) -> PhrasebookError:
         return PhrasebookError(f"{self.path.name} is not a Phrasebook library: choose another file, or a new name.")
 
-    def _query(self, statement: str, *values: object) -> list[tuple]:  # type: ignore[type-arg]
+    def _query(self, statement: str, *values: object) -> list[Any]:
         with self._translated():
             return self._db.execute(statement, values).fetchall()
 
@@ -189,5 +200,11 @@ class Store:
             raise PhrasebookError(f"The library {self.path.name} cannot be used ({error}): {advice}.") from error
 
 
-def _spans(text: object) -> tuple[Span, ...]:
-    return tuple(Span(*span) for span in json.loads(str(text)))
+def _clip_row(*columns: Any) -> ClipRow:
+    *leading, timed, rejected, given = columns
+    values: list[Any] = [*leading, _spans(timed), _spans(rejected), given]
+    return ClipRow(*values)
+
+
+def _spans(text: str) -> tuple[Span, ...]:
+    return tuple(Span(*span) for span in json.loads(text))

@@ -53,6 +53,14 @@ def world_positions(parents: tuple[int, ...], world: Array, offsets: Array) -> A
     return positions
 
 
+def rest_positions(parents: tuple[int, ...], offsets: Array) -> Array:
+    """(joints, 3), with no joint turned."""
+    positions = offsets.astype(float)
+    for joints, above in generations(parents):
+        positions[joints] += positions[above]
+    return positions
+
+
 def forward(motion: Motion) -> tuple[Array, Array]:
     """Every joint's rotation (frames, joints, 4) and position (frames, joints, 3) in the world."""
     world = world_rotations(motion.skeleton.parents, motion.rotations)

@@ -3,6 +3,7 @@
 Before 1.17, scipy's Rotation holds only a flat list of doubles: too slow and too large for frames by joints.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -28,11 +29,13 @@ def length(vectors: Array) -> Array:
 
 def unit(vectors: Array) -> Array:
     """Scaled to length one. A zero vector stays zero."""
+    if vectors.ndim == 1:
+        return vectors / max(math.hypot(*vectors.tolist()), _TINY)
     return np.asarray(vectors / np.maximum(length(vectors), _TINY)[..., None])
 
 
 def cross(a: Array, b: Array) -> Array:
-    (ax, ay, az, *_), (bx, by, bz, *_) = _components(a), _components(b)
+    (ax, ay, az), (bx, by, bz) = _components(a), _components(b)
     return _assembled(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
 
 
@@ -42,11 +45,10 @@ def inverse(q: Array) -> Array:
 
 def multiply(a: Array, b: Array) -> Array:
     """The rotation that does `b`, then `a`."""
-    (ax, ay, az, aw), (bx, by, bz, bw) = _components(a), _components(b)
-    x = aw * bx + ax * bw + ay * bz - az * by
-    y = aw * by - ax * bz + ay * bw + az * bx
-    z = aw * bz + ax * by - ay * bx + az * bw
-    return _assembled(x, y, z, aw * bw - ax * bx - ay * by - az * bz)
+    # As the complex pairs x + iy and z + iw, the product takes a third of the passes over memory.
+    (au, av), (bu, bv) = _complex_pair(a), _complex_pair(b)
+    product = _assembled(1j * (av.conjugate() * bu - au * bv), -1j * (av * bv + au.conjugate() * bu))
+    return product.view(product.real.dtype)
 
 
 def relative(a: Array, b: Array) -> Array:
@@ -55,8 +57,9 @@ def relative(a: Array, b: Array) -> Array:
 
 
 def rotate(q: Array, vectors: Array) -> Array:
-    twice = 2 * cross(q, vectors)
-    return np.asarray(vectors + q[..., 3:] * twice + cross(q, twice))
+    (x, y, z, w), (a, b, c) = _components(q), _components(vectors)
+    tx, ty, tz = 2 * (y * c - z * b), 2 * (z * a - x * c), 2 * (x * b - y * a)
+    return _assembled(a + w * tx + y * tz - z * ty, b + w * ty + z * tx - x * tz, c + w * tz + x * ty - y * tx)
 
 
 def exp(rotation_vectors: Array) -> Array:
@@ -153,8 +156,12 @@ def _components(values: Array) -> list[Any]:
     return list(values.tolist()) if values.ndim == 1 else [values[..., axis] for axis in range(values.shape[-1])]
 
 
+def _complex_pair(q: Array) -> list[Any]:
+    return _components(np.ascontiguousarray(q).view(np.complex64 if q.dtype == np.float32 else np.complex128))
+
+
 def _assembled(*components: Any) -> Array:
-    if isinstance(components[0], float):
+    if not isinstance(components[0], np.ndarray):
         return np.array(components)
     joined = np.empty((*components[0].shape, len(components)), components[0].dtype)
     for axis, component in enumerate(components):

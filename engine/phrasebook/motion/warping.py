@@ -35,7 +35,7 @@ def trace(totals: Array, ends: Array, off_pace: float) -> Array:
     steps, extra = np.array([1, 0, 2]), np.array([0, off_pace, off_pace])
     for row in range(len(totals) - 1, 0, -1):
         columns = path[row][:, None] - steps
-        path[row - 1] = (
-            path[row] - steps[np.where(columns < 0, np.inf, totals[row - 1, columns.clip(0)] + extra).argmin(1)]
-        )
+        costs = totals[row - 1].take(columns, mode="clip") + extra
+        costs[columns < 0] = np.inf
+        path[row - 1] = path[row] - steps[costs.argmin(1)]
     return path

@@ -8,14 +8,17 @@ from ..body.model import FPS
 from ..common import Array
 from ..language.vocabulary import Meaning
 from .hits import Hit, best_ranges
-from .windows import FAMILIAR, WordWindows, nearest_gap
+from .nearest import nearest_gap
+from .windows import FAMILIAR, WordWindows
 
 _SHORT_LIST = 2000  # clips
 _LABELLED = 0.05  # the most that a labelled occurrence costs; an unlabelled window costs more
 _GAP_COST = 0.1 / FPS  # for each frame between one word and the next
 _OVERLAP = round(0.5 * FPS)  # by which two words' windows may overlap
 _CONTEXT = 0.85  # how much the rest of its activity counts against a window
-_MISSING = 1.0
+_MISSING = 1.0  # the cost of a word that is not there at all
+_WEIGHED = 8192  # windows: past these, one that is no close match is ranked without looking for its rivals
+_USUAL_RIVAL = 1.0
 
 
 @dataclass(frozen=True)
@@ -57,19 +60,15 @@ def _places(windows: WordWindows, meaning: Meaning, listed: Array, mirrored: boo
     """A window costs little if this word's examples are nearer to it than any other's."""
     words, uses, rows = windows.words, np.array(meaning.uses), windows.rows[listed]
     own = np.isin(windows.example_uses, uses)
-    examples = (
-        windows.examples[own]
-        if own.any()
-        else windows.describe(windows.corpus.frames, words.starts[uses], words.ends[uses])
-    )
-    gaps, flipped = nearest_gap(rows, examples), np.zeros(len(rows), bool)
-    if (mirrored or meaning.mirrored) and own.any():
+    gaps, flipped = nearest_gap(rows, windows.examples[own]), np.zeros(len(rows), bool)
+    if mirrored or meaning.mirrored:
         other = nearest_gap(rows, windows.mirrored_examples(np.flatnonzero(own)))
         # Where the library has only the other side, it is the labelled side that has to be mirrored.
         flipped = (other < gaps) != meaning.mirrored
         gaps = np.minimum(gaps, other)
-    nearest, rival_gaps = (values[listed] for values in windows.rivals)
-    rivals = np.where(own[nearest], np.inf, rival_gaps).min(1, initial=FAMILIAR)
+    weighed = gaps <= max(FAMILIAR, np.sort(gaps)[:_WEIGHED][-1])
+    rivals = np.full(len(rows), _USUAL_RIVAL)
+    rivals[weighed] = windows.rival_gaps(listed[weighed], own)
     rejected = windows.rejections({key for use in uses for key in words.occurrences[use].move.keys})
     rivals = np.minimum(rivals, nearest_gap(rows, windows.describe(windows.corpus.frames, *rejected.T)))
     costs = _LABELLED + (1 - 2 * _LABELLED) * gaps / (gaps + rivals + 1e-6)
@@ -79,10 +78,8 @@ def _places(windows: WordWindows, meaning: Meaning, listed: Array, mirrored: boo
     plainness = np.array(
         [1 / (len(words.vocabulary.terms[use]) + len(words.occurrences[use].sentence.label.moves)) for use in uses]
     )
-    starts, ends = (
-        np.r_[words.starts[uses], windows.ranges[0][listed]],
-        np.r_[words.ends[uses], windows.ranges[1][listed]],
-    )
+    starts = np.r_[words.starts[uses], windows.ranges[0][listed]]
+    ends = np.r_[words.ends[uses], windows.ranges[1][listed]]
     costs = np.r_[_LABELLED * (1 - 2 * plainness) / 2, costs]
     for start, end in rejected:
         costs[np.minimum(ends, end) - np.maximum(starts, start) > np.minimum(ends - starts, end - start) / 2] = _MISSING

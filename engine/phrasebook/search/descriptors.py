@@ -11,6 +11,7 @@ import numpy as np
 from ..body.features import ROOT_COLUMNS, lower_body_columns
 from ..body.model import FPS, Body
 from ..common import Array, PhrasebookError
+from ..motion import quaternions as quat
 from ..symbols.corpus import Corpus
 from .hits import key_ranges, range_keys
 
@@ -65,34 +66,34 @@ class Describer:
     def rows(self, starts: Array, ends: Array) -> Array:
         keys = range_keys(starts, ends)
         at = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
-        rows, new = self._rows[at], self._keys[at] != keys
+        rows, new = self._rows.take(at, axis=0), self._keys[at] != keys
         if new.any():
             rows[new] = describe_ranges(self.corpus.frames, starts[new], ends[new], self.columns)
         return np.asarray(rows)
 
+    def gaps(self, starts: Array, ends: Array, wanted: Array) -> Array:
+        return quat.length(self.rows(starts, ends) - wanted)
+
 
 def _described(frames: Array, starts: Array, ends: Array, columns: Array, in_order: bool) -> Array:
     at, weights = sample_frames(starts, ends, SAMPLES), pose_weights(columns)
-    values = frames[at]
-    steps = (frames[np.minimum(at + 1, ends - 1)] - frames[np.maximum(at - 1, starts)]) * weights
+    values = frames.take(at, axis=0)
+    steps = frames.take(np.minimum(at + 1, ends - 1), axis=0) - frames.take(np.maximum(at - 1, starts), axis=0)
     means = values.mean(0)
     moves = (values - means) * weights
     squares = moves * moves
     variances = squares.mean(0)
     amplitude = np.sqrt(variances.sum(1, keepdims=True) + _STILL_POSE**2)
-    efforts = np.einsum("sri,sri->ri", steps, steps) * np.float32((FPS / 2) ** 2 / SAMPLES)
+    efforts = np.einsum("sri,sri->ri", steps, steps) * (weights * (FPS / 2)) ** 2 / SAMPLES
     speed = np.sqrt(efforts.sum(1, keepdims=True) + _STILL_SPEED**2)
     travel = means[:, _TRAVEL] * columns[_TRAVEL]
+    skews = np.einsum("sri,sri->ri", squares, moves) / SAMPLES / (variances + 0.01 * amplitude**2)
     parts = [
         _TRAVEL_WEIGHTS * travel / np.sqrt(np.abs(travel) + 0.05),
         1.15 * means * weights,
         0.85 * moves.min(0) / amplitude,
         0.85 * moves.max(0) / amplitude,
-        0.5
-        * np.einsum("sri,sri->ri", squares, moves)
-        / SAMPLES
-        / amplitude
-        / (variances + 0.01 * amplitude**2),  # skew
+        0.5 * skews / amplitude,
         1.2 * np.log(speed / amplitude),  # tempo
         1.6 * np.sqrt(efforts) / speed,  # which parts do the moving
     ]

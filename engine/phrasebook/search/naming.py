@@ -1,6 +1,7 @@
 """Putting words on motion, and finding the motion that has none."""
 
 import itertools
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from ..body.model import FPS
 from ..common import Array, Span
 from ..motion.warping import distances
-from .windows import FAMILIAR, SCALES, WordWindows, context_windows, nearest_gap, window_ranges
+from .nearest import nearest_gap
+from .windows import FAMILIAR, SCALES, WordWindows, context_windows, window_ranges
 
 _CONTEXT = 0.5
 _SWITCH = 0.5  # what a change of word costs inside an activity, in distance times seconds
@@ -73,18 +75,18 @@ def unnamed_kinds(windows: WordWindows, top: int) -> list[Kind]:
     clip_frames = np.diff(corpus.starts)[corpus.clip_at(starts)]
     whole = ends - starts == clip_frames
     fair = np.where(clip_frames <= SCALES[-1] * 1.5, whole, ends - starts == SCALES[-1])
-    strange = windows.rivals[1].min(1, initial=np.inf) > _SAME_KIND
-    open_ = np.flatnonzero(fair & strange & (np.cumsum(labelled)[(starts + ends) // 2] == 0))
-    step = -(-len(open_) // _KIND_SAMPLE) or 1
-    open_ = open_[::step]
-    frames = np.where(whole, ends - starts, (ends - starts) / 2)[open_] * step  # windows overlap by half
-    apart = distances(windows.rows[open_], windows.rows[open_])
+    unnamed = np.flatnonzero(fair & (np.cumsum(labelled)[(starts + ends) // 2] == 0))
+    unnamed = unnamed[nearest_gap(windows.rows[unnamed], windows.examples) > _SAME_KIND]
+    step = math.ceil(len(unnamed) / _KIND_SAMPLE) or 1
+    unnamed = unnamed[::step]
+    frames = np.where(whole, ends - starts, (ends - starts) / 2)[unnamed] * step  # windows overlap by half
+    apart = distances(windows.rows[unnamed], windows.rows[unnamed])
     closeness, kinds = np.maximum(1 - (apart / _SAME_KIND) ** 2, 0), list[Kind]()
     while frames.any() and len(kinds) < top:
         centre = int(np.where(frames > 0, closeness @ frames, -1).argmax())
         members = (frames > 0) & (apart[centre] < _SAME_KIND)
-        clips = len(np.unique(corpus.clip_at(starts[open_[members]])))
-        kinds.append(Kind(int(starts[open_[centre]]), int(ends[open_[centre]]), int(frames[members].sum()), clips))
+        clips = len(np.unique(corpus.clip_at(starts[unnamed[members]])))
+        kinds.append(Kind(int(starts[unnamed[centre]]), int(ends[unnamed[centre]]), int(frames[members].sum()), clips))
         frames[members] = 0
     return sorted(kinds, key=lambda kind: -kind.frames)
 

@@ -1,5 +1,6 @@
 """Windows over motion, each compared with the labelled examples of every word."""
 
+import math
 from collections import defaultdict
 from functools import cached_property
 
@@ -9,17 +10,16 @@ from ..body.features import mirrored_vector
 from ..body.model import FPS
 from ..common import Array
 from ..language.labels import read_label
-from ..motion.warping import distances
 from ..symbols.corpus import LONGEST_MOVE, surroundings
 from ..symbols.word_model import WordModel
 from .descriptors import describe_ranges
-from .hits import range_keys
+from .hits import key_ranges, range_keys
+from .nearest import LazyRows, gaps_to_groups
 
 SCALES = (1 * FPS, 2 * FPS, 4 * FPS)
 FAMILIAR = 1.7  # the distance within which a window may be called by an example's word
 _EXAMPLES_OF_A_WORD = 96
-_RIVALS = 12  # nearest examples that each window remembers
-_BATCH = 2048
+_RIVALS = 12  # nearest wordings that each window remembers
 
 
 def window_ranges(starts: Array, activity_edges: Array) -> tuple[Array, Array]:
@@ -28,8 +28,7 @@ def window_ranges(starts: Array, activity_edges: Array) -> tuple[Array, Array]:
         np.column_stack([edges[:-1], edges[1:]])[np.diff(edges) <= LONGEST_MOVE] for edges in (starts, activity_edges)
     ]
     ranges += [_tiled(starts[:-1], starts[1:], np.full(len(starts) - 1, scale))[0] for scale in SCALES]
-    first, last = np.unique(np.vstack(ranges), axis=0).T
-    return first, last
+    return key_ranges(np.unique(range_keys(*np.vstack(ranges).T)))
 
 
 def context_windows(activity_edges: Array, starts: Array, ends: Array) -> Array:
@@ -47,7 +46,9 @@ class WordWindows:
         tiled = [_tiled(words.starts, words.ends, np.where(long, scale, np.inf)) for scale in SCALES[1:]]
         ranges = np.vstack([np.column_stack([words.starts, words.ends])[~long], *(tiles for tiles, _ in tiled)])
         uses = np.concatenate([np.flatnonzero(~long), *(owners for _, owners in tiled)])
-        kept = self._thinned(uses)
+        wordings = self._by_wording(uses)
+        kept = [example for examples in wordings for example in examples]
+        self._wording_edges = np.cumsum([0, *map(len, wordings)]).tolist()
         self.example_ranges, self.example_uses = ranges[kept], uses[kept]
         self.examples = self.describe(self.corpus.frames, *self.example_ranges.T)
 
@@ -59,24 +60,20 @@ class WordWindows:
         return window_ranges(self.corpus.starts, self.corpus.activity_edges)
 
     @cached_property
-    def rows(self) -> Array:
-        return self.describe(self.corpus.frames, *self.ranges)
+    def rows(self) -> LazyRows:
+        """The descriptors of `ranges`."""
+        starts, ends = self.ranges
+        return LazyRows(len(starts), lambda windows: self.describe(self.corpus.frames, starts[windows], ends[windows]))
 
     @cached_property
     def contexts(self) -> Array:
         return context_windows(self.corpus.activity_edges, *self.ranges)
 
-    @cached_property
-    def rivals(self) -> tuple[Array, Array]:
-        """For each of the corpus's windows, its nearest examples and their distances, nearest first."""
-        count, nearest, gaps = min(_RIVALS, len(self.examples)), [], []
-        for start in range(0, len(self.rows), _BATCH):
-            apart = distances(self.rows[start : start + _BATCH], self.examples)
-            near = np.argpartition(apart, count - 1)[:, :count] if count else np.empty(apart.shape, int)
-            near = np.take_along_axis(near, np.take_along_axis(apart, near, 1).argsort(1), 1)
-            nearest.append(near)
-            gaps.append(np.take_along_axis(apart, near, 1))
-        return np.vstack(nearest), np.vstack(gaps)
+    def rival_gaps(self, windows: Array, own: Array) -> Array:
+        """From each window to the nearest example that is not one of `own`, or FAMILIAR if none is nearer."""
+        wordings, gaps = self._nearest_wordings[windows].swapaxes(0, 1)
+        is_own = own[self._wording_edges[:-1]][wordings.astype(int)]
+        return np.asarray(np.where(is_own, np.inf, gaps).min(1, initial=FAMILIAR))
 
     def mirrored_examples(self, examples: Array) -> Array:
         pieces = [mirrored_vector(self.corpus.body, self.corpus.frames[a:b]) for a, b in self.example_ranges[examples]]
@@ -93,21 +90,23 @@ class WordWindows:
         ]
         return np.array(ranges, int).reshape(-1, 2)
 
-    def _thinned(self, uses: Array) -> Array:
-        by_wording = defaultdict(list)
+    @cached_property
+    def _nearest_wordings(self) -> LazyRows:
+        """(windows, 2, _RIVALS): their numbers, and their distances."""
+
+        def work_out(windows: Array) -> Array:
+            gaps = gaps_to_groups(self.rows[windows], self.examples, self._wording_edges)
+            nearest = np.argpartition(gaps, min(_RIVALS, gaps.shape[1]) - 1)[:, :_RIVALS]
+            return np.stack([nearest, np.take_along_axis(gaps, nearest, 1)], axis=1, dtype=np.float32)
+
+        return LazyRows(len(self.ranges[0]), work_out)
+
+    def _by_wording(self, uses: Array) -> list[list[int]]:
+        """The examples whose labels say the very same, thinned where they are many."""
+        vocabulary, groups = self.words.vocabulary, defaultdict(list)
         for example, use in enumerate(uses.tolist()):
-            by_wording[frozenset(self.words.vocabulary.terms[use])].append(example)
-        return np.array(
-            [e for group in by_wording.values() for e in group[:: -(-len(group) // _EXAMPLES_OF_A_WORD)]], int
-        )
-
-
-def nearest_gap(rows: Array, examples: Array) -> Array:
-    if not len(examples):
-        return np.full(len(rows), np.inf)
-    return np.concatenate(
-        [distances(rows[n : n + _BATCH], examples).min(1) for n in range(0, max(len(rows), 1), _BATCH)]
-    )
+            groups[frozenset(vocabulary.keys[use]), frozenset(vocabulary.terms[use])].append(example)
+        return [group[:: math.ceil(len(group) / _EXAMPLES_OF_A_WORD)] for group in groups.values()]
 
 
 def _tiled(starts: Array, ends: Array, lengths: Array) -> tuple[Array, Array]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -19,7 +18,6 @@ LONGEST_MOVE = 10 * FPS
 class Clip:
     name: str
     clock: Clock
-    vector: Array  # the recognition vector
     edges: Array  # of its gestures, from 0 to its length
     changes: Array  # for each edge, the strength of the change of activity there, or 0
     symbols: Array  # Eq. 2: one for each gesture
@@ -31,20 +29,16 @@ class Clip:
 
 
 class Corpus:
-    def __init__(self, body: Body, symbols: Symbols, clips: Sequence[Clip]) -> None:
-        self.body, self.symbols, self.clips = body, symbols, clips
-        self.starts = np.cumsum([0, *(len(clip.vector) for clip in clips)])
-        self.frames = np.concatenate([clip.vector for clip in clips], dtype=np.float32)
-        self.gesture_edges = np.concatenate(
-            [*(start + clip.edges[:-1] for start, clip in zip(self.starts, clips)), self.starts[-1:]]
-        )
+    def __init__(self, body: Body, symbols: Symbols, clips: Sequence[Clip], frames: Array) -> None:
+        """`frames` is the clips' recognition vectors, end to end."""
+        self.body, self.symbols, self.clips, self.frames = body, symbols, clips, frames
+        self.starts = np.cumsum([0, *(clip.edges[-1] for clip in clips)], dtype=np.int64)
+        self.gesture_clips = np.arange(len(clips)).repeat([len(clip.symbols) for clip in clips])
+        firsts = np.concatenate([clip.edges[:-1] for clip in clips]) + self.starts[self.gesture_clips]
+        self.gesture_edges = np.r_[firsts, len(frames)]
         self.gesture_symbols = np.concatenate([clip.symbols for clip in clips]).astype(int)
         changes = np.concatenate([*(clip.changes[:-1] for clip in clips), [0]])
         self.activity_edges = np.union1d(self.starts, self.gesture_edges[changes > 0])
-
-    @cached_property
-    def gesture_clips(self) -> Array:
-        return self.clip_at(self.gesture_edges[:-1])
 
     def clip_at(self, frames: Array | int) -> Array:
         return np.asarray(np.searchsorted(self.starts, frames, "right") - 1)
@@ -63,7 +57,7 @@ class Corpus:
 
     def on_timeline(self, index: int, span: Span) -> tuple[int, int]:
         clip, origin = self.clips[index], int(self.starts[index])
-        start = min(clip.clock.in_body(span.start), len(clip.vector) - 1)
+        start = min(clip.clock.in_body(span.start), int(clip.edges[-1]) - 1)
         return origin + start, origin + max(clip.clock.in_body(span.end), start + 1)
 
 

@@ -1,6 +1,7 @@
 """A set of left-to-right Gaussian HMMs, and recognition against all of them at once (Eq. 3)."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,6 +24,10 @@ class Hmms:
     def __len__(self) -> int:
         return len(self.means)
 
+    @property
+    def _batch_size(self) -> int:
+        return max(1, _CELLS // self.stay.size)
+
     @cached_property
     def _quadratic(self) -> Array:
         """(2 * dimensions + 1, states * models): a frame's log densities are [x * x, x, 1] times this."""
@@ -30,19 +35,19 @@ class Hmms:
             np.swapaxes(a, 0, 1).reshape(-1, a.shape[2]).astype(float) for a in (self.means, self.variances)
         )
         constant = -0.5 * (np.log(2 * np.pi * variances) + means**2 / variances).sum(1)
-        return np.column_stack([-0.5 / variances, means / variances, constant]).T.astype(np.float32)
+        return np.column_stack([-0.5 / variances, means / variances, constant]).T.astype(np.float32, order="C")
 
     @cached_property
     def _log_transitions(self) -> tuple[Array, Array]:
-        return np.log(self.stay.T).astype(np.float32), np.log1p(-self.stay.T[:-1]).astype(np.float32)
+        stay = np.ascontiguousarray(self.stay.T)
+        return np.log(stay).astype(np.float32), np.log1p(-stay[:-1]).astype(np.float32)
 
     def log_likelihoods(self, sequences: Sequence[Array]) -> Array:
         """(sequences, models): the forward algorithm, with one matrix product a frame for a whole batch."""
         order = np.argsort([-len(sequence) for sequence in sequences], kind="stable")
-        size = max(1, _CELLS // self.stay.size)
         scores = np.empty((len(sequences), len(self)))
-        for start in range(0, len(order), size):
-            batch = order[start : start + size]
+        for start in range(0, len(order), self._batch_size):
+            batch = order[start : start + self._batch_size]
             scores[batch] = self._forward([sequences[index] for index in batch])
         return scores
 
@@ -54,9 +59,8 @@ class Hmms:
         states = self.stay.shape[1]
         if len(frames) < states:
             return np.linspace(0, len(frames), states + 1).astype(int)
-        densities = -0.5 * (
-            (frames[:, None] - self.means[model]) ** 2 / self.variances[model] + np.log(self.variances[model])
-        ).sum(2)
+        means, variances = self.means[model], self.variances[model]
+        densities = -0.5 * ((frames[:, None] - means) ** 2 / variances + np.log(variances)).sum(2)
         sums = np.vstack([np.zeros(states), (densities + np.log(self.stay[model])).cumsum(0)])
         best, entries = sums[:, 0].copy(), []  # best[t]: the states so far take up the first t frames
         for state in range(1, states):
@@ -69,21 +73,30 @@ class Hmms:
 
     def _forward(self, sequences: list[Array]) -> Array:
         """The sequences come longest first, so those still running at any frame are the first few."""
-        lengths = np.array([len(sequence) for sequence in sequences])
-        frames = np.concatenate(sequences).astype(np.float32)
-        terms = np.column_stack([frames * frames, frames, np.ones(len(frames), np.float32)])
-        starts, (stay, move) = np.cumsum(lengths) - lengths, self._log_transitions
+        stay, move = self._log_transitions
+        steps = self._log_densities(sequences)
         alpha = np.full((len(sequences), *stay.shape), _NEVER, np.float32)
-        alpha[:, 0] = (terms[starts] @ self._quadratic)[:, : len(self)]
-        for frame in range(1, lengths[0]):
-            count = int(np.count_nonzero(lengths > frame))
-            running = alpha[:count]
+        alpha[:, 0] = next(steps)[:, 0]
+        for densities in steps:
+            running = alpha[: len(densities)]
             moved = running[:, :-1] + move
             running += stay
             _add_logs(running[:, 1:], moved)
-            running += (terms[starts[:count] + frame] @ self._quadratic).reshape(running.shape)
+            running += densities
         top = alpha.max(1)
         return np.asarray(top + np.log(np.exp(np.maximum(alpha - top[:, None], -50)).sum(1)))
+
+    def _log_densities(self, sequences: list[Array]) -> Iterator[Array]:
+        """For each frame, (running sequences, states, models). Where they are few, frames share one product."""
+        lengths = np.array([len(sequence) for sequence in sequences])
+        times, running = np.nonzero(np.arange(lengths[0])[:, None] < lengths)
+        frames = np.concatenate(sequences, dtype=np.float32)[(lengths.cumsum() - lengths)[running] + times]
+        terms = np.column_stack([frames * frames, frames, np.ones(len(frames), np.float32)])
+        edges, together = [0, *np.bincount(times).cumsum().tolist()], max(1, self._batch_size // len(sequences))
+        for first in range(0, lengths[0], together):
+            block = edges[first : first + together + 1]
+            densities = (terms[block[0] : block[-1]] @ self._quadratic).reshape(-1, *self.stay.T.shape)
+            yield from (densities[a - block[0] : b - block[0]] for a, b in itertools.pairwise(block))
 
 
 def _add_logs(total: Array, other: Array) -> None:

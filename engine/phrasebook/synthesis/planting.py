@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
+import scipy
 
 from ..body.model import FPS, UP, BodyMotion
 from ..body.placing import FLAT
@@ -15,6 +15,7 @@ from ..motion.sampling import ease, runs, smoothed
 
 _ON_THE_FLOOR = 0.13  # leg lengths: a planted foot that is higher stands on something
 _MOST_HELD = 0.2  # leg lengths that a foot is held away from where the pose has it
+_MOST_DROP = 0.06  # leg lengths that the hips come down to keep a foot planted
 _STEP_HEIGHT = 0.05
 _EDGE = 0.02 * FPS  # frames over which a foot is taken hold of and let go
 
@@ -50,14 +51,13 @@ def planted(motion: BodyMotion, rig: Rig) -> BodyMotion:
     # Where a leg would have to stretch, the hips come down instead.
     longest = np.maximum(quat.length(ankles - hips), 0.995 * (quat.length(knees - hips) + quat.length(ankles - knees)))
     lacking = np.maximum(quat.length(targets - hips) - longest, 0) * motion.contacts.any(2)
-    drop = np.outer(smoothed(maximum_filter1d(lacking.max(1).clip(0, 0.06), round(0.2 * FPS) | 1), 0.08 * FPS), UP)
+    worst = scipy.ndimage.maximum_filter1d(lacking.max(1).clip(0, _MOST_DROP), round(0.2 * FPS) | 1)
+    drop = np.outer(smoothed(worst, 0.08 * FPS), UP)
     hinges = quat.rotate(motion.rotations[:, uppers], np.array([leg.hinge for leg in legs]))
     swing, bend = two_bone_ik(hips, knees, ankles, targets + drop[:, None], hinges, easing=0.05 * FPS)
     rotations = motion.rotations.copy()
-    rotations[:, uppers], rotations[:, lowers] = (
-        quat.multiply(swing, rotations[:, uppers]),
-        quat.multiply(bend, rotations[:, lowers]),
-    )
+    rotations[:, uppers] = quat.multiply(swing, rotations[:, uppers])
+    rotations[:, lowers] = quat.multiply(bend, rotations[:, lowers])
     return replace(motion, rotations=rotations, root=motion.root - drop)
 
 
@@ -89,8 +89,7 @@ def _held(soles: Array, contacts: Array) -> Array:
         if start and end < len(offsets):  # a foot that goes somewhere is lifted on the way
             way = np.linalg.norm((soles[end, 0] + after - soles[start - 1, 0] - before) * FLAT)
             wanted = _STEP_HEIGHT * min(way / 0.2, 1, (end - start) / (0.3 * FPS))
-            offsets[start:end, 1] += (
-                max(wanted - (lowest + offsets[:, 1])[start:end].max(), 0) * np.sin(np.pi * share) ** 2
-            )
+            lift = max(wanted - (lowest + offsets[:, 1])[start:end].max(), 0)
+            offsets[start:end, 1] += lift * np.sin(np.pi * share) ** 2
     offsets[:, 1] = np.maximum(offsets[:, 1], -lowest)
     return smoothed(offsets, _EDGE)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.interpolate import PchipInterpolator
+import scipy
 
 from ..common import Array
 from .joins import USUAL_GAP, gap_frames, join
@@ -22,7 +22,7 @@ class Sequence:
         if np.array_equal(old, new):
             return self
         new, kept = np.unique(new, return_index=True)
-        times = PchipInterpolator(new, old[kept])(np.arange(frames))
+        times = scipy.interpolate.PchipInterpolator(new, old[kept])(np.arange(frames))
         return Sequence(self.track.at(np.minimum(times, len(self.track) - 1)), np.round(ranges).astype(int))
 
 

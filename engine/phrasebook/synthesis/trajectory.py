@@ -1,7 +1,7 @@
 """The maximum-likelihood trajectory through a chain of states, as in speech synthesis."""
 
 import numpy as np
-from scipy.linalg import solveh_banded
+import scipy
 
 from ..common import Array
 
@@ -22,4 +22,4 @@ def likeliest_trajectory(means: Array, deltas: Array, precisions: Array) -> Arra
     pulls = precisions[:, None] * means
     pulls[1:] += _DELTA * deltas[:-1]
     pulls[:-1] -= _DELTA * deltas[:-1]
-    return np.asarray(solveh_banded(bands, pulls, check_finite=False))
+    return np.asarray(scipy.linalg.solveh_banded(bands, pulls, check_finite=False))
