@@ -3,13 +3,13 @@
 import bpy
 
 from . import operators, properties, ui
-from .jobs import running
+from .jobs import errands, running
 from .scene import view
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (*properties.CLASSES, *operators.CLASSES, *ui.CLASSES)
 )
-_PARTS = (properties, running, view, ui)
+_PARTS = (properties, running, errands, view, ui)
 
 
 def register() -> None:

@@ -6,23 +6,24 @@ from typing import Any
 import bpy
 
 from . import engine
-from .jobs.running import run_errand
-from .jobs.steps import refresh_library, refresh_understanding
-from .properties import settings_of
+from .jobs.errands import run_errand
+from .jobs.library import refresh_library, refresh_understanding
 from .scene import view
 from .scene.armatures import active_armature
 from .scene.groupings import holder_of
 from .scene.notes import read_notes, write_notes
-from .scene.source import scene_rate
+from .scene.rates import scene_rate
+from .state import settings_of
 
 
-def capture_rate(context: Any) -> float:
+def capture_rate(settings: Any) -> float:
+    context: Any = bpy.context
     notes = read_notes(holder_of(active_armature(context))[0])
     return float(notes.get("rate") or notes.get("likely_rate") or scene_rate(context.scene) / notes.get("step", 1))
 
 
-def set_capture_rate(context: Any, rate: float) -> None:
-    if holder := holder_of(active_armature(context))[0]:
+def set_capture_rate(settings: Any, rate: float) -> None:
+    if holder := holder_of(active_armature(bpy.context))[0]:
         with suppress(engine.PhrasebookError):  # a field has no way to report, and shows the old value again
             write_notes(holder, rate=max(rate, 1) if rate else None, likely_rate=None)
 
@@ -53,15 +54,10 @@ def word_clicked(session: Any, context: Any) -> None:
 
 
 def prompt_changed(settings: Any, context: Any) -> None:
-    run_errand("understanding", lambda: refresh_understanding(_scene()))
+    run_errand(refresh_understanding)
 
 
 def library_changed(settings: Any, context: Any) -> None:
     settings.search.results.clear()
-    run_errand("library", lambda: refresh_library(_scene()))
-    prompt_changed(settings, context)
-
-
-def _scene() -> bpy.types.Scene:
-    assert bpy.context.scene
-    return bpy.context.scene
+    run_errand(refresh_library)
+    run_errand(refresh_understanding)

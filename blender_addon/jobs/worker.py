@@ -13,7 +13,6 @@ from typing import Any, TypeVar
 import bpy
 
 from .. import engine
-from ..scene.bone_maps import all_bone_maps
 
 T = TypeVar("T")
 Job = Generator[tuple[float, str] | None, None, T]
@@ -66,22 +65,18 @@ def stop() -> None:
     _worker = None
 
 
-def call(name: str, *arguments: Any, library: str = "", **options: Any) -> Job[Any]:
+def call(name: str, *arguments: Any, library: str = "", bone_maps: Any = None, **options: Any) -> Job[Any]:
     """A function of the public API, or a method such as "Library.search". `library` is opened as its first argument."""
     global _worker
     if _worker is None or _worker.process.poll() is not None:
         stop()
         _worker = _Worker()
-    worker, bone_maps = _worker, all_bone_maps() if "add" in name else {}
+    worker = _worker
     request = Path(worker.folder.name, str(next(worker.numbers)))
     answer, log = Path(f"{request}.answer"), Path(f"{request}.progress")
-    yield _WORKING  # a long take is slow to pack and to write, so the window may have a turn before each
-    packed = engine.encode(
-        {"call": name, "arguments": arguments, "options": options, "library": library, "bone_maps": bone_maps}
-    )
-    yield _WORKING
-    request.write_bytes(packed)
-    del packed
+    yield _WORKING  # a long take is slow to write, so the window may have a turn first
+    wanted = {"call": name, "arguments": arguments, "options": options}
+    engine.send(wanted | {"library": library, "bone_maps": bone_maps or {}}, request)
     assert worker.process.stdin
     with log.open("a+", encoding="utf-8") as progress:
         worker.process.stdin.write(json.dumps(str(request)).encode() + b"\n")
@@ -91,7 +86,7 @@ def call(name: str, *arguments: Any, library: str = "", **options: Any) -> Job[A
             if (text := progress.read()).endswith("]\n") and (last := text.splitlines()[-1]).startswith("["):
                 yield tuple(json.loads(last))
             yield None
-    reply = engine.decode(answer.read_bytes())
+    reply = engine.receive(answer)
     for path in (request, answer, log):
         path.unlink()
     if "error" in reply:

@@ -6,21 +6,21 @@ from typing import Any
 from bpy.props import BoolProperty, StringProperty
 
 from .. import engine
-from ..jobs.running import Operator
-from ..properties import settings_of
 from ..scene import view
 from ..scene.actions import activate
 from ..scene.armatures import require_armature
-from ..scene.groupings import Placed, grouping_of, holder_of, store_grouping
+from ..scene.groupings import Placed, grouping_on, holder_of, store_grouping
 from ..scene.source import active_action
 from ..scene.strips import add_track
+from ..state import settings_of
 from . import needs
+from .base import Operator
 
 # mypy: disable-error-code="valid-type"
 
 
 def shown(context: Any) -> tuple[Placed, "engine.Level"]:
-    placed = grouping_of(*holder_of(require_armature(context)))
+    placed = grouping_on(require_armature(context))
     assert placed
     return placed, view.shown_level(context.scene, placed.tree)
 
@@ -143,6 +143,12 @@ class PHRASEBOOK_OT_edit_as_strips(Operator):
 
 
 CLASSES = (
-    PHRASEBOOK_OT_split_group, PHRASEBOOK_OT_merge_groups, PHRASEBOOK_OT_move_boundary, PHRASEBOOK_OT_name_group,
-    PHRASEBOOK_OT_discard_edits, PHRASEBOOK_OT_clear_grouping, PHRASEBOOK_OT_step, PHRASEBOOK_OT_edit_as_strips,
-)  # fmt: skip
+    PHRASEBOOK_OT_split_group,
+    PHRASEBOOK_OT_merge_groups,
+    PHRASEBOOK_OT_move_boundary,
+    PHRASEBOOK_OT_name_group,
+    PHRASEBOOK_OT_discard_edits,
+    PHRASEBOOK_OT_clear_grouping,
+    PHRASEBOOK_OT_step,
+    PHRASEBOOK_OT_edit_as_strips,
+)

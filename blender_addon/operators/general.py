@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..jobs import running
-from ..jobs.steps import show_report
+from ..state import show_report
 
 
 class PHRASEBOOK_OT_cancel(bpy.types.Operator):

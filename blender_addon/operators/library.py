@@ -1,4 +1,4 @@
-"""Filling, training and tidying the library."""
+"""Filling and training the library."""
 
 from pathlib import Path
 from typing import Any
@@ -7,23 +7,16 @@ import bpy
 from bpy.props import StringProperty
 
 from .. import engine
-from ..jobs.running import JobOperator
-from ..jobs.steps import (
-    ask_library,
-    captured,
-    library_path,
-    rate_remark,
-    refresh_library,
-    refresh_understanding,
-    show_report,
-)
-from ..jobs.worker import Job, call, importer
-from ..properties import session_of, settings_of
+from ..jobs.library import add_to_library, ask_library, refresh_library, refresh_understanding
+from ..jobs.motion import captured, rate_remark
+from ..jobs.worker import Job, importer
 from ..scene.armatures import all_armatures, require_armature
 from ..scene.bone_maps import user_folder
 from ..scene.source import playing, sources_in_file
 from ..scene.takes import as_take
+from ..state import settings_of, show_report
 from . import needs
+from .base import JobOperator
 
 # mypy: disable-error-code="valid-type"
 
@@ -44,6 +37,7 @@ class LibraryChange(JobOperator):
         return message
 
     def told(self, intake: "engine.Intake") -> str:
+        """Lists what failed, and gives the summary. If all failed, that is an error."""
         reasons = [reason for _, reason in intake.failed]
         show_report("Not added", reasons)
         if reasons and not (intake.added or intake.updated or intake.unchanged):
@@ -66,7 +60,7 @@ class PHRASEBOOK_OT_add_action(LibraryChange):
     def change(self, context: Any) -> Job[str]:
         scene, source = context.scene, playing(require_armature(context))
         take = as_take(source, (yield from captured(source, scene)), self.words or settings_of(scene).words, scene)
-        intake = yield from ask_library(scene, "add_takes", [take], overwrite_labels=bool(take.words), from_names=True)
+        intake = yield from add_to_library(scene, "Library.add_takes", [take], bool(take.words), from_names=True)
         message = self.told(intake)
         settings_of(scene).words = ""  # or the next action would get these words too
         return f"{message}.{rate_remark(source)}"
@@ -86,7 +80,7 @@ class PHRASEBOOK_OT_add_all_actions(LibraryChange):
             takes.append(as_take(source, (yield from captured(source, context.scene))))
         if not takes:
             raise engine.PhrasebookError("This file has no action of an armature: import some first.")
-        return self.told((yield from ask_library(context.scene, "add_takes", takes, from_names=True)))
+        return self.told((yield from add_to_library(context.scene, "Library.add_takes", takes, from_names=True)))
 
 
 class PHRASEBOOK_OT_add_folder(LibraryChange):
@@ -96,18 +90,15 @@ class PHRASEBOOK_OT_add_folder(LibraryChange):
         "Add the BVH, FBX, glTF and .blend files of a folder and its subfolders. Words come from "
         "labels.csv, or else from names"
     )
+    browses = True
 
     directory: StringProperty(name="Folder", description="The folder of takes", subtype="DIR_PATH")
-
-    def ask(self, context: Any) -> set[Any]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def change(self, context: Any) -> Job[str]:
         if not self.directory:
             raise engine.PhrasebookError("No folder was given: choose one.")
         folder = str(Path(bpy.path.abspath(self.directory)).absolute())
-        return self.told((yield from ask_library(context.scene, "add_folder", folder, importer=importer())))
+        return self.told((yield from add_to_library(context.scene, "Library.add_folder", folder, importer=importer())))
 
 
 class PHRASEBOOK_OT_download_starter(LibraryChange):
@@ -128,7 +119,7 @@ class PHRASEBOOK_OT_download_starter(LibraryChange):
 
     def change(self, context: Any) -> Job[str]:
         arguments = [str(user_folder() / "CMU starter"), *filter(None, [self.mirror])]
-        intake = yield from call("download_starter", *arguments, library=library_path(context.scene, must_exist=False))
+        intake = yield from add_to_library(context.scene, "download_starter", *arguments)
         return f"{self.told(intake)}. Motion from the CMU Graphics Lab, mocap.cs.cmu.edu"
 
 
@@ -152,71 +143,11 @@ class PHRASEBOOK_OT_refresh_library(JobOperator):
         return refresh_library(context.scene)
 
 
-class _ClipChange(LibraryChange):
-    @classmethod
-    def obstacle(cls, context: Any) -> str | None:
-        session = session_of(context)
-        return None if 0 <= session.clip < len(session.clips) else "Choose a clip in the list"
-
-    def clip(self, context: Any) -> Any:
-        return session_of(context).clips[session_of(context).clip]
-
-
-class PHRASEBOOK_OT_relabel_clip(_ClipChange):
-    bl_idname = "phrasebook.relabel_clip"
-    bl_label = "Relabel"
-    bl_description = "Change the words of the chosen clip"
-
-    words: StringProperty(name="Words", description="What happens in it, in order")
-    drop_timed: bpy.props.BoolProperty(
-        name="Drop Timed Words",
-        description="Also forget the words that were given for parts of it",
-        options={"SKIP_SAVE"},
-    )
-
-    def ask(self, context: Any) -> Any:
-        self.words = self.clip(context).words
-        return context.window_manager.invoke_props_dialog(self)
-
-    def change(self, context: Any) -> Job[None]:
-        return ask_library(
-            context.scene, "relabel", self.clip(context).name, self.words, [] if self.drop_timed else None
-        )
-
-
-class PHRASEBOOK_OT_rename_clip(_ClipChange):
-    bl_idname = "phrasebook.rename_clip"
-    bl_label = "Rename"
-    bl_description = "Change the name of the chosen clip"
-
-    name: StringProperty(name="Name", description="The clip's new name")
-
-    def ask(self, context: Any) -> Any:
-        self.name = self.clip(context).name
-        return context.window_manager.invoke_props_dialog(self)
-
-    def change(self, context: Any) -> Job[None]:
-        yield from ask_library(context.scene, "rename", self.clip(context).name, self.name)
-        settings_of(context.scene).search.results.clear()
-
-
-class PHRASEBOOK_OT_remove_clip(_ClipChange):
-    bl_idname = "phrasebook.remove_clip"
-    bl_label = "Remove"
-    bl_description = "Take the chosen clip out of the library. Its file stays where it is"
-
-    def ask(self, context: Any) -> Any:
-        return context.window_manager.invoke_props_dialog(
-            self, title=f"Remove {self.clip(context).name}? Undo cannot bring it back.", confirm_text="Remove"
-        )
-
-    def change(self, context: Any) -> Job[None]:
-        yield from ask_library(context.scene, "remove", self.clip(context).name)
-        settings_of(context.scene).search.results.clear()
-
-
 CLASSES = (
-    PHRASEBOOK_OT_add_action, PHRASEBOOK_OT_add_all_actions, PHRASEBOOK_OT_add_folder, PHRASEBOOK_OT_download_starter,
-    PHRASEBOOK_OT_train, PHRASEBOOK_OT_refresh_library, PHRASEBOOK_OT_relabel_clip, PHRASEBOOK_OT_rename_clip,
-    PHRASEBOOK_OT_remove_clip,
-)  # fmt: skip
+    PHRASEBOOK_OT_add_action,
+    PHRASEBOOK_OT_add_all_actions,
+    PHRASEBOOK_OT_add_folder,
+    PHRASEBOOK_OT_download_starter,
+    PHRASEBOOK_OT_train,
+    PHRASEBOOK_OT_refresh_library,
+)

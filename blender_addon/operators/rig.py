@@ -5,14 +5,13 @@ from typing import Any
 from bpy.props import EnumProperty
 
 from .. import engine
-from ..jobs.running import JobOperator
-from ..jobs.steps import list_lines
 from ..jobs.worker import Job, call
-from ..properties import session_of
-from ..scene.actions import rig_habits
 from ..scene.armatures import require_armature
 from ..scene.bone_maps import remember_roles
+from ..scene.poses import rig_habits
+from ..state import list_lines, session_of
 from . import needs
+from .base import JobOperator
 
 # mypy: disable-error-code="valid-type"
 
@@ -50,6 +49,7 @@ class PHRASEBOOK_OT_set_bone_map(JobOperator):
     bl_label = "Set Bone Map"
     bl_description = "Remember a bone map for every clip on this skeleton"
     obstacle = staticmethod(needs.armature)
+    described_by = "to"
 
     to: EnumProperty(
         name="To",
@@ -60,10 +60,6 @@ class PHRASEBOOK_OT_set_bone_map(JobOperator):
             ("AUTOMATIC", "Reset", "Forget the correction, and find the map automatically"),
         ),
     )
-
-    @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
-        return str(properties.bl_rna.properties["to"].enum_items[properties.to].description)
 
     def job(self, context: Any) -> Job[str]:
         obj, session = require_armature(context), session_of(context)

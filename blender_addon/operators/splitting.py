@@ -2,36 +2,44 @@
 
 from typing import Any
 
-import bpy
 from bpy.props import EnumProperty
 
-from ..jobs.running import JobOperator
-from ..jobs.steps import captured
+from .. import engine
+from ..jobs.motion import captured
 from ..jobs.worker import Job, call
-from ..scene.actions import Curves, curves_from, new_action
+from ..scene.actions import Curves, all_or_none, curves_from, new_action
 from ..scene.armatures import describe, require_armature
 from ..scene.curves import curves_of, values_at
 from ..scene.notes import write_notes
-from ..scene.source import Source, playing, scene_rate
+from ..scene.rates import scene_rate
+from ..scene.source import Source, playing
 from ..scene.strips import stash
 from . import needs
+from .base import JobOperator
 from .editing import shown
 
 # mypy: disable-error-code="valid-type"
 
+
 _OBJECT_CHANNELS = ("location", "rotation", "delta_location", "delta_rotation")
 
 
-def _copied(source: Source) -> Job[Curves]:
-    """Every channel of the action, bones and custom properties alike, at each of its rows."""
+def _copied(source: Source, without: set[tuple[str, int]], object_moves: bool) -> Job[Curves]:
+    """The action's channels, bones and custom properties alike, at each of its rows."""
     curves: Curves = {}
     for curve in curves_of(source.action, source.slot) if source.action else ():
-        if not (curve.mute or curve.is_empty):
-            curves[curve.data_path, curve.array_index, curve.group.name if curve.group else ""] = values_at(
-                curve, source.frames
-            )
+        path, index, group = curve.data_path, curve.array_index, curve.group.name if curve.group else ""
+        wanted = (path, index) not in without and (object_moves or not path.startswith(_OBJECT_CHANNELS))
+        if wanted and not (curve.mute or curve.is_empty):
+            curves[path, index, group] = values_at(curve, source.frames)
             yield 0, "Reading the action"
     return curves
+
+
+def _posed(armature: "engine.Armature", motion: "engine.Motion", place: str) -> Job[Curves]:
+    if place != "KEEP":
+        motion = yield from call("at_origin", motion, place == "IN_PLACE")
+    return curves_from((yield from call("keys_for", armature, motion, motion.skeleton.names)))
 
 
 class PHRASEBOOK_OT_split_into_actions(JobOperator):
@@ -57,39 +65,24 @@ class PHRASEBOOK_OT_split_into_actions(JobOperator):
 
     def job(self, context: Any) -> Job[str]:
         scene, obj, (placed, level) = context.scene, require_armature(context), shown(context)
-        source, made = playing(obj), list[bpy.types.Action]()
-        baked = self.place != "KEEP" or source.layered
-        curves = yield from _copied(source)
-        motion = (yield from captured(source, scene)) if baked else None
-        if self.place != "KEEP":  # the bones now do all the travelling
-            curves = {key: values for key, values in curves.items() if not key[0].startswith(_OBJECT_CHANNELS)}
-        groups, shift, armature = placed.tree.groups(level), source.row(placed.start), describe(obj)
-        try:
-            for number, group in enumerate(groups, 1):
+        source, armature = playing(obj), describe(obj)
+        # Unless its own keys will do, the bones are keyed anew, and then they do all the travelling.
+        motion = (yield from captured(source, scene)) if self.place != "KEEP" or source.layered else None
+        posed = (yield from _posed(armature, motion[-1:], self.place)) if motion else {}
+        copied = yield from _copied(source, {key[:2] for key in posed}, object_moves=self.place == "KEEP")
+        shift, first = source.row(placed.start), motion.first_live_frame if motion else 0
+        rate = scene_rate(scene) / source.step
+        with all_or_none() as made:
+            for number, group in enumerate(placed.tree.groups(level), 1):
                 # Each ends on the frame that the next starts on, so that played in turn they are the take.
-                rows = slice(
-                    max(group.start + shift, motion.first_live_frame if motion else 0), max(group.end + shift + 1, 0)
-                )
+                rows = slice(max(group.start + shift, first), max(group.end + shift + 1, 0))
                 if not range(source.rows)[rows]:
                     continue
-                part = {key: values[rows] for key, values in curves.items()}
-                if motion:
-                    moved = (
-                        motion[rows]
-                        if self.place == "KEEP"
-                        else (yield from call("at_origin", motion[rows], self.place == "IN_PLACE"))
-                    )
-                    posed = curves_from((yield from call("keys_for", armature, moved, motion.skeleton.names)))
-                    replaced = {key[:2] for key in posed}
-                    part = {key: values for key, values in part.items() if key[:2] not in replaced} | posed
+                curves = {key: values[rows] for key, values in copied.items()}
+                curves |= (yield from _posed(armature, motion[rows], self.place)) if motion else {}
                 name = group.name or f"{source.holder.name} {number:02} {group.label}"
-                made.append(
-                    (yield from new_action(name, obj, part, 1, scene_rate(scene) / source.step, scene, made=True))
-                )
+                made.append((yield from new_action(name, obj, curves, 1, rate, scene, made=True)))
                 write_notes(made[-1], rate=placed.tree.fps)
-        except BaseException:
-            bpy.data.batch_remove(made)
-            raise
         for action in made:
             stash(obj, action)
         return f"Made {len(made)} actions, each on a muted NLA track of its own"

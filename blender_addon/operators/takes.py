@@ -7,23 +7,24 @@ import bpy
 from bpy.props import CollectionProperty, StringProperty
 
 from .. import engine
-from ..jobs.running import JobOperator
-from ..jobs.steps import refresh_library
+from ..jobs.library import refresh_library
 from ..jobs.worker import Job, call
-from ..properties import settings_of
 from ..scene import view
-from ..scene.actions import activate, curves_from, make_room, new_action
+from ..scene.actions import curves_from, new_action
 from ..scene.armatures import describe
-from ..scene.bone_maps import all_bone_maps, user_folder
+from ..scene.bone_maps import remembered_roles, user_folder
 from ..scene.building import build_armature, remove_armature
+from ..state import settings_of
+from .base import JobOperator
 
 # mypy: disable-error-code="valid-type"
+
 
 _SAMPLE_TAKE = "walk jump wave run"
 
 
 def _bring_in(context: Any, name: str, motion: "engine.Motion") -> Job[bpy.types.Object]:
-    motion = motion.with_roles(all_bone_maps().get(motion.skeleton.signature))
+    motion = motion.with_roles(remembered_roles(motion.skeleton))
     bones = yield from call("bones_for", motion[:1])
     obj, order = build_armature(context, name, motion.skeleton, bones)
     try:
@@ -34,9 +35,7 @@ def _bring_in(context: Any, name: str, motion: "engine.Motion") -> Job[bpy.types
     except BaseException:
         remove_armature(obj)
         raise
-    activate(obj, action)
-    make_room(context.scene, action)
-    view.refresh(context)
+    view.present(context, obj, action)
     return obj
 
 
@@ -46,14 +45,11 @@ class PHRASEBOOK_OT_import_take(JobOperator):
     bl_description = (
         "Load a BVH file as an armature of human size that plays at its true speed, whatever the scene's rate"
     )
+    browses = True
 
     filepath: StringProperty(name="File", description="The BVH file", subtype="FILE_PATH")
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"})
     filter_glob: StringProperty(default="*.bvh", options={"HIDDEN"})
-
-    def ask(self, context: Any) -> set[Any]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def job(self, context: Any) -> Job[str]:
         first = Path(bpy.path.abspath(self.filepath)).absolute()

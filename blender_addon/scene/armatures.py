@@ -1,14 +1,13 @@
 """An armature object, described for the engine."""
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import bpy
 
 from .. import engine
+from ..arrays import Array, np
 from .bone_maps import remembered_roles
-
-if TYPE_CHECKING:
-    from phrasebook.common import Array
 
 _WORLD_SPACES = {"WORLD", "POSE"}
 
@@ -35,9 +34,12 @@ def pose_bones(obj: bpy.types.Object) -> Any:
     return obj.pose.bones
 
 
-def matrices(items: Any, name: str) -> "Array":
-    import numpy as np
+def selected_bones(obj: bpy.types.Object) -> list[str]:
+    """Blender 5 keeps the selection on pose bones, and Blender 4 on bones."""
+    return [pose.name for pose in pose_bones(obj) if (pose if hasattr(pose, "select") else pose.bone).select]
 
+
+def matrices(items: Any, name: str) -> Array:
     flat = np.empty(16 * len(items), np.float32)
     items.foreach_get(name, flat)
     return flat.reshape(-1, 4, 4).transpose(0, 2, 1)
@@ -45,10 +47,6 @@ def matrices(items: Any, name: str) -> "Array":
 
 def describe(obj: bpy.types.Object, world: Any = None) -> "engine.Armature":
     """Its bones are in the order of `obj.pose.bones`."""
-    from dataclasses import replace
-
-    import numpy as np
-
     posed = list(pose_bones(obj))
     bones, number = [pose.bone for pose in posed], {pose.name: index for index, pose in enumerate(posed)}
     armature = engine.Armature(
@@ -66,7 +64,7 @@ def describe(obj: bpy.types.Object, world: Any = None) -> "engine.Armature":
             tuple(_constraint(obj, number, c) for c in pose.constraints if c.enabled and c.influence) for pose in posed
         ),
     )
-    roles = remembered_roles(obj, armature.skeleton)
+    roles = remembered_roles(armature.skeleton, obj)
     return armature if roles is None else replace(armature, roles=roles)
 
 

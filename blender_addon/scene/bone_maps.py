@@ -8,30 +8,29 @@ import bpy
 from .. import engine
 from .notes import read_notes, write_notes
 
+_FOLDER = "bone_maps"
+Roles = dict[str, str]  # Body joint -> bone
+
 
 def user_folder() -> Path:
     """Not the extension's own folder, which is deleted with the extension, libraries and all."""
     return Path(bpy.utils.user_resource("DATAFILES", path="phrasebook", create=True))
 
 
-def all_bone_maps() -> dict[str, dict[str, str]]:
+def all_bone_maps() -> dict[str, Roles]:
     """By the signature of the skeleton. Those of the open file come before the user's own."""
-    maps = {
-        path.stem: json.loads(path.read_text(encoding="utf-8")) for path in (user_folder() / "bone_maps").glob("*.json")
-    }
-    return maps | {
-        key: roles for obj in bpy.data.objects for key, roles in read_notes(obj).get("bone_maps", {}).items()
-    }
+    return {path.stem: _read(path) for path in (user_folder() / _FOLDER).glob("*.json")} | _maps_in_file()
 
 
-def remembered_roles(obj: bpy.types.Object, skeleton: "engine.Skeleton") -> dict[str, str] | None:
-    own: dict[str, dict[str, str]] = read_notes(obj).get("bone_maps", {})
-    return own[skeleton.signature] if skeleton.signature in own else all_bone_maps().get(skeleton.signature)
+def remembered_roles(skeleton: "engine.Skeleton", obj: bpy.types.Object | None = None) -> Roles | None:
+    """The object's own correction, or else another's in the open file, or else the user's."""
+    maps, path = _maps_in_file() | read_notes(obj).get("bone_maps", {}), _file(skeleton.signature)
+    return maps[skeleton.signature] if skeleton.signature in maps else _read(path) if path.exists() else None
 
 
-def remember_roles(obj: bpy.types.Object, signature: str, roles: dict[str, str] | None) -> None:
+def remember_roles(obj: bpy.types.Object, signature: str, roles: Roles | None) -> None:
     """None forgets the correction."""
-    path = user_folder() / "bone_maps" / f"{signature}.json"
+    path = _file(signature)
     for other in bpy.data.objects:
         if signature in read_notes(other).get("bone_maps", {}) and not other.library:
             write_notes(other, bone_maps=None)
@@ -42,3 +41,15 @@ def remember_roles(obj: bpy.types.Object, signature: str, roles: dict[str, str] 
     path.parent.mkdir(exist_ok=True)
     path.with_suffix(".part").write_text(json.dumps(roles), encoding="utf-8")
     path.with_suffix(".part").replace(path)
+
+
+def _maps_in_file() -> dict[str, Roles]:
+    return {key: roles for obj in bpy.data.objects for key, roles in read_notes(obj).get("bone_maps", {}).items()}
+
+
+def _file(signature: str) -> Path:
+    return user_folder() / _FOLDER / f"{signature}.json"
+
+
+def _read(path: Path) -> Roles:
+    return dict(json.loads(path.read_text(encoding="utf-8")))

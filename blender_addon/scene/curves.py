@@ -1,15 +1,16 @@
 """F-curves, in Blender with slots and without."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 
-if TYPE_CHECKING:
-    from phrasebook.common import Array
+from ..arrays import Array, np
 
 HAS_SLOTS = bpy.app.version >= (4, 4, 0)
-_LINEAR = 1
+_LINEAR = 1  # Blender's number for this interpolation
+_SAME_FRAME = 1e-2
+_SAME_VALUE = 2e-6
 
 
 def slot_of(obj: bpy.types.Object) -> str:
@@ -17,8 +18,17 @@ def slot_of(obj: bpy.types.Object) -> str:
     return slot.identifier if slot else ""
 
 
+def slot_of_strip(strip: bpy.types.NlaStrip) -> str:
+    return strip.action_slot.identifier if HAS_SLOTS and strip.action_slot else ""
+
+
 def slots_in(action: bpy.types.Action) -> list[str]:
     return [slot.identifier for slot in action.slots] if HAS_SLOTS else [""]
+
+
+def name_of(action: bpy.types.Action, slot: str) -> str:
+    """With the slot's name where there are several. Its identifier starts with two letters for its type."""
+    return f"{action.name} {slot[2:]}" if len(slots_in(action)) > 1 else action.name
 
 
 def curves_of(action: bpy.types.Action, slot: str) -> list[bpy.types.FCurve]:
@@ -52,38 +62,32 @@ def bone_of(curve: bpy.types.FCurve) -> str | None:
     return str(bpy.utils.unescape_identifier(rest[:end]))
 
 
-def key_frames(curve: bpy.types.FCurve) -> "Array":
+def key_frames(curve: bpy.types.FCurve) -> Array:
     """(keys, 2): frames and values."""
-    import numpy as np
-
     keys = np.empty((len(curve.keyframe_points), 2), np.float32)
     curve.keyframe_points.foreach_get("co", keys.ravel())
     return keys
 
 
-def values_at(curve: bpy.types.FCurve, frames: "Array") -> "Array":
+def values_at(curve: bpy.types.FCurve, frames: Array) -> Array:
     """Straight from the keys where there is one on each frame, which is many times faster."""
-    import numpy as np
-
     keys = key_frames(curve)
     if len(keys) and not curve.modifiers:
-        at = np.searchsorted(keys[:, 0], frames - 1e-2).clip(max=len(keys) - 1)
-        held = (
-            len(keys) <= 2
-            and np.ptp(keys[:, 1]) < 2e-6
-            and (len(keys) == 1 or curve.keyframe_points[0].interpolation == "LINEAR")
-        )
-        if held or np.abs(keys[at, 0] - frames).max() < 1e-2:
+        at = np.searchsorted(keys[:, 0], frames - _SAME_FRAME).clip(max=len(keys) - 1)
+        if _is_held(curve, keys) or np.abs(keys[at, 0] - frames).max() < _SAME_FRAME:
             return np.asarray(keys[at, 1])
     return np.array([curve.evaluate(frame) for frame in frames.tolist()], np.float32)
 
 
+def _is_held(curve: bpy.types.FCurve, keys: Array) -> bool:
+    level = len(keys) == 2 and abs(keys[0, 1] - keys[1, 1]) < _SAME_VALUE
+    return len(keys) == 1 or (level and curve.keyframe_points[0].interpolation == "LINEAR")
+
+
 def write_curves(
-    action: bpy.types.Action, owner: str, frames: "Array", values: dict[tuple[str, int, str], "Array"]
+    action: bpy.types.Action, owner: str, frames: Array, values: dict[tuple[str, int, str], Array]
 ) -> Iterator[float]:
     """Fills a new action from (path, index, group) -> values, and yields the share that is done."""
-    import numpy as np
-
     holder: Any = action
     if HAS_SLOTS:
         strip: Any = action.layers.new("Layer").strips.new(type="KEYFRAME")
@@ -91,10 +95,11 @@ def write_curves(
     keys, linear = np.empty((len(frames), 2), np.float32), np.full(len(frames), _LINEAR, np.int32)
     keys[:, 0] = frames
     for done, ((path, index, group), column) in enumerate(values.items()):
-        keys[:, 1] = column.round(9)  # without the rounding noise about zero, which differs from run to run
+        keys[:, 1] = column
         # A channel that never changes needs only its ends, which keep the action's length.
-        used = keys[[0, -1]] if len(keys) > 2 and np.ptp(keys[:, 1]) < 2e-6 else keys
+        used = keys[[0, -1]] if len(keys) > 2 and np.ptp(column) < _SAME_VALUE else keys
         curve = holder.fcurves.new(path, index=index)
+        curve.auto_smoothing = "NONE"  # linear keys ignore their handles, and smooth ones are slow to work out
         if group:
             curve.group = holder.groups.get(group) or holder.groups.new(group)
         curve.keyframe_points.add(len(used))

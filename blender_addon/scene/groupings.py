@@ -10,11 +10,11 @@ import bpy
 from .. import engine
 from .curves import slot_of
 from .notes import KEY, read_notes, write_notes
-from .source import Source, active_action, live_strips
+from .source import OnTimeline, Source, active_action, live_strips
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class Placed(OnTimeline):
     """A grouping, and how its rows lie on the timeline."""
 
     tree: "engine.Grouping"
@@ -22,10 +22,7 @@ class Placed:
     step: float
 
     def frame(self, row: int) -> int:
-        return round(self.start + self.step * row)
-
-    def row(self, frame: float) -> int:
-        return round((frame - self.start) / self.step)
+        return round(self.time(row))
 
     def boundary_at(self, frame: int, level: "engine.Level") -> int | None:
         """The boundary that is nearest to a frame."""
@@ -40,11 +37,14 @@ def holder_of(obj: bpy.types.Object | None) -> tuple[bpy.types.ID | None, str]:
 
 
 def grouping_of(holder: bpy.types.ID | None, slot: str) -> Placed | None:
-    return (
-        _placed(holder[KEY], _key(holder, slot))
-        if holder and _key(holder, slot) in read_notes(holder).get("groupings", {})
-        else None
-    )
+    if holder and (key := _key(holder, slot)) in read_notes(holder).get("groupings", {}):
+        return _placed(holder[KEY], key)
+    return None
+
+
+def grouping_on(obj: bpy.types.Object | None) -> Placed | None:
+    """Of what the armature plays."""
+    return grouping_of(*holder_of(obj))
 
 
 def store_grouping(holder: bpy.types.ID, slot: str, placed: Placed | None) -> None:

@@ -8,8 +8,9 @@ import bpy
 
 from .. import engine
 from .armatures import all_armatures
+from .rates import known_rate
 from .sampling import read_motion
-from .source import known_rate, sources_in_file
+from .source import sources_in_file
 from .takes import as_take
 
 
@@ -23,16 +24,10 @@ def serve() -> None:
         except engine.PhrasebookError as error:
             found = f"{path.name}: {error}"
         except Exception as error:  # importers raise whatever they like
-            reason = next(
-                (
-                    text
-                    for text in reversed(str(error).splitlines())
-                    if text.strip() and not text.startswith("Location")
-                ),
-                "",
-            )
+            lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location")]
+            reason = lines[-1] if lines else type(error).__name__
             found = f"{path.name} cannot be imported ({reason.strip()[:200]}): check that Blender can open it."
-        answer.write_bytes(engine.encode(found))
+        engine.send(found, answer)
         print(f"\n{engine.BlenderImporter.DONE}", flush=True)
 
 

@@ -1,21 +1,17 @@
 """A curve object as points."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 
 from .. import engine
-
-if TYPE_CHECKING:
-    from phrasebook.common import Array
+from ..arrays import Array, np
 
 _RESOLUTION = 32
 
 
-def path_points(curve: bpy.types.Object) -> "Array":
+def path_points(curve: bpy.types.Object) -> Array:
     """Its first spline, from start to end, in the world."""
-    import numpy as np
-
     if not isinstance(curve.data, bpy.types.Curve) or not curve.data.splines:
         raise engine.PhrasebookError(f'"{curve.name}" has no spline to follow: choose a curve that has one.')
     line: Any = curve.data.copy()  # without any bevel, whose surface would take the place of the line

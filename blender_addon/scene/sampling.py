@@ -4,21 +4,20 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 
 from .. import engine
+from ..arrays import Array, np
 from .armatures import describe, matrices, pose_bones
 from .curves import bone_path, curves_of, key_frames, play, values_at
 from .source import Source
 
-if TYPE_CHECKING:
-    from phrasebook.common import Array
-
-SLICE = 0.08  # seconds for which the window is held
-_ROWS_AT_ONCE = 8192
+SLICE = 0.05  # seconds for which the window is held
+_ROWS_AT_ONCE = 2048
 Reading = Generator[tuple[float, str], None, "engine.Motion"]
+_Parts = Generator[tuple[float, str], None, list["engine.Motion"]]
 
 
 def read_motion(source: Source, rate: float, frames: "Array | None" = None, world: Any = None) -> Reading:
@@ -26,14 +25,14 @@ def read_motion(source: Source, rate: float, frames: "Array | None" = None, worl
     frames = source.frames if frames is None else frames
     if not len(frames):
         raise engine.PhrasebookError("The chosen frames lie outside the action: choose some inside it.")
-    reader = _from_keys if only_keys_move_it(source) else _evaluated
-    parts = yield from reader(source, rate, frames, world)
+    if only_keys_move_it(source):
+        parts = yield from _from_keys(source, rate, frames)
+    else:
+        parts = yield from _evaluated(source, rate, frames, world)
     return engine.Motion.joined(parts).with_own_habits()
 
 
 def present_pose(obj: bpy.types.Object, armature: "engine.Armature") -> "engine.Motion":
-    import numpy as np
-
     seen = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     poses = matrices(pose_bones(seen), "matrix")[None, list(armature.joints)]
     if not np.linalg.det(poses).all():  # a hidden rig has never been posed
@@ -70,11 +69,7 @@ def _scales(curve: bpy.types.FCurve) -> bool:
     return bool(abs(key_frames(curve)[:, 1] - 1).max(initial=0) > 1e-4)
 
 
-def _from_keys(
-    source: Source, rate: float, frames: "Array", world: Any
-) -> Generator[tuple[float, str], None, list["engine.Motion"]]:
-    import numpy as np
-
+def _from_keys(source: Source, rate: float, frames: Array) -> _Parts:
     assert source.action
     armature, bones = describe(source.obj), list(pose_bones(source.obj))
     live = [
@@ -84,12 +79,12 @@ def _from_keys(
     channels: list[Array] = []
     for done, pose in enumerate(bones):
         for name in ("location", engine.rotation_property(pose.rotation_mode)):
-            values = np.tile(np.array(getattr(pose, name), np.float32), (len(frames), 1))
-            for index in range(values.shape[1]):
-                if curve := curves.get((bone_path(pose.name, name), index)):
-                    values[:, index] = values_at(curve, frames)
-                    yield done / len(bones), "Reading the action"
-            channels.append(values)
+            values = np.empty((len(getattr(pose, name)), len(frames)), np.float32)
+            for index, unkeyed in enumerate(getattr(pose, name)):
+                curve = curves.get((bone_path(pose.name, name), index))
+                values[index] = values_at(curve, frames) if curve else unkeyed
+                yield done / len(bones), "Reading the action"
+            channels.append(values.T)
     parts = []
     for start in range(0, len(frames), _ROWS_AT_ONCE):
         rows = [values[start : start + _ROWS_AT_ONCE] for values in channels]
@@ -98,16 +93,12 @@ def _from_keys(
     return parts
 
 
-def _evaluated(
-    source: Source, rate: float, frames: "Array", world: Any
-) -> Generator[tuple[float, str], None, list["engine.Motion"]]:
-    import numpy as np
-
+def _evaluated(source: Source, rate: float, frames: Array, world: Any) -> _Parts:
     armature, parts, done = describe(source.obj, world), list["engine.Motion"](), 0
     while done < len(frames):
         poses, worlds = [], []
         with _stand_in(source) as (scene, double):
-            deadline = time.perf_counter() + (SLICE if not bpy.app.background else 10 * SLICE)
+            deadline = time.perf_counter() + (SLICE if not bpy.app.background else 16 * SLICE)
             for frame in frames[done : done + _ROWS_AT_ONCE].tolist():
                 scene.frame_set(int(frame // 1), subframe=frame % 1)
                 seen = double.evaluated_get(scene.view_layers[0].depsgraph)

@@ -2,29 +2,38 @@
 
 import math
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import bpy
 
 from .. import engine
+from ..arrays import Array, np
 from .curves import bone_of, curves_of, key_frames, slot_of, slots_in
 from .notes import read_notes
-
-if TYPE_CHECKING:
-    from phrasebook.common import Array
 
 MAX_ROWS = 2_000_000
 
 
+class OnTimeline:
+    """Rows that lie `step` frames apart, from the frame `start`."""
+
+    start: float
+    step: float
+
+    def time(self, row: int) -> float:
+        return self.start + self.step * row
+
+    def row(self, frame: float) -> int:
+        return round((frame - self.start) / self.step)
+
+
 @dataclass(frozen=True)
-class Source:
+class Source(OnTimeline):
     obj: bpy.types.Object
     action: bpy.types.Action | None  # None for a stack of strips
     slot: str
     layered: bool  # whether the object's NLA plays with it
     start: float
-    step: float  # frames from one row to the next
+    step: float
     rows: int
 
     @property
@@ -33,24 +42,12 @@ class Source:
         return self.action or self.obj
 
     @property
-    def frames(self) -> "Array":
-        import numpy as np
-
+    def frames(self) -> Array:
         return self.start + self.step * np.arange(self.rows)
-
-    def frame(self, row: int) -> float:
-        return self.start + self.step * row
-
-    def row(self, frame: float) -> int:
-        return round((frame - self.start) / self.step)
 
     def between(self, first: float, last: float) -> "Source":
         rows = range(self.rows)[max(self.row(first), 0) : max(self.row(last) + 1, 0)]
-        return replace(self, start=self.frame(rows.start), rows=len(rows))
-
-
-def scene_rate(scene: bpy.types.Scene) -> float:
-    return scene.render.fps / scene.render.fps_base
+        return replace(self, start=self.time(rows.start), rows=len(rows))
 
 
 def live_strips(obj: bpy.types.Object) -> list[bpy.types.NlaStrip]:
@@ -109,34 +106,16 @@ def sources_in_file(objects: list[bpy.types.Object], leave_out_made: bool = True
     return sources
 
 
-def known_rate(source: Source, scene: bpy.types.Scene) -> tuple[float, bool]:
-    """Rows a second, and whether that is sure. A key on every frame may be capture that has lost its rate."""
-    if rate := read_notes(source.holder).get("rate") or _rate_of_imported_file(source):
-        return rate, True
-    strips = [
-        (s.action, getattr(s.action_slot, "identifier", "") if hasattr(s, "action_slot") else "")
-        for s in live_strips(source.obj)
-    ]
-    actions = [(source.action, source.slot)] if source.action else strips
-    dense = any(
-        _is_dense(curve)
-        for action, slot in actions
-        if action and "rate" not in read_notes(action)
-        for curve in curves_of(action, slot)[:40]
-    )
-    return scene_rate(scene) / source.step, not dense
-
-
 def selected_range(source: Source, scene: bpy.types.Scene) -> Source:
     """The frames of the selected keys, if only some are; else the preview range; else all."""
-    import numpy as np
-
     selected = []
     for curve in curves_of(source.action, source.slot) if source.action else ():
         flags = np.empty(len(curve.keyframe_points), bool)
         curve.keyframe_points.foreach_get("select_control_point", flags)
         if flags.any():
             selected += key_frames(curve)[flags, 0][[0, -1]].tolist()
+            if source.between(min(selected), max(selected)).rows == source.rows:
+                break
     if selected and 1 < (part := source.between(min(selected), max(selected))).rows < source.rows:
         return part
     return source.between(scene.frame_preview_start, scene.frame_preview_end) if scene.use_preview_range else source
@@ -154,22 +133,3 @@ def _checked(source: Source) -> Source:
 def _uses(obj: bpy.types.Object, action: bpy.types.Action, slot: str) -> bool:
     strips = [strip for track in obj.animation_data.nla_tracks for strip in track.strips] if obj.animation_data else []
     return (active_action(obj), slot_of(obj)) == (action, slot) or any(strip.action == action for strip in strips)
-
-
-def _is_dense(curve: bpy.types.FCurve) -> bool:
-    first, last = curve.range()[:]
-    return len(curve.keyframe_points) > 10 and abs(last - first + 1 - len(curve.keyframe_points)) < 0.01
-
-
-def _rate_of_imported_file(source: Source) -> float | None:
-    """Blender's BVH importer names the action after its file, and remembers the folder of the last one."""
-    last: Any = (
-        bpy.context.window_manager.operator_properties_last("import_anim.bvh") if bpy.context.window_manager else None
-    )
-    if not (source.action and last and last.filepath):
-        return None
-    try:
-        frames, rate = engine.bvh_timing(Path(last.filepath).with_name(f"{Path(source.action.name).name}.bvh"))
-    except engine.PhrasebookError:
-        return None
-    return rate if frames == source.rows else None

@@ -1,6 +1,7 @@
 """NLA tracks. The object notes which strips are Phrasebook's; one that the user changes becomes the user's."""
 
 from collections import Counter
+from itertools import count
 from typing import Any
 
 import bpy
@@ -45,10 +46,8 @@ def add_track(
     assert data
     track = data.nla_tracks.new(prev=data.nla_tracks[-1] if data.nla_tracks else None)
     taken = {other.name for other in data.nla_tracks}
-    track.name, track.mute = (
-        next(n for n in (name, *(f"{name}.{i:03}" for i in range(1, len(taken) + 2))) if n not in taken),
-        mute,
-    )
+    names = (f"{name}.{number:03}" if number else name for number in count())
+    track.name, track.mute = next(free for free in names if free not in taken), mute
     beyond = int(max(end for _, _, end in pieces)) + 2
     for label, start, end in pieces:
         # A new strip has the action's whole length, so each is made in the clear and then drawn into place.

@@ -3,7 +3,7 @@
 import bpy
 
 from .. import engine
-from .curves import slots_in
+from .curves import name_of
 from .groupings import grouping_of
 from .markers import users_markers
 from .notes import read_notes
@@ -34,6 +34,5 @@ def as_take(
         for s in spans
         if s.start < source.rows and s.end > 0
     ]
-    several = source.action and len(slots_in(source.action)) > 1
-    name = f"{source.holder.name} {source.slot[2:]}" if several else source.holder.name
+    name = name_of(source.action, source.slot) if source.action else source.obj.name
     return engine.Take(name, motion, words, spans, tuple(cuts), bpy.data.filepath, name)

@@ -1,13 +1,15 @@
 """Showing the active action's grouping, or its words, as markers, strips and the panel's list."""
 
+import math
 from typing import Any
 
 import bpy
 
 from .. import engine
-from ..properties import settings_of
+from ..state import settings_of
+from .actions import activate
 from .armatures import active_armature
-from .groupings import Placed, grouping_of, holder_of
+from .groupings import Placed, grouping_on, holder_of
 from .markers import show_markers
 from .notes import read_notes
 from .source import active_action
@@ -25,7 +27,7 @@ def shown_level(scene: bpy.types.Scene, tree: "engine.Grouping") -> "engine.Leve
 
 def pieces(placed: Placed, level: "engine.Level") -> list[Piece]:
     """Groups too short to have a frame of their own are left out."""
-    last = placed.start + placed.step * (placed.tree.frames - 1)
+    last = placed.time(placed.tree.frames - 1)
     groups = placed.tree.groups(level)
     edges = [placed.start, *(min(placed.frame(group.end), last) for group in groups[:-1]), last]
     return [(group.label, start, end) for group, start, end in zip(groups, edges, edges[1:]) if end > start + 0.1]
@@ -35,37 +37,50 @@ def refresh(context: bpy.types.Context, strips: bool = True) -> None:
     scene, obj = context.scene, active_armature(context)
     if scene is None or obj is None or (obj.animation_data and obj.animation_data.use_tweak_mode):
         return
-    holder, slot = holder_of(obj)
-    placed, settings = grouping_of(holder, slot), settings_of(scene).segment
-    rows: list[tuple[str, int, int, str]] = []
-    if placed:
-        groups = placed.tree.groups(shown_level(scene, placed.tree))
-        rows = [(group.label, placed.frame(group.start), placed.frame(group.end), group.letter) for group in groups]
-    elif made := read_notes(holder).get("generated"):
-        rows = [
-            (phrase, round(made["start"] + start), round(made["start"] + end), "")
-            for phrase, (_, start, end) in zip(made["phrases"], made["spans"])
-        ]
+    placed, settings = grouping_on(obj), settings_of(scene).segment
     settings.groups.clear()
-    for label, start, end, letter in rows if placed else ():
-        item = settings.groups.add()
-        item.name, item.start, item.end, item.colour = label, start, end, engine.letter_colour(letter)
-    show_markers(scene, [(label, start) for label, start, _, _ in rows if settings.markers or not placed])
+    if placed:
+        for group in placed.tree.groups(shown_level(scene, placed.tree)):
+            item = settings.groups.add()
+            item.name, item.colour = group.label, engine.letter_colour(group.letter)
+            item.start, item.end = placed.frame(group.start), placed.frame(group.end)
+    marks = [(item.name, item.start) for item in settings.groups if settings.markers]
+    show_markers(scene, marks if placed else _generated_words(obj))
     if strips:
-        levels = _track_levels(settings.tracks, placed.tree) if placed else []
-        names = [f"Phrasebook {level if isinstance(level, str) else f'level {level}'}" for level in levels]
-        show_tracks(
-            obj,
-            active_action(obj),
-            slot,
-            {name: its for name, level in zip(names, levels) if placed and (its := pieces(placed, level))},
-        )
+        show_tracks(obj, active_action(obj), holder_of(obj)[1], _tracks(placed, settings.tracks) if placed else {})
 
 
-def _track_levels(chosen: set[str], tree: "engine.Grouping") -> list["engine.Level"]:
+def present(context: bpy.types.Context, obj: bpy.types.Object, action: bpy.types.Action) -> None:
+    """Makes a new action the active one, with all of it inside the scene's range and in view."""
+    activate(obj, action)
+    make_room(context, action)
+    refresh(context)
+
+
+def make_room(context: Any, action: bpy.types.Action) -> None:
+    """Lengthens the scene so that all of the action plays, and then has the timelines show that length."""
+    if (end := math.ceil(action.frame_range[1] - 1e-3)) <= context.scene.frame_end:
+        return
+    context.scene.frame_end = end
+    for area in context.screen.areas if context.screen and not bpy.app.background else ():
+        if area.ui_type == "TIMELINE":
+            region = next(region for region in area.regions if region.type == "WINDOW")
+            with context.temp_override(area=area, region=region):
+                bpy.ops.anim.scene_range_frame()
+
+
+def _generated_words(obj: bpy.types.Object) -> list[tuple[str, int]]:
+    if not (made := read_notes(active_action(obj)).get("generated")):
+        return []
+    return [(phrase, round(made["start"] + start)) for phrase, (_, start, _) in zip(made["phrases"], made["spans"])]
+
+
+def _tracks(placed: Placed, chosen: set[str]) -> dict[str, list[Piece]]:
     """The finest first, so that the NLA editor lists the coarsest at the top."""
-    numbered = range(tree.depth, 0, -1) if "NUMBERED" in chosen else ()
-    return [*numbered, *(level for level in reversed(engine.NAMED_LEVELS) if level in chosen)]
+    numbered = range(placed.tree.depth, 0, -1) if "NUMBERED" in chosen else ()
+    levels: dict[str, engine.Level] = {f"level {number}": number for number in numbered}
+    levels |= {name: name for name in reversed(engine.NAMED_LEVELS) if name in chosen}
+    return {f"Phrasebook {name}": its for name, level in levels.items() if (its := pieces(placed, level))}
 
 
 def _action_changed() -> None:

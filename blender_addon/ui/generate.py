@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..properties import session_of, settings_of
 from ..scene.armatures import active_armature
 from ..scene.notes import read_notes
 from ..scene.source import active_action
+from ..state import session_of, settings_of
 from .common import Panel, SubPanel, lines, paragraph
 
 

@@ -5,9 +5,10 @@ from typing import Any
 import bpy
 
 from ..jobs import running
-from ..jobs.steps import refresh_library, refresh_understanding
-from ..properties import session_of
+from ..jobs.errands import run_errand
+from ..jobs.library import refresh_library, refresh_understanding
 from ..scene.armatures import active_armature
+from ..state import session_of
 from .common import Panel, lines, paragraph
 
 _library_shown: str | None = None
@@ -45,8 +46,8 @@ def _keep_library_current(context: Any) -> None:
     global _library_shown
     if (wanted := f"{bpy.data.filepath}\n{context.scene.phrasebook.library}") != _library_shown:
         _library_shown = wanted
-        running.run_errand("library", lambda: refresh_library(bpy.context.scene))  # type: ignore[arg-type]
-        running.run_errand("understanding", lambda: refresh_understanding(bpy.context.scene))  # type: ignore[arg-type]
+        run_errand(refresh_library)
+        run_errand(refresh_understanding)
 
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]

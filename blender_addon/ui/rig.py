@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..properties import session_of
 from ..scene.armatures import active_armature
+from ..state import session_of
 from .common import SubPanel, lines, paragraph
 
 

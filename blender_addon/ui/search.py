@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..properties import session_of, settings_of
+from ..state import session_of, settings_of
 from .common import List, Panel, SubPanel, paragraph, picture
 from .thumbnails import icon_of
 

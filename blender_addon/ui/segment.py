@@ -4,10 +4,10 @@ from itertools import combinations
 from typing import Any
 
 from .. import engine
-from ..properties import settings_of
 from ..scene.armatures import active_armature
 from ..scene.groupings import grouping_of, holder_of
 from ..scene.notes import read_notes
+from ..state import settings_of
 from .common import List, Panel, SubPanel, paragraph
 
 

@@ -1,18 +1,17 @@
 """Stick figures as icons."""
 
 import secrets
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy.utils.previews
 
-if TYPE_CHECKING:
-    from phrasebook.common import Array
+from ..arrays import Array
 
 _KEPT = 600
 _icons: Any = None
 
 
-def remember(picture: "Array") -> str:
+def remember(picture: Array) -> str:
     """Gives the name under which `icon_of` finds it."""
     while len(_icons) >= _KEPT:
         del _icons[next(iter(_icons))]

@@ -7,7 +7,7 @@ import bpy
 
 from .. import engine
 from ..scene.armatures import active_armature
-from ..scene.groupings import Placed, grouping_of, holder_of
+from ..scene.groupings import Placed, grouping_on
 
 _SPACES = (bpy.types.SpaceDopeSheetEditor, bpy.types.SpaceNLA)
 _BAND, _MARKER_ROOM, _RULER = 13, 42, 23  # pixels
@@ -33,7 +33,7 @@ def _bands(placed: Placed) -> list[list[tuple[float, float, str, tuple[float, ..
 
 def _draw() -> None:
     context: Any = bpy.context
-    placed = grouping_of(*holder_of(active_armature(context)))
+    placed = grouping_on(active_armature(context))
     if placed is None:
         return
     import blf

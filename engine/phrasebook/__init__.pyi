@@ -1,13 +1,15 @@
 from .armature.building import Bones as Bones
 from .armature.building import bones_for as bones_for
 from .armature.building import keys_for_built as keys_for_built
+from .armature.habits import habit_rows as habit_rows
+from .armature.habits import habits_from as habits_from
+from .armature.keys import Keys as Keys
 from .armature.model import Armature as Armature
 from .armature.model import Constraint as Constraint
 from .armature.reading import motion_from_channels as motion_from_channels
 from .armature.reading import motion_from_matrices as motion_from_matrices
-from .armature.writing import Keys as Keys
+from .armature.rotation_modes import rotation_property as rotation_property
 from .armature.writing import keys_for as keys_for
-from .armature.writing import rotation_property as rotation_property
 from .body.capture_rate import likely_rate as likely_rate
 from .body.human import HUMAN as HUMAN
 from .body.human import HUMAN_WITH_FINGERS as HUMAN_WITH_FINGERS
@@ -15,6 +17,7 @@ from .body.rigging import RigReport as RigReport
 from .body.rigging import inspect_rig as inspect_rig
 from .common import PhrasebookError as PhrasebookError
 from .common import Span as Span
+from .common import explain as explain
 from .grouping.comparison import compare as compare
 from .grouping.evaluation import Counterparts as Counterparts
 from .grouping.evaluation import LevelScore as LevelScore
@@ -42,6 +45,7 @@ from .library.results import LibraryInfo as LibraryInfo
 from .library.results import Match as Match
 from .library.results import Take as Take
 from .library.results import UnnamedKind as UnnamedKind
+from .library.results import remark_on as remark_on
 from .library.sample import add_sample as add_sample
 from .library.starter import download_starter as download_starter
 from .motion.bvh_reader import bvh_timing as bvh_timing
@@ -59,7 +63,7 @@ from .synthesis.settings import Shot as Shot
 from .synthesis.transfer import at_origin as at_origin
 from .synthesis.transfer import transfer as transfer
 from .wire import NO_CONSOLE as NO_CONSOLE
-from .wire import decode as decode
-from .wire import encode as encode
+from .wire import receive as receive
+from .wire import send as send
 
 __version__: str

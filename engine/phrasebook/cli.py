@@ -53,13 +53,8 @@ def _segment(options: argparse.Namespace) -> Output:
         if options.svg:
             pb.write_svg(pb.read_bvh(name), tree, options.svg, Path(name).name)
         summary = {"take": name, "fps": tree.fps, "frames": tree.frames, "depth": tree.depth}
-        data.append(
-            summary
-            | {
-                "boundaries": pb.boundary_rows(name, tree, options.level or "gesture"),
-                "scores": [asdict(s) for s in scores],
-            }
-        )
+        boundaries = pb.boundary_rows(name, tree, options.level or "gesture")
+        data.append(summary | {"boundaries": boundaries, "scores": [asdict(score) for score in scores]})
         lines += [f"{name}: {level} level, of {tree.depth}"]
         lines += [f"  {g.start:7} {g.end:7} {g.start / tree.fps:8.2f} s  {g.label}" for g in tree.groups(level)]
         lines += [f"  level {s.level}: precision {s.precision:.3f}, recall {s.recall:.3f}, F {s.f:.3f}" for s in scores]
@@ -82,10 +77,9 @@ def _add(options: argparse.Namespace) -> Output:
     with pb.Library(options.library) as library:
         for path in options.takes:
             try:
-                part = library.add_folder(path) if path.is_dir() else library.add_file(path, options.words)
+                report.extend(library.add_folder(path) if path.is_dir() else library.add_file(path, options.words))
             except pb.PhrasebookError as error:
-                part = pb.Intake(failed=[(str(path), str(error))])
-            report = pb.Intake(*(ours + theirs for ours, theirs in zip(vars(report).values(), vars(part).values())))
+                report.failed.append((str(path), str(error)))
     return Output(asdict(report), [report.summary], [reason for _, reason in report.failed])
 
 
@@ -109,11 +103,7 @@ def _search(options: argparse.Namespace) -> Output:
     with _existing(options.library) as library:
         matches = library.search(query, options.top, options.per_clip, options.mirrored, options.part)
     lines = [f"{m.score:.2f}  {m.clip}  {m.start}-{m.end}  {m.words}{'  (mirrored)' * m.mirrored}" for m in matches]
-    notes = (
-        []
-        if any(match.close for match in matches)
-        else ["Nothing in the library resembles that: these are only the nearest."]
-    )
+    notes = [remark] if (remark := pb.remark_on(matches)) else []
     return Output([asdict(match) | {"close": match.close} for match in matches], lines, notes=notes)
 
 
@@ -140,12 +130,9 @@ def _generate(options: argparse.Namespace) -> Output:
         "fps": made.motion.fps,
         "frames": len(made.motion),
         "notes": made.notes,
+        "spans": [asdict(span) for span in made.spans],
     }
-    return Output(
-        data | {"spans": [asdict(span) for span in made.spans]},
-        [*_span_lines(made.spans), f"Seed {made.seed}"],
-        notes=made.notes,
-    )
+    return Output(data, [*_span_lines(made.spans), f"Seed {made.seed}"], notes=made.notes)
 
 
 def _span_lines(spans: Sequence["pb.Span"]) -> list[str]:

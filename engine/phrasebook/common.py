@@ -1,5 +1,6 @@
 """The few names that every part of the engine shares."""
 
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -21,6 +22,18 @@ class Span:
     word: str
     start: int
     end: int
+
+
+def explain(error: Exception) -> str:
+    """One sentence for the user. A fault of Phrasebook's own also goes to the console in full."""
+    if isinstance(error, PhrasebookError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for that: try a shorter take."
+    if isinstance(error, OSError):
+        return f"A file could not be read or written ({error}): check the disk, and try again."
+    traceback.print_exception(error)
+    return f"Phrasebook has a fault of its own ({error!r}): please report it."
 
 
 def silent(share: float, doing: str) -> None:

@@ -2,7 +2,7 @@
 
 import io
 import json
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -10,6 +10,16 @@ from .common import Array
 
 
 def pack(value: Any) -> bytes:
+    buffer = io.BytesIO()
+    pack_into(buffer, value)
+    return buffer.getvalue()
+
+
+def unpack(data: bytes) -> Any:
+    return unpack_from(io.BytesIO(data))
+
+
+def pack_into(file: BinaryIO, value: Any) -> None:
     """`value` is what JSON can hold, with arrays anywhere in it."""
     arrays: list[Array] = []
 
@@ -20,13 +30,11 @@ def pack(value: Any) -> bytes:
         return {"$array": len(arrays) - 1}
 
     text = json.dumps(value, default=set_aside)
-    buffer = io.BytesIO()
-    np.savez(buffer, *arrays, json=np.frombuffer(text.encode(), np.uint8))
-    return buffer.getvalue()
+    np.savez(file, *arrays, json=np.frombuffer(text.encode(), np.uint8))
 
 
-def unpack(data: bytes) -> Any:
-    with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+def unpack_from(file: BinaryIO) -> Any:
+    with np.load(file, allow_pickle=False) as arrays:
 
         def put_back(item: dict[str, Any]) -> Any:
             return arrays[f"arr_{item['$array']}"] if isinstance(item.get("$array"), int) else item

@@ -1,24 +1,30 @@
-"""The public API's values as bytes, for the trip between Blender and the worker."""
+"""The public API's values in files, for the trip between Blender and the worker."""
 
 import sys
 from dataclasses import fields, is_dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from .grouping.tree import Grouping
 from .motion.model import Motion
 from .motion.records import motion_from_record, motion_record
-from .packing import pack, unpack
+from .packing import pack_into, unpack_from
 
 NO_CONSOLE = 0x08000000 if sys.platform == "win32" else 0  # CREATE_NO_WINDOW, for every process that is started
 
 
-def encode(value: Any) -> bytes:
-    return pack(_plain(value))
+def send(value: Any, path: Path) -> None:
+    """The file appears whole, so the other process may read it as soon as it is there."""
+    partial = Path(f"{path}.part")
+    with partial.open("wb") as file:
+        pack_into(file, _plain(value))
+    partial.replace(path)
 
 
-def decode(data: bytes) -> Any:
-    return _restored(unpack(data))
+def receive(path: Path) -> Any:
+    with path.open("rb") as file:
+        return _restored(unpack_from(file))
 
 
 def public(name: str) -> Any:

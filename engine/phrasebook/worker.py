@@ -7,13 +7,12 @@ the answer then appears with ".answer" added. The worker ends when its input doe
 import inspect
 import json
 import sys
-import traceback
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .common import PhrasebookError, Progress
-from .wire import decode, encode, public
+from .common import Progress, explain
+from .wire import public, receive, send
 
 if TYPE_CHECKING:
     from .library.library import Library
@@ -26,21 +25,14 @@ class Worker:
 
     def answer(self, request: Path) -> None:
         with Path(f"{request}.progress").open("a", encoding="utf-8", buffering=1) as log:
+
+            def progress(share: float, doing: str) -> None:
+                print(json.dumps([share, doing]), file=log)
+
             try:
-                result = self._call(
-                    decode(request.read_bytes()), lambda share, doing: print(json.dumps([share, doing]), file=log)
-                )
-                answer = encode({"result": result})
-            except PhrasebookError as error:
-                answer = encode({"error": str(error)})
-            except MemoryError:
-                answer = encode({"error": "There is not enough memory for that: try a shorter take."})
+                send({"result": self._call(receive(request), progress)}, Path(f"{request}.answer"))
             except Exception as error:
-                traceback.print_exc()
-                answer = encode({"error": f"Phrasebook has a fault of its own ({error!r}): please report it."})
-        partial = Path(f"{request}.partial")
-        partial.write_bytes(answer)
-        partial.replace(f"{request}.answer")
+                send({"error": explain(error)}, Path(f"{request}.answer"))
 
     def _call(self, request: dict[str, Any], progress: Progress) -> Any:
         owner, _, name = request["call"].rpartition(".")

@@ -70,7 +70,7 @@ def test_the_users_capture_rate_is_final(scene):
     obj = imported(take_file("walk jump", fps=120))
     scene.phrasebook.segment.rate = 24
     run.segment()
-    assert addon("scene.groupings").grouping_of(*addon("scene.groupings").holder_of(obj)).tree.fps == 24
+    assert addon("scene.groupings").grouping_on(obj).tree.fps == 24
 
 
 def test_levels_detail_list_and_stepping(scene):

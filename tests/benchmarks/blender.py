@@ -30,7 +30,7 @@ def _quiet():
 def _timed(feature, size, name, peer="", peer_seconds=None, **options):
     running, holds = part("jobs.running").Running, [0.0]
     advance = running.advance
-    running.advance = lambda *arguments: holds.append(seconds(partial(advance, *arguments)))
+    running.advance = lambda job: holds.append(seconds(partial(advance, job)))
     with _quiet():
         taken = seconds(partial(getattr(bpy.ops.phrasebook, name), **options))
     running.advance = advance

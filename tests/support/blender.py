@@ -19,11 +19,6 @@ def addon(name):
 pb = addon("engine")
 
 
-def in_worker(name, *arguments, **options):
-    job = addon("jobs.worker").call(name, *arguments, **options)
-    return finish(job)
-
-
 def finish(job):
     try:
         while True:
@@ -119,8 +114,7 @@ def markers():
 
 
 def cuts_of(obj, level="gesture"):
-    groupings = addon("scene.groupings")
-    return groupings.grouping_of(*groupings.holder_of(obj)).tree.boundaries(level)
+    return addon("scene.groupings").grouping_on(obj).tree.boundaries(level)
 
 
 def tracks(obj):

@@ -10,9 +10,9 @@ from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.kinematics import rest_positions
 from ..motion.model import Motion
+from .keys import Keys
 from .model import Armature
-from .reading import to_mode
-from .writing import Keys
+from .rotation_modes import to_mode
 
 _Y_UP_TO_Z_UP = quat.about([1, 0, 0], np.pi / 2)
 _SHORTEST = 0.04  # metres: Blender deletes a bone that has no length
@@ -57,8 +57,10 @@ def keys_for_built(motion: Motion, bones: Bones, armature: Armature, order: list
     matrices = quat.rotate(into_bones[:, None], np.eye(3)).astype(np.float32)
     turns[..., :3] = (turns[..., :3].swapaxes(0, 1) @ matrices).swapaxes(0, 1)
     values = to_mode("QUATERNION", turns)
-    channels = {name: {"rotation_quaternion": values[:, bone]} for bone, name in enumerate(armature.names)}
-    for joint, slides in zip(skeleton.sliding, motion.translations.swapaxes(0, 1)):
-        bone = order.index(joint)
-        channels[armature.names[bone]]["location"] = (slides - skeleton.offsets[joint]) @ matrices[bone] * bones.scale
-    return Keys(channels, ())
+    channels = {}
+    for bone, (name, joint) in enumerate(zip(armature.names, order)):
+        if joint in skeleton.sliding:
+            slides = motion.translations[:, skeleton.sliding.index(joint)] - skeleton.offsets[joint]
+            channels[name, "location"] = slides @ matrices[bone] * bones.scale
+        channels[name, "rotation_quaternion"] = values[:, bone]
+    return Keys.of(channels)

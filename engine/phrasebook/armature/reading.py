@@ -7,6 +7,7 @@ from ..motion import quaternions as quat
 from ..motion.kinematics import local_rotations
 from ..motion.model import Motion
 from .model import Armature
+from .rotation_modes import from_mode
 
 
 def motion_from_matrices(armature: Armature, poses: Array, worlds: Array, fps: float) -> Motion:
@@ -21,9 +22,8 @@ def motion_from_matrices(armature: Armature, poses: Array, worlds: Array, fps: f
     above = np.take(skeleton.parents, sliding)
     inner = quat.rotate(quat.inverse(world[:, above]), places[:, sliding] - places[:, above])
     translations = np.where((above >= 0)[:, None], inner, places[:, sliding])
-    return Motion(
-        skeleton, fps, local_rotations(skeleton.parents, world).astype(np.float32), translations.astype(np.float32)
-    )
+    rotations = local_rotations(skeleton.parents, world)
+    return Motion(skeleton, fps, rotations.astype(np.float32), translations.astype(np.float32))
 
 
 def motion_from_channels(armature: Armature, locations: Array, rotations: list[Array], fps: float) -> Motion:
@@ -35,30 +35,6 @@ def motion_from_channels(armature: Armature, locations: Array, rotations: list[A
         basis[:, bones] = from_mode(mode, np.stack([rotations[bone] for bone in bones], axis=1))
     rest = quat.multiply(armature.to_y_up, armature.rest_turns).astype(np.float32)
     basis[..., :3] = quat.rotate(rest, basis[..., :3])  # the same turns, in axes that are the world's at rest
-    translations = skeleton.offsets[skeleton.sliding] + quat.rotate(
-        rest[skeleton.sliding], locations[:, skeleton.sliding]
-    )
+    sliding = skeleton.sliding
+    translations = skeleton.offsets[sliding] + quat.rotate(rest[sliding], locations[:, sliding])
     return Motion(skeleton, fps, basis, translations.astype(np.float32))
-
-
-def from_mode(mode: str, values: Array) -> Array:
-    """Blender's "XYZ" turns about X first, which is the intrinsic order backwards."""
-    if mode == "QUATERNION":
-        return np.where(values.any(-1, keepdims=True), quat.unit(np.roll(values, -1, axis=-1)), quat.IDENTITY)
-    if mode == "AXIS_ANGLE":
-        return quat.exp(quat.unit(values[..., 1:]) * values[..., :1])
-    return quat.from_euler(mode[::-1], values[..., ["XYZ".index(axis) for axis in mode[::-1]]])
-
-
-def to_mode(mode: str, turns: Array) -> Array:
-    """The values of Blender's channels, with no flip or jump from one frame to the next."""
-    turns = quat.continuous(np.concatenate([quat.nearest(turns[:1], quat.IDENTITY), turns[1:]]))
-    if mode == "QUATERNION":
-        return np.roll(turns, 1, axis=-1)
-    if mode == "AXIS_ANGLE":
-        sines = quat.length(turns[..., :3])[..., None]
-        axes = quat.continuous(np.where(sines > 1e-9, quat.unit(turns[..., :3]), [0, 1, 0]))
-        return np.concatenate(
-            [2 * np.unwrap(np.arctan2(quat.dot(turns[..., :3], axes), turns[..., 3]), axis=0)[..., None], axes], -1
-        )
-    return quat.to_euler(mode[::-1], turns)[..., [mode[::-1].index(axis) for axis in "XYZ"]]

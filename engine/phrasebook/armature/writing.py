@@ -1,7 +1,6 @@
 """From Motion to the channels of an armature's bones, or of the controls that those bones obey."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,9 @@ from ..motion import quaternions as quat
 from ..motion.kinematics import forward
 from ..motion.model import Motion
 from . import rigify
+from .keys import Keys
 from .model import Armature, Constraint
-from .reading import to_mode
+from .rotation_modes import rotation_property, to_mode
 
 _COPYING = ("COPY_TRANSFORMS", "COPY_ROTATION", "COPY_LOCATION")
 _HARMLESS = (
@@ -25,12 +25,6 @@ _HARMLESS = (
     "MAINTAIN_VOLUME",
     "FLOOR",
 )
-
-
-@dataclass(frozen=True)
-class Keys:
-    channels: dict[str, dict[str, Array]]  # bone -> "location" or its kind of rotation -> (frames, values)
-    overruled: tuple[str, ...]  # bones whose constraints will undo their keys
 
 
 class _Pose(NamedTuple):
@@ -47,21 +41,17 @@ def keys_for(armature: Armature, motion: Motion, bones: Collection[str]) -> Keys
         solver.follow_rigify(inspect_rig(motion.skeleton).roles)
     else:
         solver.follow_constraints()
-    turns = {bone: solver.basis(bone) for bone in solver.keyed}
-    channels: dict[str, dict[str, Array]] = {armature.names[bone]: {} for bone in turns}
-    for bone, (_, location) in turns.items():
-        if not (armature.connected[bone] and armature.parents[bone] >= 0):
-            channels[armature.names[bone]]["location"] = location
+    bases, rotations = {bone: solver.basis(bone) for bone in solver.keyed}, dict[int, Array]()
     for mode in set(armature.modes):
-        if alike := [bone for bone in turns if armature.modes[bone] == mode]:
-            values = to_mode(mode, np.stack([turns[bone][0] for bone in alike], axis=1))
-            for index, bone in enumerate(alike):
-                channels[armature.names[bone]][rotation_property(mode)] = values[:, index]
-    return Keys(channels, tuple(armature.names[bone] for bone in solver.overruled))
-
-
-def rotation_property(mode: str) -> str:
-    return {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}.get(mode, "rotation_euler")
+        if alike := [bone for bone in bases if armature.modes[bone] == mode]:
+            values = to_mode(mode, np.stack([bases[bone][0] for bone in alike], axis=1))
+            rotations.update(zip(alike, values.swapaxes(0, 1)))
+    channels = {}
+    for bone, (_, location) in bases.items():
+        if not (armature.connected[bone] and armature.parents[bone] >= 0):
+            channels[armature.names[bone], "location"] = location
+        channels[armature.names[bone], rotation_property(armature.modes[bone])] = rotations[bone]
+    return Keys.of(channels, tuple(armature.names[bone] for bone in solver.overruled))
 
 
 class _Solver:
@@ -69,10 +59,7 @@ class _Solver:
         self.armature, self.frames, self.driven = armature, len(motion), driven
         turns, places = forward(motion)
         back = quat.inverse(armature.to_y_up)
-        turns, places = (
-            np.concatenate([quat.rotate(back, turns[..., :3]), turns[..., 3:]], -1),
-            quat.rotate(back, places),
-        )
+        turns[..., :3], places = quat.rotate(back, turns[..., :3]), quat.rotate(back, places)
         self.poses = {
             bone: _Pose(turns[:, joint], places[:, joint])
             for joint, bone in enumerate(armature.joints)
@@ -95,9 +82,8 @@ class _Solver:
             if control in number and leader in self.driven:
                 self._put(number[control], self._carried(number[control], leader, self.poses[leader]))
         for bone in self.driven:
-            aimers = [
-                number.get(name, -1) for name in rigify.controls_of(self.armature.names[bone], rigify.TABLE["aimers"])
-            ]
+            controls = rigify.controls_of(self.armature.names[bone], rigify.TABLE["aimers"])
+            aimers = [number.get(name, -1) for name in controls]
             if min(aimers) >= 0 and len(limb := self._limb_from(bone)) == 3:
                 for control in aimers:
                     self._put(control, self._carried(control, bone, self._aimed(bone, limb[2])))
@@ -125,28 +111,20 @@ class _Solver:
             return False
         if target in self.poses:
             return True
-        if constraint.kind in _COPYING and constraint.in_world:
-            turn = quat.multiply(
-                pose.turn, quat.multiply(armature.rest_turns[bone], quat.inverse(armature.rest_turns[target]))
-            )
-            carried = self._carried(target, bone, pose)
-            self._put(
-                target,
-                _Pose(
-                    carried.turn if constraint.kind == "COPY_LOCATION" else turn,
-                    carried.head if constraint.kind == "COPY_ROTATION" else pose.head,
-                ),
-            )
-        elif constraint.kind in _COPYING:
-            self._put(target, self._carried(target, bone, pose))
+        if constraint.kind in _COPYING:
+            turn, head = self._carried(target, bone, pose)
+            if constraint.in_world and constraint.kind != "COPY_LOCATION":
+                turn = self._in_axes_of(bone, pose.turn, target)
+            if constraint.in_world and constraint.kind != "COPY_ROTATION":
+                head = pose.head
+            self._put(target, _Pose(turn, head))
         elif constraint.kind == "IK":
             end = self._limb_from(bone)[:2][-1]
             wrist = pose.head + quat.rotate(pose.turn, armature.tails[bone] - armature.heads[bone])
             self._put(target, _Pose(self.poses[end].turn, wrist))
             for copy in armature.constraints[end]:
                 if copy.target == target and copy.kind == "COPY_ROTATION" and copy.in_world:
-                    alike = quat.multiply(armature.rest_turns[end], quat.inverse(armature.rest_turns[target]))
-                    self._put(target, _Pose(quat.multiply(self.poses[end].turn, alike), wrist))
+                    self._put(target, _Pose(self._in_axes_of(end, self.poses[end].turn, target), wrist))
             if constraint.pole >= 0 and (upper := armature.parents[bone]) in self.poses:
                 self._put(constraint.pole, self._carried(constraint.pole, upper, self._aimed(upper, end)))
         else:
@@ -155,7 +133,8 @@ class _Solver:
 
     def _put(self, bone: int, pose: _Pose) -> None:
         self.poses[bone] = pose
-        self.keyed += [bone] * (bone not in self.keyed)
+        if bone not in self.keyed:
+            self.keyed.append(bone)
 
     def _limb_from(self, bone: int) -> list[int]:
         """The bone, and the driven ones that lead on from it."""
@@ -165,9 +144,14 @@ class _Solver:
         return limb
 
     def _carried(self, bone: int, leader: int, pose: _Pose) -> _Pose:
-        return _Pose(
-            pose.turn, pose.head + quat.rotate(pose.turn, self.armature.heads[bone] - self.armature.heads[leader])
-        )
+        """The bone's pose if it is fixed to a leader that has this one."""
+        offset = self.armature.heads[bone] - self.armature.heads[leader]
+        return _Pose(pose.turn, pose.head + quat.rotate(pose.turn, offset))
+
+    def _in_axes_of(self, leader: int, turn: Array, bone: int) -> Array:
+        """The turn that gives a bone the very axes that the leader has after `turn`."""
+        rests = self.armature.rest_turns
+        return quat.multiply(turn, quat.multiply(rests[leader], quat.inverse(rests[bone])))
 
     def _aimed(self, upper: int, end: int) -> _Pose:
         """The upper bone's pose if the limb kept its rest shape, but pointed at its end and bent in the same plane."""
@@ -197,9 +181,8 @@ class _Solver:
             basis = np.eye(4) if bone in self.at_rest else armature.basis[bone].astype(float)
             own = quat.from_matrix(basis[:3, :3])
             own[:3] = quat.rotate(armature.rest_turns[bone], own[:3])
-            self.poses[bone] = _Pose(
-                quat.multiply(unposed.turn, own), unposed.head + quat.rotate(self._location_axes(bone), basis[:3, 3])
-            )
+            head = unposed.head + quat.rotate(self._location_axes(bone), basis[:3, 3])
+            self.poses[bone] = _Pose(quat.multiply(unposed.turn, own), head)
             for constraint in armature.constraints[bone]:
                 if constraint.target >= 0 and constraint.in_world:
                     self.poses[bone] = self._constrained(bone, constraint)
@@ -213,10 +196,8 @@ class _Solver:
             moved = target.head + quat.rotate(target.turn, pose.head - armature.heads[constraint.target])
             wanted = _Pose(quat.multiply(target.turn, pose.turn), moved)
         elif constraint.kind == "COPY_ROTATION" or (constraint.kind == "COPY_TRANSFORMS" and coincide):
-            alike = quat.multiply(armature.rest_turns[constraint.target], quat.inverse(armature.rest_turns[bone]))
-            wanted = _Pose(
-                quat.multiply(target.turn, alike), target.head if constraint.kind == "COPY_TRANSFORMS" else pose.head
-            )
+            head = target.head if constraint.kind == "COPY_TRANSFORMS" else pose.head
+            wanted = _Pose(self._in_axes_of(constraint.target, target.turn, bone), head)
         elif constraint.kind == "DAMPED_TRACK":
             pointing = quat.rotate(pose.turn, armature.tails[bone] - armature.heads[bone])
             wanted = _Pose(quat.multiply(quat.between(pointing, target.head - pose.head), pose.turn), pose.head)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from ..body.capture_rate import likely_rate
-from ..wire import NO_CONSOLE, decode
+from ..wire import NO_CONSOLE, receive
 from .results import Take
 
 
@@ -25,17 +25,21 @@ class BlenderImporter:
         with tempfile.TemporaryDirectory() as scratch:
             answer = Path(scratch, "takes.npz")
             while waiting:  # a file that crashes Blender costs only itself
-                pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-                with subprocess.Popen(self.command, bufsize=0, creationflags=NO_CONSOLE, **pipes) as blender:  # type: ignore[call-overload]
+                with self._started() as blender:
+                    assert blender.stdin and blender.stdout
                     while waiting:
                         path = waiting.pop()
                         blender.stdin.write(json.dumps([str(path), str(answer)]).encode() + b"\n")
                         if not any(self.DONE.encode() in line for line in blender.stdout):
                             yield f"{path.name} made Blender's importer stop: check that Blender can open it."
                             break
-                        found = decode(answer.read_bytes())
+                        found = receive(answer)
                         yield found if isinstance(found, str) else [_at_its_rate(take, sure) for take, sure in found]
                     blender.kill()
+
+    def _started(self) -> subprocess.Popen[bytes]:
+        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+        return subprocess.Popen(self.command, 0, stdin=pipe, stdout=pipe, stderr=nowhere, creationflags=NO_CONSOLE)
 
 
 def _at_its_rate(take: Take, sure: bool) -> Take:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..common import Span
 from ..motion.model import Motion
 
-CLOSE = 0.5
+CLOSE = 0.5  # the score of a real likeness
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,10 @@ class Intake:
     unchanged: list[str] = field(default_factory=list)
     failed: list[tuple[str, str]] = field(default_factory=list)  # a file or a take, and the reason
 
+    def extend(self, other: "Intake") -> None:
+        for outcome, clips in vars(other).items():
+            getattr(self, outcome).extend(clips)
+
     @property
     def summary(self) -> str:
         counts = [f"{len(clips)} {outcome}" for outcome, clips in vars(self).items() if clips]
@@ -50,6 +54,13 @@ class Match:
     def close(self) -> bool:
         """False for a result that is only the least unlike."""
         return self.score >= CLOSE
+
+
+def remark_on(matches: Sequence[Match]) -> str:
+    """What the user should be told beside these results, if anything."""
+    if any(match.close for match in matches):
+        return ""
+    return "Nothing in the library resembles that: these are only the nearest."
 
 
 @dataclass(frozen=True)

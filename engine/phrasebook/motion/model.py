@@ -12,8 +12,13 @@ from . import quaternions as quat
 
 ROTATION_CHANNELS = ("Zrotation", "Xrotation", "Yrotation")
 POSITION_CHANNELS = ("Xposition", "Yposition", "Zposition")
-HABIT_POSES = 64
+_HABIT_POSES = 64
 _LONGEST_LEAP = 6  # frames
+OPENING_FRAMES = 4 * _LONGEST_LEAP  # that tell whether a take starts with a calibration pose
+
+
+def habit_frames(first: int, end: int) -> Array:
+    return np.unique(np.linspace(first, end - 1, _HABIT_POSES).round().astype(int))
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,9 +99,8 @@ class Motion:
     @staticmethod
     def joined(parts: Sequence["Motion"]) -> "Motion":
         """One after another, on the first one's skeleton."""
-        rotations, translations = (
-            np.concatenate(rows) for rows in zip(*((p.rotations, p.translations) for p in parts))
-        )
+        rotations = np.concatenate([part.rotations for part in parts])
+        translations = np.concatenate([part.translations for part in parts])
         return Motion(parts[0].skeleton, parts[0].fps, rotations, translations)
 
     def picked(self, frames: Array | Sequence[int]) -> "Motion":
@@ -113,7 +117,7 @@ class Motion:
         """Past any opening calibration pose, and the few frames over which a filter has smeared the leap from it."""
         if len(self) < 3:
             return 0
-        opening = self.rotations[: 4 * _LONGEST_LEAP]
+        opening = self.rotations[:OPENING_FRAMES]
         turns = quat.angle(opening[1:], opening[:-1])
         steps = turns.sum(1)
         usual = np.median(steps[1:])
@@ -130,8 +134,6 @@ class Motion:
         """The same motion, on a skeleton that remembers poses from it. `all_live` is for poses picked from a take."""
         if not len(self):
             return self
-        frames = np.unique(
-            np.linspace(0 if all_live else self.first_live_frame, len(self) - 1, HABIT_POSES).round().astype(int)
-        )
+        frames = habit_frames(0 if all_live else self.first_live_frame, len(self))
         habits = replace(self.picked(frames), skeleton=replace(self.skeleton, habits=None))
         return replace(self, skeleton=replace(self.skeleton, habits=habits))

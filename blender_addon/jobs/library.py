@@ -1,0 +1,67 @@
+"""The scene's library: asking it, and showing it in the panels."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from .. import engine
+from ..scene.bone_maps import all_bone_maps, user_folder
+from ..state import list_lines, session_of, settings_of
+from .worker import Job, call
+
+
+def library_path(scene: bpy.types.Scene, must_exist: bool = True) -> str:
+    """With no path set, it is the user's own library."""
+    chosen = settings_of(scene).library
+    if chosen.startswith("//") and not bpy.data.filepath:
+        raise engine.PhrasebookError(
+            "The library's path is relative to a .blend file that is not saved: save it, or give a whole path."
+        )
+    path = Path(bpy.path.abspath(chosen)).expanduser().absolute() if chosen else user_folder() / "library.phrasebook"
+    if must_exist and not path.exists():
+        raise engine.PhrasebookError(f"There is no library at {path.name} yet: add some clips, or load the sample.")
+    return str(path)
+
+
+def ask_library(scene: bpy.types.Scene, method: str, *arguments: Any, **options: Any) -> Job[Any]:
+    return call(f"Library.{method}", *arguments, library=library_path(scene), **options)
+
+
+def add_to_library(scene: bpy.types.Scene, function: str, *arguments: Any, **options: Any) -> Job["engine.Intake"]:
+    """The library is made if it is absent, and the user's bone maps apply."""
+    path = library_path(scene, must_exist=False)
+    return call(function, *arguments, library=path, bone_maps=all_bone_maps(), **options)
+
+
+def refresh_library(scene: bpy.types.Scene) -> Job[None]:
+    """Fills the Library panel."""
+    session, path = session_of(bpy.context), library_path(scene, must_exist=False)
+    info, problem = None, ""
+    try:
+        info = (yield from ask_library(scene, "info")) if Path(path).exists() else None
+    except engine.PhrasebookError as error:
+        problem = str(error)
+    session.summary = info.summary if info and info.clips else problem
+    session.trained, session.needs_training = (info.trained, info.needs_training) if info else (False, False)
+    session.clips.clear()
+    session.vocabulary.clear()
+    for clip in info.clips if info else ():
+        item = session.clips.add()
+        item.name, item.words, item.timed = clip.name, clip.words, " ".join(span.word for span in clip.spans)
+    for word, count in sorted(info.vocabulary.items(), key=lambda pair: -pair[1]) if info else ():
+        item = session.vocabulary.add()
+        item.name, item.count = word, count
+
+
+def refresh_understanding(scene: bpy.types.Scene) -> Job[None]:
+    session, words = session_of(bpy.context), settings_of(scene).generate.words
+    lines = []
+    try:
+        if words.strip():
+            understood = yield from ask_library(scene, "understand", words)
+            lines = [(f"{number}. {move}", False) for number, move in enumerate(understood.moves, 1)]
+            lines += [(note, True) for note in understood.notes]
+    except engine.PhrasebookError as error:
+        lines = [(str(error), True)]
+    list_lines(session.understanding, lines)

@@ -1,0 +1,45 @@
+"""Between the scene's actions and the engine's motion, where that needs the worker."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+
+from .. import engine
+from ..scene.actions import curves_from, new_action
+from ..scene.armatures import describe
+from ..scene.notes import read_notes, write_notes
+from ..scene.rates import known_rate, scene_rate
+from ..scene.sampling import read_motion
+from ..scene.source import Source
+from ..state import show_report
+from .worker import Job, call
+
+
+def captured(source: Source, scene: bpy.types.Scene, part: Source | None = None) -> Job["engine.Motion"]:
+    """The motion at its capture rate. Where that has to be judged from the motion, the action notes the judgement."""
+    rate, sure = known_rate(source, scene)
+    motion = yield from read_motion(part if part and sure else source, rate)
+    if not sure:
+        rate = yield from call("likely_rate", motion)
+        motion = replace(motion[source.row(part.start) :][: part.rows] if part else motion, fps=rate)
+    guess = None if "rate" in read_notes(source.holder) or abs(rate * source.step - scene_rate(scene)) < 1e-3 else rate
+    if guess != read_notes(source.holder).get("likely_rate") and not source.holder.library:
+        write_notes(source.holder, likely_rate=guess)
+    return motion
+
+
+def rate_remark(source: Source) -> str:
+    rate = read_notes(source.holder).get("likely_rate")
+    return f" It seems to be {rate:g} fps capture and was read so: if it is not, set its capture rate." if rate else ""
+
+
+def action_from(
+    name: str, obj: bpy.types.Object, made: Any, start: float, scene: bpy.types.Scene, **notes: Any
+) -> Job[bpy.types.Action]:
+    """Of generated or transferred motion. Bones whose constraints will undo it are told to the user."""
+    keys = yield from call("keys_for", describe(obj), made.motion, made.bones)
+    if keys.overruled:
+        lines = [f"A constraint on {bone} overrules its keys: turn it off." for bone in keys.overruled]
+        show_report("Constraints", lines)
+    return (yield from new_action(name, obj, curves_from(keys), start, made.motion.fps, scene, made=True, **notes))

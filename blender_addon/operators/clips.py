@@ -1,0 +1,78 @@
+"""Relabelling, renaming and removing the library's clips."""
+
+from typing import Any
+
+from bpy.props import BoolProperty, StringProperty
+
+from ..jobs.library import ask_library
+from ..jobs.worker import Job
+from ..state import session_of, settings_of
+from .library import LibraryChange
+
+# mypy: disable-error-code="valid-type"
+
+
+class _ClipChange(LibraryChange):
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        session = session_of(context)
+        return None if 0 <= session.clip < len(session.clips) else "Choose a clip in the list"
+
+    def clip(self, context: Any) -> Any:
+        return session_of(context).clips[session_of(context).clip]
+
+
+class PHRASEBOOK_OT_relabel_clip(_ClipChange):
+    bl_idname = "phrasebook.relabel_clip"
+    bl_label = "Relabel"
+    bl_description = "Change the words of the chosen clip"
+
+    words: StringProperty(name="Words", description="What happens in it, in order")
+    drop_timed: BoolProperty(
+        name="Drop Timed Words",
+        description="Also forget the words that were given for parts of it",
+        options={"SKIP_SAVE"},
+    )
+
+    def ask(self, context: Any) -> Any:
+        self.words = self.clip(context).words
+        return context.window_manager.invoke_props_dialog(self)
+
+    def change(self, context: Any) -> Job[None]:
+        return ask_library(
+            context.scene, "relabel", self.clip(context).name, self.words, [] if self.drop_timed else None
+        )
+
+
+class PHRASEBOOK_OT_rename_clip(_ClipChange):
+    bl_idname = "phrasebook.rename_clip"
+    bl_label = "Rename"
+    bl_description = "Change the name of the chosen clip"
+
+    name: StringProperty(name="Name", description="The clip's new name")
+
+    def ask(self, context: Any) -> Any:
+        self.name = self.clip(context).name
+        return context.window_manager.invoke_props_dialog(self)
+
+    def change(self, context: Any) -> Job[None]:
+        yield from ask_library(context.scene, "rename", self.clip(context).name, self.name)
+        settings_of(context.scene).search.results.clear()
+
+
+class PHRASEBOOK_OT_remove_clip(_ClipChange):
+    bl_idname = "phrasebook.remove_clip"
+    bl_label = "Remove"
+    bl_description = "Take the chosen clip out of the library. Its file stays where it is"
+
+    def ask(self, context: Any) -> Any:
+        return context.window_manager.invoke_props_dialog(
+            self, title=f"Remove {self.clip(context).name}? Undo cannot bring it back.", confirm_text="Remove"
+        )
+
+    def change(self, context: Any) -> Job[None]:
+        yield from ask_library(context.scene, "remove", self.clip(context).name)
+        settings_of(context.scene).search.results.clear()
+
+
+CLASSES = (PHRASEBOOK_OT_relabel_clip, PHRASEBOOK_OT_rename_clip, PHRASEBOOK_OT_remove_clip)

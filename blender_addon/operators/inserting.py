@@ -1,0 +1,119 @@
+"""Putting a listed motion on the armature, for a moment or for good."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty
+
+from .. import engine
+from ..jobs.library import ask_library
+from ..jobs.motion import action_from
+from ..jobs.worker import Job, call
+from ..scene import view
+from ..scene.actions import all_or_none
+from ..scene.armatures import describe, require_armature
+from ..scene.poses import pose_at_playhead, rig_habits
+from ..scene.preview import preview
+from ..scene.rates import scene_rate
+from ..scene.strips import add_on_top, stash
+from ..state import settings_of
+from . import needs
+from .base import JobOperator
+
+# mypy: disable-error-code="valid-type"
+
+_BLEND = 0.25  # seconds over which an inserted strip takes over
+
+
+def _carried_over(
+    scene: bpy.types.Scene, item: Any, rig: "engine.Motion", after: "engine.Motion | None"
+) -> Job["engine.Transferred"]:
+    mirrored = item.mirrored
+    motion = yield from ask_library(scene, "motion", item.name, item.start, item.end)
+    own = motion.skeleton.scale_to(rig.skeleton) and not mirrored
+    made: engine.Transferred = yield from call(
+        "transfer", motion, rig, None if own else scene_rate(scene), mirrored, after=after
+    )
+    return made
+
+
+def _action_name(item: Any) -> str:
+    return str(item.name if item.words in item.name else f"{item.words} {item.name}")
+
+
+def _stashed_clips(scene: bpy.types.Scene, obj: bpy.types.Object, rig: "engine.Motion") -> Job[str]:
+    results = settings_of(scene).search.results
+    with all_or_none() as actions:
+        for item in [item for item in results if item.chosen] or list(results):
+            name, made = _action_name(item), (yield from _carried_over(scene, item, rig, after=None))
+            made = replace(made, motion=(yield from call("at_origin", made.motion)))
+            actions.append((yield from action_from(name, obj, made, 1, scene)))
+    for action in actions:
+        stash(obj, action)
+    return f"Made {len(actions)} clips"
+
+
+class PHRASEBOOK_OT_preview(JobOperator):
+    bl_idname = "phrasebook.preview"
+    bl_label = "Preview"
+    bl_description = "Play it on the active armature, leaving no action or key behind. Esc stops it"
+    bl_options = set()  # noqa: RUF012
+    obstacle = staticmethod(needs.armature)
+    gives_way = True
+
+    unnamed: BoolProperty(
+        name="Unnamed", description="Play the chosen unnamed kind, not the chosen result", options={"SKIP_SAVE"}
+    )
+
+    def job(self, context: Any) -> Job[None]:
+        scene, obj, item = context.scene, require_armature(context), needs.picked(context, self.unnamed)
+        name, rig = item.name, (yield from rig_habits(obj, scene))
+        made = yield from _carried_over(scene, item, rig, (yield from pose_at_playhead(obj, scene)))
+        keys = yield from call("keys_for", describe(obj), made.motion, made.bones)
+        yield from preview(obj, keys, made.motion.fps, name)
+
+
+class PHRASEBOOK_OT_insert(JobOperator):
+    bl_idname = "phrasebook.insert"
+    bl_label = "Insert"
+    bl_description = "Put search results on the active armature"
+    described_by = "to"
+
+    to: EnumProperty(
+        name="As",
+        description="What to make of the result",
+        items=(
+            ("ACTION", "Action", "Make the result the armature's active action"),
+            (
+                "STRIP",
+                "Strip",
+                "Add the result as an NLA strip at the playhead, carrying on from where the character stands",
+            ),
+            ("CLIPS", "Clips", "Make an action of each ticked result, or of all, stashed for export"),
+        ),
+    )
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        return needs.result(context) or needs.armature(context)
+
+    def job(self, context: Any) -> Job[str]:
+        scene, obj = context.scene, require_armature(context)
+        rig = yield from rig_habits(obj, scene)
+        if self.to == "CLIPS":
+            return (yield from _stashed_clips(scene, obj, rig))
+        item, as_strip = needs.picked(context), self.to == "STRIP"
+        name, start = _action_name(item), scene.frame_current if as_strip else scene.frame_start
+        after = (yield from pose_at_playhead(obj, scene)) if as_strip else None
+        action = yield from action_from(name, obj, (yield from _carried_over(scene, item, rig, after)), start, scene)
+        if as_strip:
+            add_on_top(obj, action, _BLEND * scene_rate(scene))
+            view.make_room(context, action)
+            view.refresh(context)
+        else:
+            view.present(context, obj, action)
+        return f"Inserted {action.name}"
+
+
+CLASSES = (PHRASEBOOK_OT_preview, PHRASEBOOK_OT_insert)

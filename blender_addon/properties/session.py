@@ -1,0 +1,53 @@
+"""What the panels show of the library and the rig. It is kept only while Blender runs."""
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    IntProperty,
+    StringProperty,
+)
+
+from .. import reactions
+from .search import PhrasebookResult
+
+# mypy: disable-error-code="valid-type"
+
+
+class PhrasebookLine(bpy.types.PropertyGroup):
+    is_problem: BoolProperty()
+    count: IntProperty()
+
+
+class PhrasebookClip(bpy.types.PropertyGroup):
+    words: StringProperty()
+    timed: StringProperty()
+
+
+class PhrasebookRole(bpy.types.PropertyGroup):
+    bone: StringProperty(name="Bone", description="The bone that is this part of the body")
+
+
+class PhrasebookSession(bpy.types.PropertyGroup):
+    summary: StringProperty()
+    trained: BoolProperty()
+    needs_training: BoolProperty()
+    clips: CollectionProperty(type=PhrasebookClip)
+    clip: IntProperty(name="Clip", description="The clip to relabel, rename or remove")
+    vocabulary: CollectionProperty(type=PhrasebookLine)
+    word: IntProperty(
+        name="Word",
+        description="Click a word to put it in the search field",
+        default=-1,
+        update=reactions.word_clicked,
+    )
+    kinds: CollectionProperty(type=PhrasebookResult)
+    kind: IntProperty(name="Kind", description="The kind of motion to preview or name")
+    understanding: CollectionProperty(type=PhrasebookLine)
+    report_title: StringProperty()
+    report: CollectionProperty(type=PhrasebookLine)
+    report_line: IntProperty(name="Line", description="A line of the report")
+    rig: StringProperty()
+    rig_verdict: CollectionProperty(type=PhrasebookLine)
+    roles: CollectionProperty(type=PhrasebookRole)
+    fingers: BoolProperty(name="Fingers", description="Show the fingers' part of the map")

@@ -1,0 +1,47 @@
+"""The poses that new motion must suit: an armature's habits, and where it stands at the playhead."""
+
+import bpy
+
+from .. import engine
+from ..arrays import np
+from ..state import kept_actions
+from .armatures import describe
+from .curves import slot_of
+from .notes import read_notes
+from .rates import scene_rate
+from .sampling import Reading, present_pose, read_motion
+from .source import active_action, live_strips, playing, source_of
+
+
+def rig_habits(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:
+    """Poses from the armature's own animation, which show how its limbs bend and where its floor is.
+
+    Never from an action that Phrasebook made, or each result would depend on the one before.
+    """
+    action, armature = active_action(obj), describe(obj)
+    own = [(item.action, item.slot) for item in kept_actions(obj) if item.action]
+    own += [(action, slot_of(obj))] if action and not read_notes(action).get("made") else []
+    try:
+        source = source_of(obj, *own[-1]) if own else playing(obj) if live_strips(obj) and not action else None
+    except engine.PhrasebookError:  # an action with no keys shows nothing
+        source = None
+    if source is None:
+        return (armature.skeleton.at_rest() if action else present_pose(obj, armature)).with_own_habits()
+    frames = source.start + source.step * engine.habit_rows(source.rows)
+    return engine.habits_from((yield from read_motion(source, scene_rate(scene), frames)), source.rows)
+
+
+def pose_at_playhead(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:
+    """The last moment up to the playhead, so that new motion can carry on at the same speed."""
+    now = present_pose(obj, describe(obj))
+    if not (active_action(obj) or live_strips(obj)):
+        return now
+    try:
+        source = playing(obj)
+    except engine.PhrasebookError:
+        return now
+    rate = scene_rate(scene)
+    frames = scene.frame_current - np.arange(max(round(0.1 * rate), 1), -1, -1)
+    lately = yield from read_motion(source, rate, frames, obj.matrix_world)
+    posed_since = np.abs(np.abs((lately.rotations[-1] * now.rotations[0]).sum(1)) - 1).max() > 1e-3
+    return now if posed_since and obj.visible_get() else lately
