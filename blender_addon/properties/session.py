@@ -1,12 +1,7 @@
 """What the panels show of the library and the rig. It is kept only while Blender runs."""
 
 import bpy
-from bpy.props import (
-    BoolProperty,
-    CollectionProperty,
-    IntProperty,
-    StringProperty,
-)
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, StringProperty
 
 from .. import reactions
 from .search import PhrasebookResult
@@ -29,6 +24,16 @@ class PhrasebookRole(bpy.types.PropertyGroup):
 
 
 class PhrasebookSession(bpy.types.PropertyGroup):
+    page: EnumProperty(
+        name="Page",
+        description="The job that the sidebar shows",
+        items=(
+            ("SEGMENT", "Segment", "Cut a take into activities, phrases and gestures", "SEQ_STRIP_DUPLICATE", 0),
+            ("LIBRARY", "Library", "Add takes to the library, and label them", "ASSET_MANAGER", 1),
+            ("SEARCH", "Search", "Find motion by words or by example", "VIEWZOOM", 2),
+            ("GENERATE", "Generate", "Perform a sentence on the armature", "OUTLINER_OB_ARMATURE", 3),
+        ),
+    )
     summary: StringProperty()
     trained: BoolProperty()
     needs_training: BoolProperty()

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import bpy
-from bpy.props import (
-    StringProperty,
-)
+from bpy.props import StringProperty
 
 from ..state import session_of
 

@@ -5,10 +5,12 @@ from typing import Any
 
 import bpy
 
+from ..state import session_of
 from .thumbnails import icon_of
 
+MOST_LINES = 14
 _CHARACTER = 6.2  # pixels, on average
-_MARGINS = 62
+_MARGINS = 62  # pixels of the sidebar that hold no text
 
 
 class Panel(bpy.types.Panel):
@@ -16,6 +18,16 @@ class Panel(bpy.types.Panel):
     bl_region_type = "UI"
     bl_category = "Phrasebook"
     layout: Any
+
+
+class Page(Panel):
+    """One at a time, so that each fits a laptop's screen."""
+
+    bl_options = {"HIDE_HEADER"}  # noqa: RUF012
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(session_of(context).page == cls.bl_label.upper())
 
 
 class SubPanel(Panel):
@@ -41,11 +53,25 @@ def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
         column.label(text=line, icon=icon if not number or icon == "NONE" else "BLANK1", translate=False)
 
 
-def lines(layout: Any, context: Any, items: Any, most: int = 14) -> None:
-    for item in items[:most]:
+def lines(layout: Any, context: Any, items: Any) -> None:
+    for item in items[:MOST_LINES]:
         paragraph(layout, context, item.name, "ERROR" if item.is_problem else "NONE")
-    if len(items) > most:
-        layout.label(text=f"and {len(items) - most} more")
+    if len(items) > MOST_LINES:
+        layout.label(text=f"and {len(items) - MOST_LINES} more")
+
+
+def main_button(layout: Any, operator: str) -> Any:
+    """Gives its row."""
+    row = layout.row(align=True)
+    row.scale_y = 1.4
+    row.operator(operator, icon="PLAY")
+    return row
+
+
+def way_to_library(layout: Any, context: Any) -> None:
+    if not session_of(context).trained:
+        paragraph(layout, context, "This needs a trained library.")
+        layout.prop_enum(session_of(context), "page", "LIBRARY", text="Open the Library")
 
 
 def picture(layout: Any, items: Any, index: int) -> None:

@@ -1,4 +1,4 @@
-"""The Generate panel."""
+"""The Generate page."""
 
 from typing import Any
 
@@ -6,10 +6,10 @@ from ..scene.armatures import active_armature
 from ..scene.notes import read_notes
 from ..scene.source import active_action
 from ..state import session_of, settings_of
-from .common import Panel, SubPanel, lines, paragraph
+from .common import Page, Panel, lines, main_button, paragraph, way_to_library
 
 
-class PHRASEBOOK_PT_generate(Panel):
+class PHRASEBOOK_PT_generate(Page):
     bl_label = "Generate"
 
     def draw(self, context: Any) -> None:
@@ -18,13 +18,10 @@ class PHRASEBOOK_PT_generate(Panel):
             paragraph(layout, context, "Name a marker after each move, on the frame where it starts.")
         else:
             layout.prop(settings, "words", text="", placeholder="walk, then jump twice")
-            if settings.words and session.understanding:
+            if settings.words and session.trained and session.understanding:
                 lines(layout.box().column(align=True), context, session.understanding)
-            elif not session.trained:
-                paragraph(layout, context, "Fill and train the library first.")
-        row = layout.row()
-        row.scale_y = 1.3
-        row.operator("phrasebook.generate", icon="OUTLINER_OB_ARMATURE")
+        main_button(layout, "phrasebook.generate")
+        way_to_library(layout, context)
         if made := read_notes(active_action(active_armature(context))).get("generated"):
             row = layout.row(align=True)
             row.operator("phrasebook.flip", text="", icon="TRIA_LEFT").step = -1
@@ -33,7 +30,7 @@ class PHRASEBOOK_PT_generate(Panel):
             layout.operator("phrasebook.regenerate", icon="FILE_REFRESH")
 
 
-class PHRASEBOOK_PT_generate_options(SubPanel):
+class PHRASEBOOK_PT_generate_options(Panel):
     bl_label = "Options"
     bl_parent_id = "PHRASEBOOK_PT_generate"
 

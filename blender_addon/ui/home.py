@@ -1,4 +1,4 @@
-"""The top of the tab: getting started, the running job, and the last report."""
+"""The top of the tab: getting started, the running job, the choice of page, and the last report."""
 
 from typing import Any
 
@@ -8,8 +8,8 @@ from ..jobs import running
 from ..jobs.errands import run_errand
 from ..jobs.library import refresh_library, refresh_understanding
 from ..scene.armatures import active_armature
-from ..state import session_of
-from .common import Panel, lines, paragraph
+from ..state import session_of, settings_of
+from .common import MOST_LINES, Panel, lines, paragraph
 
 _library_shown: str | None = None
 
@@ -28,6 +28,7 @@ class PHRASEBOOK_PT_home(Panel):
         else:
             row.operator("phrasebook.import_take", text="Import", icon="IMPORT")
             row.operator("phrasebook.load_sample", text="Sample", icon="OUTLINER_OB_ARMATURE")
+        layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True).prop(session, "page", expand=True)
         if not active_armature(context):
             paragraph(layout, context, "Select an armature or import a take. New here? Press Sample.")
         if session.report:
@@ -35,7 +36,7 @@ class PHRASEBOOK_PT_home(Panel):
             row = box.row()
             row.label(text=session.report_title, icon="INFO", translate=False)
             row.operator("phrasebook.close_report", text="", icon="X", emboss=False)
-            if len(session.report) <= 14:
+            if len(session.report) <= MOST_LINES:
                 lines(box, context, session.report)
             else:
                 box.template_list("UI_UL_list", "phrasebook_report", session, "report", session, "report_line", rows=10)
@@ -44,7 +45,7 @@ class PHRASEBOOK_PT_home(Panel):
 def _keep_library_current(context: Any) -> None:
     """Another file or scene may name another library. Drawing only asks for it to be read, later and elsewhere."""
     global _library_shown
-    if (wanted := f"{bpy.data.filepath}\n{context.scene.phrasebook.library}") != _library_shown:
+    if (wanted := f"{bpy.data.filepath}\n{settings_of(context.scene).library}") != _library_shown:
         _library_shown = wanted
         run_errand(refresh_library)
         run_errand(refresh_understanding)

@@ -1,9 +1,9 @@
-"""The Library panel."""
+"""The Library page."""
 
 from typing import Any
 
 from ..state import session_of, settings_of
-from .common import List, Panel, SubPanel, paragraph, picture
+from .common import List, Page, Panel, SubPanel, paragraph, picture
 from .thumbnails import icon_of
 
 
@@ -28,7 +28,7 @@ class PHRASEBOOK_UL_kinds(List):
             layout.label(icon="CHECKMARK")
 
 
-class PHRASEBOOK_PT_library(Panel):
+class PHRASEBOOK_PT_library(Page):
     bl_label = "Library"
 
     def draw(self, context: Any) -> None:
@@ -44,7 +44,7 @@ class PHRASEBOOK_PT_library(Panel):
         train.operator("phrasebook.train")
 
 
-class PHRASEBOOK_PT_adding(SubPanel):
+class PHRASEBOOK_PT_adding(Panel):
     bl_label = "Add More"
     bl_parent_id = "PHRASEBOOK_PT_library"
 
@@ -56,7 +56,7 @@ class PHRASEBOOK_PT_adding(SubPanel):
         self.layout.operator("phrasebook.download_starter", icon="INTERNET")
 
 
-class PHRASEBOOK_PT_clips(SubPanel):
+class PHRASEBOOK_PT_clips(Panel):
     bl_label = "Clips and Words"
     bl_parent_id = "PHRASEBOOK_PT_library"
 

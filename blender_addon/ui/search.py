@@ -1,9 +1,9 @@
-"""The Search panel."""
+"""The Search page."""
 
 from typing import Any
 
-from ..state import session_of, settings_of
-from .common import List, Panel, SubPanel, paragraph, picture
+from ..state import settings_of
+from .common import List, Page, Panel, main_button, paragraph, picture, way_to_library
 from .thumbnails import icon_of
 
 
@@ -17,7 +17,7 @@ class PHRASEBOOK_UL_results(List):
         numbers.label(text=f"{item.score:.0%}", icon=("NONE", "CHECKMARK", "X")[item.verdict])
 
 
-class PHRASEBOOK_PT_search(Panel):
+class PHRASEBOOK_PT_search(Page):
     bl_label = "Search"
 
     def draw(self, context: Any) -> None:
@@ -26,22 +26,19 @@ class PHRASEBOOK_PT_search(Panel):
         if settings.by == "WORDS":
             layout.prop(settings, "words", text="", placeholder="walk jump")
         else:
-            paragraph(layout, context, "Select keys, or click a group in the Segment panel.")
-        row = layout.row()
-        row.scale_y = 1.3
-        row.operator("phrasebook.search", icon="VIEWZOOM")
+            paragraph(layout, context, "Select keys, or click a group on the Segment page.")
+        main_button(layout, "phrasebook.search")
         if not settings.results:
-            if not session_of(context).trained:
-                paragraph(layout, context, "Fill and train the library first.")
+            way_to_library(layout, context)
             return
         if settings.remark:
             paragraph(layout, context, settings.remark, "INFO")
-        layout.template_list("PHRASEBOOK_UL_results", "", settings, "results", settings, "result", rows=3)
+        layout.template_list("PHRASEBOOK_UL_results", "", settings, "results", settings, "result", rows=8)
         item = settings.results[min(max(settings.result, 0), len(settings.results) - 1)]
         row = layout.row()
         picture(row, settings.results, settings.result)
         column = row.column(align=True)
-        column.label(text=f"{item.start} - {item.end - 1}{', mirrored' * item.mirrored}")
+        column.label(text=f"Frames {item.start} - {item.end - 1}{', mirrored' * item.mirrored}")
         column.label(text=item.words or "(no words)", translate=False)
         column.operator("phrasebook.preview", icon="PLAY")
         row = column.row(align=True)
@@ -54,7 +51,7 @@ class PHRASEBOOK_PT_search(Panel):
             row.operator("phrasebook.insert", text=kind.title()).to = kind
 
 
-class PHRASEBOOK_PT_search_options(SubPanel):
+class PHRASEBOOK_PT_search_options(Panel):
     bl_label = "Options"
     bl_parent_id = "PHRASEBOOK_PT_search"
 

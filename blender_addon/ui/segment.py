@@ -1,4 +1,4 @@
-"""The Segment panel."""
+"""The Segment page."""
 
 from itertools import combinations
 from typing import Any
@@ -8,7 +8,7 @@ from ..scene.armatures import active_armature
 from ..scene.groupings import grouping_of, holder_of
 from ..scene.notes import read_notes
 from ..state import settings_of
-from .common import List, Panel, SubPanel, paragraph
+from .common import List, Page, SubPanel, main_button, paragraph
 
 
 class PHRASEBOOK_UL_groups(List):
@@ -23,7 +23,7 @@ class PHRASEBOOK_UL_groups(List):
         frames.label(text=f"{item.start} - {item.end - 1}")
 
 
-class PHRASEBOOK_PT_segment(Panel):
+class PHRASEBOOK_PT_segment(Page):
     bl_label = "Segment"
 
     def draw(self, context: Any) -> None:
@@ -32,23 +32,16 @@ class PHRASEBOOK_PT_segment(Panel):
         if holder:
             layout.prop(settings, "rate")
             if "likely_rate" in read_notes(holder):
-                paragraph(
-                    layout,
-                    context,
-                    "Not the scene's rate: this is what the take seems to be. Correct it if it is wrong.",
-                    "INFO",
-                )
-        row = layout.row(align=True)
-        row.scale_y = 1.3
-        row.operator("phrasebook.segment", icon="SEQ_STRIP_DUPLICATE")
-        row.prop(settings, "selected_bones", text="", icon="BONE_DATA")
+                doubt = "Not the scene's rate: this is what the take seems to be. Correct it if it is wrong."
+                paragraph(layout, context, doubt, "INFO")
+        main_button(layout, "phrasebook.segment").prop(settings, "selected_bones", text="", icon="BONE_DATA")
         if not grouping_of(holder, slot):
             paragraph(layout, context, "Cuts the active action into activities, phrases and gestures.")
             return
         row = layout.row(align=True)
         row.prop(settings, "level", text="")
         row.prop(settings, "detail")
-        layout.template_list("PHRASEBOOK_UL_groups", "", settings, "groups", settings, "group", rows=4)
+        layout.template_list("PHRASEBOOK_UL_groups", "", settings, "groups", settings, "group", rows=7)
         row = layout.row(align=True)
         row.operator("phrasebook.step", text="", icon="PREV_KEYFRAME").back = True
         row.operator("phrasebook.step", text="", icon="NEXT_KEYFRAME")
@@ -60,17 +53,17 @@ class PHRASEBOOK_PT_segment(Panel):
         row = layout.row(align=True)
         for name in ("split_group", "merge_groups", "move_boundary"):
             row.operator(f"phrasebook.{name}")
+        column = layout.column(align=True)
+        column.operator("phrasebook.name_take", icon="SORTALPHA")
+        column.operator("phrasebook.add_action", text="Accept Names into Library", icon="CHECKMARK")
 
 
-class PHRASEBOOK_PT_results(SubPanel):
+class PHRASEBOOK_PT_uses(SubPanel):
     bl_label = "Use the Groups"
     bl_parent_id = "PHRASEBOOK_PT_segment"
 
     def draw(self, context: Any) -> None:
         settings = settings_of(context.scene).segment
-        column = self.layout.column(align=True)
-        column.operator("phrasebook.name_take", icon="SORTALPHA")
-        column.operator("phrasebook.add_action", text="Accept Names into Library", icon="CHECKMARK")
         column = self.layout.column(align=True)
         column.operator("phrasebook.split_into_actions", icon="ACTION")
         column.operator("phrasebook.edit_as_strips", icon="NLA")
@@ -79,6 +72,13 @@ class PHRASEBOOK_PT_results(SubPanel):
         column = self.layout.column(align=True)
         column.prop(settings, "other", text="")
         column.operator("phrasebook.compare", icon="ARROW_LEFTRIGHT")
+
+
+class PHRASEBOOK_PT_many(SubPanel):
+    bl_label = "Many Takes"
+    bl_parent_id = "PHRASEBOOK_PT_segment"
+
+    def draw(self, context: Any) -> None:
         column = self.layout.column(align=True)
         column.operator("phrasebook.segment_all", icon="DOCUMENTS")
         column.operator("phrasebook.segment_files", icon="FILE_FOLDER")
@@ -103,4 +103,4 @@ class PHRASEBOOK_PT_method(SubPanel):
                 column.prop(settings, "priorities", index=index, text=f"GPR {first} over {second}")
 
 
-CLASSES = (PHRASEBOOK_UL_groups, PHRASEBOOK_PT_segment, PHRASEBOOK_PT_results, PHRASEBOOK_PT_method)
+CLASSES = (PHRASEBOOK_UL_groups, PHRASEBOOK_PT_segment, PHRASEBOOK_PT_uses, PHRASEBOOK_PT_many, PHRASEBOOK_PT_method)

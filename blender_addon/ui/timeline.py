@@ -1,7 +1,7 @@
 """The hierarchy as coloured bands along the timeline, the Dope Sheet and the NLA editor."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
@@ -11,24 +11,26 @@ from ..scene.groupings import Placed, grouping_on
 
 _SPACES = (bpy.types.SpaceDopeSheetEditor, bpy.types.SpaceNLA)
 _BAND, _MARKER_ROOM, _RULER = 13, 42, 23  # pixels
+_OPACITY = 0.9
 _handles: list[Any] = []
 
 
+class _Block(NamedTuple):
+    start: float  # frames
+    end: float
+    label: str
+    colour: tuple[float, ...]
+
+
 @lru_cache(maxsize=4)
-def _bands(placed: Placed) -> list[list[tuple[float, float, str, tuple[float, ...]]]]:
+def _bands(placed: Placed) -> list[list[_Block]]:
     """The finest first."""
-    return [
-        [
-            (
-                placed.start + placed.step * g.start,
-                placed.start + placed.step * g.end,
-                g.label,
-                (*engine.letter_colour(g.letter), 0.9),
-            )
-            for g in placed.tree.groups(level)
-        ]
-        for level in reversed(engine.NAMED_LEVELS)
-    ]
+
+    def block(group: "engine.Group") -> _Block:
+        colour = (*engine.letter_colour(group.letter), _OPACITY)
+        return _Block(placed.time(group.start), placed.time(group.end), group.label, colour)
+
+    return [[block(group) for group in placed.tree.groups(level)] for level in reversed(engine.NAMED_LEVELS)]
 
 
 def _draw() -> None:
@@ -42,14 +44,15 @@ def _draw() -> None:
 
     region, scale = context.region, context.preferences.system.ui_scale
     room = region.height - _RULER * scale
-    # Above the markers where there is room, and squeezed in under the ruler where there is none.
+    # Above the markers where there is room. Where there is little, only as many of the coarsest as can be read.
     bottom = _MARKER_ROOM * scale if room > (_MARKER_ROOM + 3 * _BAND) * scale else 0
-    height = min(_BAND * scale, room / 3)
+    bands = _bands(placed)[-max(1, int(room / (_BAND * scale))) :]
+    height = min(_BAND * scale, room)
     first, last = (region.view2d.region_to_view(x, 0)[0] for x in (0, region.width))
     corners, colours, labels = [], [], []
-    for row, band in enumerate(_bands(placed)):
+    for row, band in enumerate(bands):
         low, high = bottom + row * height, bottom + (row + 1) * height - 1
-        for start, end, label, colour in (group for group in band if group[1] > first and group[0] < last):
+        for start, end, label, colour in (block for block in band if block.end > first and block.start < last):
             left, right = (
                 (frame - first) / (last - first) * region.width for frame in (max(start, first), min(end, last))
             )

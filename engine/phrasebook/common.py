@@ -14,6 +14,10 @@ Progress = Callable[[float, str], None]  # the share of the work that is done, a
 class PhrasebookError(Exception):
     """A fault that the user can mend. The text names the cause and the way out."""
 
+    def about(self, name: str) -> str:
+        """The text, for a list in which it must name its file or take."""
+        return str(self) if name in str(self) else f"{name}: {self}"
+
 
 @dataclass(frozen=True)
 class Span:

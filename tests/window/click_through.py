@@ -63,6 +63,16 @@ def press(operator):
     raise AssertionError(f"no button for {operator}")
 
 
+def turn_to(page):
+    """Clicks the page's button, in the grid under the first row."""
+    region, number = sidebar()[1], ("SEGMENT", "LIBRARY", "SEARCH", "GENERATE").index(page)
+    x, y = region.x + (0.3, 0.7)[number % 2] * region.width, region.y + region.height - (43, 64)[number // 2]
+    for kind, value in (("MOUSEMOVE", "NOTHING"),) * 2 + (("LEFTMOUSE", "PRESS"), ("LEFTMOUSE", "RELEASE")):
+        yield from event(kind, value, x, y)
+    yield 0.3
+    assert bpy.context.window_manager.phrasebook.page == page
+
+
 def confirm():
     """Presses Return in the file browser or the dialog that has just opened."""
     yield 1.5
@@ -111,7 +121,9 @@ def steps():
     area.spaces[0].region_3d.view_location, area.spaces[0].region_3d.view_distance = (0.6, -2.2, 0.9), 5.5
     yield 1.0
     region.active_panel_category = "Phrasebook"
+    yield from turn_to("SEARCH")
     yield from screenshot("empty")
+    yield from turn_to("SEGMENT")
 
     yield from press("load_sample")
     yield from finished()
@@ -122,10 +134,12 @@ def steps():
     yield 0.5
     assert (markers(), len(bpy.context.object.animation_data.nla_tracks)) == ([], 0), "one undo takes it all back"
     assert "groupings" not in bpy.context.object.animation_data.action["phrasebook_notes"]
+    yield from turn_to("GENERATE")
     yield from press("generate")
     yield from finished()
     assert markers() == ["run", "wave", "jump", "jump"]
     yield from screenshot("generated")
+    yield from turn_to("SEARCH")
     yield from press("search")
     yield from finished()
     assert bpy.context.scene.phrasebook.search.results[0].words == "jump"
@@ -140,6 +154,7 @@ def steps():
     assert pose == [bone.matrix_basis for bone in bpy.context.object.pose.bones]
 
     bpy.context.object.animation_data.action = bpy.data.actions["Synthetic performer"]
+    yield from turn_to("SEGMENT")
     invoke("name_take")
     yield from finished()
     assert markers() == ["walk", "jump", "wave", "run"]
@@ -147,6 +162,7 @@ def steps():
     bpy.context.scene.phrasebook.library = str(
         shutil.copy(bpy.context.scene.phrasebook.library, "/io/sample.phrasebook")
     )
+    yield from screenshot("narrow")
     yield from drag((area.x + 400, area.y - 1), (area.x + 400, area.y + 70))
     yield from screenshot("named")
 
@@ -180,12 +196,12 @@ def steps():
     yield from screenshot("progress")
     yield from finished()
     assert bpy.context.window_manager.phrasebook.trained
+    yield from turn_to("LIBRARY")
+    yield from screenshot("library")
     for operator in ("find_unnamed", "check_rig"):
         invoke(operator)
         yield from finished()
-    for number, names in enumerate(
-        [("results", "method", "adding"), ("clips", "unnamed", "search_options", "generate_options"), ("rig",)]
-    ):
+    for number, names in enumerate([("uses", "many", "method", "unnamed"), ("rig",)]):
         show_only(*names)
         yield from screenshot(f"panels{number}")
 

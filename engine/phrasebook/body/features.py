@@ -45,9 +45,8 @@ def recognition_vector(motion: BodyMotion) -> Array:
     sideways, forward, turn = smoothed(travel(motion), _TRAVEL_SMOOTHING * FPS).T
     lean = quat.rotate(quat.multiply(motion.unturn, motion.rotations[:, 0]), UP)
     height = motion.root[:, 1]
-    if (
-        motion.body.legs and np.ptp(height) < 1e-4
-    ):  # hips that were never given a height are as high as the legs hold them
+    # Hips that were never given a height are as high as the legs hold them.
+    if motion.body.legs and np.ptp(height) < 1e-4:
         height = -motion.points[:, [leg.end for leg in motion.body.legs], 1].min(1)
     root = [sideways, forward, height, lean[:, 0], lean[:, 2], turn]
     return np.column_stack([*root, motion.marks.reshape(len(motion), -1)]).astype(np.float32)

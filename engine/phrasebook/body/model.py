@@ -50,6 +50,10 @@ class Body:
     def __len__(self) -> int:
         return len(self.joints)
 
+    @property
+    def is_human(self) -> bool:
+        return self.name == "human"
+
     def same_kind(self, other: "Body") -> bool:
         """Whether one is the other, or the other with finer joints added."""
         shared = min(len(self), len(other))

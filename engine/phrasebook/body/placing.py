@@ -29,11 +29,8 @@ def placed(motion: Motion, rig: Rig, turn: Array, shift: Array) -> Motion:
 
     The change goes to the joint that does the travelling: a root bone, if that is what moves, or else the hips.
     """
-    skeleton, rotations, translations = (
-        motion.skeleton,
-        motion.rotations.astype(float),
-        motion.translations.astype(float),
-    )
+    skeleton = motion.skeleton
+    rotations, translations = motion.rotations.astype(float), motion.translations.astype(float)
     unright = quat.inverse(rig.upright)
     turn, shift = quat.multiply(quat.multiply(unright, turn), rig.upright), quat.rotate(unright, shift * rig.leg_length)
     for joint in (_traveller(motion, rig, line) for line in _carriers(rig)):
@@ -85,8 +82,6 @@ def _world(motion: Motion, joint: int) -> tuple[Array, Array]:
     for above in skeleton.lineage(joint) if joint >= 0 else ():
         slides = above in skeleton.sliding
         offset = motion.translations[:, skeleton.sliding.index(above)] if slides else skeleton.offsets[above]
-        position, rotation = (
-            position + quat.rotate(rotation, offset),
-            quat.multiply(rotation, motion.rotations[:, above]),
-        )
+        position = position + quat.rotate(rotation, offset)
+        rotation = quat.multiply(rotation, motion.rotations[:, above])
     return rotation, position

@@ -94,7 +94,7 @@ def _read(motion: Motion, frames: Array, rig: Rig, joints: int, whole: bool) -> 
     skeleton = motion.skeleton
     part = Motion(skeleton, FPS, rotations_at(motion.rotations, frames), values_at(motion.translations, frames))
     world = world_rotations(skeleton.parents, part.rotations)
-    own = rig.body.name != "human"
+    own = not rig.body.is_human
     # Most work needs only the root's position, and so only the joints above it.
     needed = range(len(skeleton)) if whole or own else sorted({j for a in rig.anchors for j in skeleton.lineage(a)})
     index = {joint: place for place, joint in enumerate(needed)}

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..common import PhrasebookError
-from ..motion.model import Motion, Skeleton
+from ..motion.model import Motion, Skeleton, skeleton_of
 from .bone_map import BoneMap, map_bones
 from .calibration import calibrate
 from .creature import own_rig
@@ -27,7 +27,7 @@ class RigReport:
 
 
 def inspect_rig(rig: Motion | Skeleton) -> RigReport:
-    skeleton = rig.skeleton if isinstance(rig, Motion) else rig
+    skeleton = skeleton_of(rig)
     bone_map = _mapped(skeleton)[1]
     roles = {role: skeleton.names[joint] for role, joint in bone_map.joints.items()}
     missing = tuple(role for role in HUMAN.joints if roles and role not in roles)

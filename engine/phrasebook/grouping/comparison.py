@@ -10,9 +10,10 @@ from ..motion.model import Motion
 from ..motion.sampling import rate_of_change
 from ..motion.warping import accumulate, distances, trace
 from .evaluation import Counterparts, paired
+from .levels import Level
 from .segment import read_signals, segment
 from .signals import Signals
-from .tree import Grouping, Level
+from .tree import Grouping
 
 _MOST_SAMPLES = 4000
 _TOLERANCE = 0.25  # seconds, once the two are aligned
@@ -39,13 +40,10 @@ def compare(
     rows = []
     for (a, c), (b, d) in itertools.pairwise(edges):
         one, other = groups[0][a:b], groups[1][c:d]
-        start, end = np.searchsorted(moments, [our_clock.in_body(one[0].start), our_clock.in_body(one[-1].end)]).clip(
-            max=len(gaps) - 1
-        )
-        seconds = ((part[-1].end - part[0].start) / take.fps for part, take in ((one, first), (other, second)))
-        rows.append(
-            Counterparts(tuple(one), tuple(other), next(seconds), next(seconds), float(gaps[start : end + 1].mean()))
-        )
+        start, end = np.searchsorted(moments, [our_clock.in_body(one[0].start), our_clock.in_body(one[-1].end)])
+        distance = float(gaps[min(start, len(gaps) - 1) : end + 1].mean())
+        seconds = (one[-1].end - one[0].start) / first.fps, (other[-1].end - other[0].start) / second.fps
+        rows.append(Counterparts(tuple(one), tuple(other), *seconds, distance))
     return rows
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from .tree import NAMED_LEVELS, Group, Grouping, Level
+from .levels import NAMED_LEVELS, Group, Level
+from .tree import Grouping
 
 _NOTICEABLE = 1.15  # a ratio of durations
 
@@ -52,17 +53,8 @@ def score_levels(tree: Grouping, marks: Iterable[int], tolerance: float = 0.25) 
         found = tree.boundaries(level)
         hits = len(paired(found, inner, tolerance * tree.fps))
         precision, recall = hits / max(len(found), 1), hits / max(len(inner), 1)
-        scores.append(
-            LevelScore(
-                level,
-                hits,
-                len(found) - hits,
-                len(inner) - hits,
-                precision,
-                recall,
-                2 * hits / max(len(found) + len(inner), 1),
-            )
-        )
+        f = 2 * hits / max(len(found) + len(inner), 1)
+        scores.append(LevelScore(level, hits, len(found) - hits, len(inner) - hits, precision, recall, f))
     return scores
 
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from ..common import PhrasebookError
 from ..files import replacing
-from .tree import Grouping, Level
+from .levels import Level
+from .tree import Grouping
 
 _COLUMNS = ("take", "frame", "seconds", "level", "kind", "strength", "rules", "label")
 
@@ -17,22 +18,17 @@ def boundary_rows(name: str, tree: Grouping, level: Level = "gesture") -> list[d
     """`label` is that of the group that starts at the boundary, on its own named level."""
     labels = {(kind, group.start): group.label for kind in tree.letters for group in tree.groups(kind)}
     return [
-        dict(
-            zip(
-                _COLUMNS,
-                (
-                    name,
-                    c.frame,
-                    round(c.frame / tree.fps, 4),
-                    c.level,
-                    c.kind,
-                    c.strength,
-                    list(c.rules),
-                    labels[c.kind, c.frame],
-                ),
-            )
-        )
-        for c in tree.cuts(level)
+        {
+            "take": name,
+            "frame": cut.frame,
+            "seconds": round(cut.frame / tree.fps, 4),
+            "level": cut.level,
+            "kind": cut.kind,
+            "strength": cut.strength,
+            "rules": list(cut.rules),
+            "label": labels[cut.kind, cut.frame],
+        }
+        for cut in tree.cuts(level)
     ]
 
 

@@ -5,8 +5,8 @@ import itertools
 import numpy as np
 
 from ..common import Array
+from .levels import letter
 from .signals import KIND_STRIDE, Signals
-from .tree import letter
 
 _MOMENTS = 6  # poses that stand for a gesture or a phrase
 _SAME_COURSE = 0.3  # the most that the poses of two performances of one move differ, in Signals.pose

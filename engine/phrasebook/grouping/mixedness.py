@@ -23,21 +23,18 @@ class Mixedness:
     @classmethod
     def of(cls, kind: Array, edges: Array, changes: Array) -> "Mixedness":
         """`edges` part the gestures, and `changes` is above zero at those that part activities."""
-        places = np.unique(
-            np.concatenate([np.linspace(a, b, int((b - a) / _STEP) + 2).round() for a, b in itertools.pairwise(edges)])
-        )
+        steps = [np.linspace(a, b, int((b - a) / _STEP) + 2).round() for a, b in itertools.pairwise(edges)]
+        places = np.unique(np.concatenate(steps))
         if len(places) > _MOST_PLACES:
-            places = np.union1d(
-                edges[np.linspace(0, len(edges) - 1, _MOST_PLACES).round().astype(int)], edges[changes > 0]
-            )
+            thinned = edges[np.linspace(0, len(edges) - 1, _MOST_PLACES).round().astype(int)]
+            places = np.union1d(thinned, edges[changes > 0])
         places = places.astype(int)
         each = int(np.clip(_MOST_SAMPLES // len(places), 1, _STEP // KIND_STRIDE))
         moments = places[:-1, None] + np.diff(places)[:, None] * (np.arange(each) + 0.5) / each
         samples = kind[(moments.ravel() / KIND_STRIDE).astype(int)]
         seconds = np.diff(places) / FPS
-        blocks = kernel(samples, samples).reshape(len(seconds), each, len(seconds), each).mean((1, 3)) * np.outer(
-            seconds, seconds
-        )
+        likeness = kernel(samples, samples).reshape(len(seconds), each, len(seconds), each).mean((1, 3))
+        blocks = likeness * np.outer(seconds, seconds)
         return cls(places, np.pad(blocks.cumsum(0).cumsum(1), ((1, 0), (1, 0))))
 
     def between(self, start: int, end: int, least: int) -> tuple[Array, Array]:

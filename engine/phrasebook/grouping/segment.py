@@ -13,9 +13,10 @@ from ..motion.bvh_reader import read_bvh
 from ..motion.model import Motion
 from .analysis import find_cuts, rank_cuts
 from .letters import activity_letters, move_letters
+from .levels import NAMED_LEVELS, Boundary
 from .settings import DEFAULT, RULES, GroupingSettings
 from .signals import Signals
-from .tree import NAMED_LEVELS, Boundary, Grouping
+from .tree import Grouping
 
 
 def segment(take: Motion, settings: GroupingSettings = DEFAULT, bones: Collection[str] | None = None) -> Grouping:
@@ -61,7 +62,7 @@ def segment_files(
         try:
             trees[str(file)] = segment(read_bvh(file), settings)
         except PhrasebookError as error:
-            failures.append(str(error) if file.name in str(error) else f"{file.name}: {error}")
+            failures.append(error.about(file.name))
     return trees, failures
 
 

@@ -1,50 +1,17 @@
 """Grouping: a take's hierarchy as it was found, with the user's edits on top. Frames here are the take's own."""
 
 import itertools
-import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from ..common import PhrasebookError, Span
+from .edits import SAME_CUT, Edit, Edited
+from .levels import NAMED_LEVELS, Boundary, Group, Level, letter, on_level
 
-NAMED_LEVELS = ("activity", "phrase", "gesture")
-Level = int | float | str  # 2.5 is level 2 and the stronger half of level 3
 FORMAT = 1
-_SAME_CUT = 0.25  # seconds: an edit finds its boundary again if a new analysis has moved it no further
-
-
-@dataclass(frozen=True)
-class Boundary:
-    frame: int
-    level: int
-    kind: str  # the coarsest named level that it is on
-    strength: float  # from 0 to 1
-    rules: tuple[str, ...]  # grouping rules, "activity" for a change in the kind of motion, or "edit"
-
-
-@dataclass(frozen=True)
-class Group:
-    start: int
-    end: int
-    letter: str  # shared by repeats of one move
-    repeat: bool
-    name: str = ""  # the user's
-
-    @property
-    def label(self) -> str:
-        return self.name or self.letter + "'" * self.repeat
-
-
-@dataclass(frozen=True)
-class Edit:
-    action: Literal["split", "merge", "move", "name"]
-    level: Level
-    frame: int
-    to: int = 0
-    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,7 +33,7 @@ class Grouping:
 
     def cuts(self, level: Level = "gesture") -> list[Boundary]:
         """The boundaries of a level and of all above it, in order."""
-        return _on_level(self._edited.cuts, level)
+        return on_level(self._edited.cuts, level)
 
     def boundaries(self, level: Level) -> list[int]:
         return [cut.frame for cut in self.cuts(level)]
@@ -118,7 +85,7 @@ class Grouping:
         for span in spans:
             if any(group.start < span.end and group.end > span.start for group in named):
                 continue
-            start = span.start * (span.start > _SAME_CUT * self.fps)
+            start = span.start * (span.start > SAME_CUT * self.fps)
             for frame in {start, span.end} - {0, self.frames, *tree.boundaries("activity")}:
                 tree = tree.split(frame, "activity")
             for frame in [frame for frame in tree.boundaries("activity") if start < frame < span.end]:
@@ -172,8 +139,8 @@ class Grouping:
             raise PhrasebookError("No two groups of this level meet there: choose a boundary.")
 
     @cached_property
-    def _edited(self) -> "_Edited":
-        edited = _Edited(self)
+    def _edited(self) -> Edited:
+        edited = Edited(self.found, self.letters, self.frames, self.fps)
         for edit in self.edits:
             edited.apply(edit)
         return edited
@@ -187,79 +154,3 @@ class Grouping:
             if start in edges[:-1]:
                 names[start, edges[edges.index(start) + 1]] = name
         return names
-
-
-class _Edited:
-    """The boundaries, and the letters and names by the frame at which each group starts, as edits are replayed."""
-
-    def __init__(self, tree: Grouping) -> None:
-        self.tree, self.cuts = tree, list(tree.found)
-        self.names: dict[tuple[Level, int], str] = {}
-        self.letters: dict[tuple[Level, int], str] = {
-            (level, start): name
-            for level, names in tree.letters.items()
-            for start, name in zip([0, *(cut.frame for cut in _on_level(self.cuts, level))], names)
-        }
-
-    def apply(self, edit: Edit) -> None:
-        level, on_level = edit.level, _on_level(self.cuts, edit.level)
-        near = min(on_level, key=lambda cut: abs(cut.frame - edit.frame), default=None)
-        if near and abs(near.frame - edit.frame) > _SAME_CUT * self.tree.fps:
-            near = None
-        if edit.action == "name":
-            start = max((cut.frame for cut in on_level if cut.frame <= edit.frame), default=0)
-            self.names.pop((level, start), None)  # the latest name of a range wins, whichever level it was given on
-            self.names[level, start] = edit.name
-        elif edit.action == "merge" and near:
-            self._demote(near, level)
-        elif edit.action == "move" and near and 0 < edit.to < self.tree.frames:
-            self.cuts.remove(near)
-            for table in (self.names, self.letters):
-                for key in [key for key in table if key[1] == near.frame]:
-                    table[key[0], edit.to] = table.pop(key)
-            self._put(replace(near, frame=edit.to, rules=("edit",)))
-        elif edit.action in ("split", "move"):  # a boundary that the user placed stays, though the analysis drops it
-            self._put(self._new(edit.to if edit.action == "move" else edit.frame, level, on_level))
-
-    def _new(self, frame: int, level: Level, on_level: list[Boundary]) -> Boundary:
-        if not isinstance(level, str):
-            return Boundary(frame, max(1, math.floor(level)), "gesture", 1.0, ("edit",))
-        deepest = max((cut.level for cut in on_level), default=1)
-        return Boundary(frame, 1 if level == "activity" else deepest, level, 1.0, ("edit",))
-
-    def _put(self, new: Boundary) -> None:
-        for old in [cut for cut in self.cuts if cut.frame == new.frame]:
-            self.cuts.remove(old)
-            new = replace(new, level=min(old.level, new.level), kind=min(old.kind, new.kind, key=NAMED_LEVELS.index))
-        if 0 < new.frame < self.tree.frames:
-            self.cuts.insert(bisect_left(self.cuts, new.frame, key=lambda cut: cut.frame), new)
-
-    def _demote(self, cut: Boundary, level: Level) -> None:
-        on_level = _on_level(self.cuts, level)
-        self.cuts.remove(cut)
-        if level == "gesture" or (not isinstance(level, str) and len(on_level) > len(self.cuts)):
-            return
-        if isinstance(level, str):
-            deeper = max(other.level for other in on_level) + 1
-            self._put(replace(cut, level=deeper, kind=NAMED_LEVELS[NAMED_LEVELS.index(level) + 1]))
-        else:
-            self._put(replace(cut, level=math.ceil(level) + 1, kind="phrase" if cut.kind == "activity" else cut.kind))
-
-
-def letter(number: int) -> str:
-    """A to Z, then AA, AB and so on."""
-    return (letter(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)
-
-
-def _on_level(cuts: list[Boundary], level: Level) -> list[Boundary]:
-    if level in NAMED_LEVELS:
-        kinds = NAMED_LEVELS[: NAMED_LEVELS.index(level) + 1]
-        return [cut for cut in cuts if cut.kind in kinds]
-    if isinstance(level, str) or not 0 <= level < math.inf:
-        raise PhrasebookError(
-            f"There is no level {level!r}: give a number from 0 up, or one of {', '.join(NAMED_LEVELS)}."
-        )
-    whole = math.floor(level)
-    finer = sorted((cut for cut in cuts if cut.level == whole + 1), key=lambda cut: -cut.strength)
-    extra = {cut.frame for cut in finer[: round((level - whole) * len(finer))]}
-    return [cut for cut in cuts if cut.level <= whole or cut.frame in extra]

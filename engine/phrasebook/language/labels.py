@@ -3,13 +3,13 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ..common import PhrasebookError
 from . import words as english
-from .words import key_of, stem
+from .limits import MAX_CHARACTERS, MAX_MOVES
+from .words import is_listed_move, key_of
 
-MAX_CHARACTERS = 4000
-MAX_MOVES = 300
 _LONGEST_COMPOUND = 8
 _HEADING = re.compile(r"^([^,;]*?\w)\s+[-\u2013\u2014]\s+(?=\W*\w)")  # "basketball - forward dribble"
 _ASIDE = re.compile(r"\(([^()]*)\)")
@@ -31,6 +31,11 @@ class Label:
 def read_label(text: str) -> Label:
     """Depends on nothing but the text, so a library does not change with the order of its clips."""
     check_length(text)
+    return _read_label(text)
+
+
+@lru_cache(maxsize=4096)  # most clips share their label with many others
+def _read_label(text: str) -> Label:
     asides, text = _ASIDE.findall(text), _ASIDE.sub(" ", text)
     if heading := _HEADING.match(text):
         asides, text = [heading[1], *asides], text[heading.end() :]
@@ -40,20 +45,15 @@ def read_label(text: str) -> Label:
     moves = read_moves(text, qualifiers={key_of(word) for clause in listed for word in clause if "_" not in word})
     if not moves:
         return Label(read_moves(" ".join(asides)), ())
-    tags = [
-        word
-        for clause in english.clauses(" ".join(asides))
-        for word in clause
-        if word.casefold() not in english.FILLERS
-    ]
-    return Label(moves, tuple(tags))
+    tags = [word for clause in english.clauses(" ".join(asides)) for word in clause]
+    return Label(moves, tuple(tag for tag in tags if tag.casefold() not in english.FILLERS))
 
 
 def read_moves(text: str, known: Collection[str] = (), qualifiers: Collection[str] = ()) -> tuple[Move, ...]:
     """`known` keys are moves whatever the lexicon says. `qualifiers` are modifiers where their phrase has a move."""
     moves: list[Move] = []
     waiting: list[str] = []  # modifiers that have no move yet
-    clauses = [_joined(clause, known) for clause in english.clauses(text)]
+    clauses = [with_compounds(clause, known) for clause in english.clauses(text)]
     for phrase in (phrase for clause in clauses for phrase in _phrases(clause, known)):
         found, loose = _read_phrase(phrase, known, qualifiers)
         if found:
@@ -77,33 +77,11 @@ def check_length(text: str) -> None:
         raise PhrasebookError(f"The text is longer than the limit of {MAX_CHARACTERS} characters: shorten it.")
 
 
-def words_from_name(name: str) -> str:
-    """The label that a name such as Walk_TurnLeft_03 stands for. Beside known moves, unknown words are tags."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[-_\d./]+", " ", name)
-    sides = {"l": "left", "r": "right"}
-    found = [sides.get(word.casefold(), word) for clause in english.clauses(spaced) for word in clause]
-    found = [word for word in found if stem(word) not in english.FILE_NOISE and (len(word) > 1 or not word.isascii())]
-    found = _joined(found, ())
-    if not any(_is_listed_move(word) for word in found):
-        return " ".join(found) if not all(map(english.is_describing, found)) else ""
-    grammar = english.FILLERS | english.SEPARATORS | english.PREPOSITIONS
-    tags = [
-        word
-        for word in found
-        if not (_is_listed_move(word) or english.is_describing(word) or word.casefold() in grammar)
-    ]
-    return " ".join(word for word in found if word not in tags) + (f" ({' '.join(tags)})" if tags else "")
-
-
-def _is_listed_move(word: str) -> bool:
-    return any(key_of(part) in english.MOVES or key_of(part) in english.COMPOUNDS for part in word.split("/"))
-
-
 def _move(word: str, modifiers: list[str]) -> Move:
     return Move(word, tuple(dict.fromkeys(key for part in word.split("/") if (key := key_of(part)))), tuple(modifiers))
 
 
-def _joined(clause: list[str], known: Collection[str]) -> list[str]:
+def with_compounds(clause: list[str], known: Collection[str]) -> list[str]:
     """With each run of words that is a known compound made one word, the longest first."""
     joined, start = [], 0
     while start < len(clause):
@@ -119,7 +97,7 @@ def _joined(clause: list[str], known: Collection[str]) -> list[str]:
 def _phrases(clause: list[str], known: Collection[str]) -> Iterator[list[str]]:
     phrase: list[str] = []
     for word, following in zip(clause, [*clause[1:], ""]):
-        leads_on = word.casefold() == "to" and (_is_listed_move(following) or key_of(following) in known)
+        leads_on = word.casefold() == "to" and (is_listed_move(following) or key_of(following) in known)
         if word.casefold() in english.SEPARATORS or leads_on:
             yield phrase
             phrase = []
@@ -135,7 +113,7 @@ def _read_phrase(
     moves: list[tuple[str, list[str]]] = []
     ahead: list[str] = []
     in_detail = False
-    has_move = any(_is_listed_move(word) or key_of(word) in known for word in phrase)
+    has_move = any(is_listed_move(word) or key_of(word) in known for word in phrase)
     for before, word, following in zip(["", *phrase], phrase, [*phrase[1:], ""]):
         plain, sure = word.casefold(), key_of(word) in known or " " in word or "_" in word
         if not sure and plain in english.FILLERS and not (len(word) == 1 and len(following) <= 1):
@@ -147,8 +125,8 @@ def _read_phrase(
         thing = in_detail or (bool(moves) and key_of(moves[-1][0]) in english.TRANSITIVE)
         counted = thing and before.isdecimal()  # "climb 3 steps"
         qualifies = key_of(word) in qualifiers and (has_move or bool(moves))
-        if describing or counted or ((thing or qualifies) and not sure and not _is_listed_move(word)):
-            leads = plain in english.ADJECTIVES and (_is_listed_move(following) or key_of(following) in known)
+        if describing or counted or ((thing or qualifies) and not sure and not is_listed_move(word)):
+            leads = plain in english.ADJECTIVES and (is_listed_move(following) or key_of(following) in known)
             (ahead if leads or not moves else moves[-1][1]).append(word)
         else:
             moves.append((word, ahead))

@@ -5,11 +5,10 @@ import unicodedata
 from dataclasses import dataclass, replace
 
 from ..common import PhrasebookError
-from .labels import MAX_MOVES, Move, check_length, read_moves
+from .labels import Move, check_length, read_moves
+from .limits import MAX_MOVES, MAX_SECONDS, SHORTEST_SECONDS
 from .vocabulary import Vocabulary
 
-MAX_SECONDS = 1800
-SHORTEST_SECONDS = 0.2
 _SPELLED = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NUMBERS = {word: float(value) for value, word in enumerate(_SPELLED)} | {
     "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "a": 1, "half a": 0.5, "a few": 3,

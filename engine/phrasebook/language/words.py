@@ -11,7 +11,7 @@ import snowballstemmer
 _LEXICON = tomllib.loads(files(str(__package__)).joinpath("lexicon.toml").read_text(encoding="utf-8"))
 _STEMMER = snowballstemmer.stemmer("english")
 _JOINERS = "_-'/."  # part of a word when inside it
-_BREAKS = ",;.:!?>\n\u3001\u3002\u060c\u2192"
+_BREAKS = ",;:!?>\n\u3001\u3002\u060c\u2192"
 
 
 @lru_cache(maxsize=65536)
@@ -48,10 +48,14 @@ def clauses(text: str) -> list[list[str]]:
     """The words between one mark of punctuation and the next. A word of any script is whole, marks and all."""
     text = unicodedata.normalize("NFKC", text).replace("\u2019", "'")
     text = re.sub(r"\s*/\s*", "/", text)
-    text = re.sub(rf"(?<!\d)\.|\.(?!\d)|\s[-\u2013\u2014]+\s|[{_BREAKS.replace('.', '')}]", "\n", text)
+    text = re.sub(rf"(?<!\d)\.|\.(?!\d)|\s[-\u2013\u2014]+\s|[{_BREAKS}]", "\n", text)
     kept = "".join(c if c in _JOINERS or c == "\n" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
     lines = ([word for raw in line.split() if (word := raw.strip(_JOINERS))] for line in kept.split("\n"))
     return [words for words in lines if words]
+
+
+def is_listed_move(word: str) -> bool:
+    return any(key_of(part) in MOVES or key_of(part) in COMPOUNDS for part in word.split("/"))
 
 
 def is_adverb(word: str) -> bool:

@@ -1,11 +1,10 @@
 """What the library derives from a take. All of it can be made again from the take itself."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from ..body.model import Body, Limb
+from ..body.model import Body
 from ..body.reading import Clock, to_body
 from ..body.rig import Rig
 from ..body.rigging import rig_of
@@ -32,10 +31,8 @@ def rig_for(skeleton: Skeleton, body: Body | None) -> Rig:
     """The skeleton's rig, if it is of the kind that the library holds."""
     rig = rig_of(skeleton)
     if body and not body.same_kind(rig.body):
-        held, given = ("human motion" if b.name == "human" else "a creature's motion" for b in (body, rig.body))
-        this = (
-            "is a human's" if rig.body.name == "human" else "is not a human's" if held != given else "has other bones"
-        )
+        held = "human motion" if body.is_human else "a creature's motion"
+        this = "is a human's" if rig.body.is_human else "is not a human's" if body.is_human else "has other bones"
         raise PhrasebookError(
             f"The library holds {held}, and this skeleton {this}: give it a library of its own, "
             "or correct its bone map."
@@ -63,16 +60,3 @@ def clip_data(motion: Motion, analysis: Analysis) -> dict[str, bytes]:
         "changes": stored("changes", analysis.changes),
         "mixedness": pack([mixedness.places, mixedness.sums]),
     }
-
-
-def body_record(body: Body) -> dict[str, Any]:
-    return {field: getattr(body, field) for field in Body.__dataclass_fields__}
-
-
-def body_from_record(record: dict[str, Any]) -> Body:
-    fields: dict[str, Any] = record | {
-        field: tuple(record[field]) for field in ("joints", "parents", "watched", "mirror")
-    }
-    fields["grouped"] = tuple(map(tuple, record["grouped"]))
-    fields["legs"] = tuple(Limb(upper, lower, end, tuple(hinge)) for upper, lower, end, hinge in record["legs"])
-    return Body(**fields)

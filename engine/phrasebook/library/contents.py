@@ -16,7 +16,7 @@ from ..search.windows import WordWindows
 from ..symbols.corpus import Clip, Corpus
 from ..symbols.model import Symbols
 from ..symbols.word_model import WordModel
-from .intake import stored_body
+from .body_record import stored_body
 from .readings import Readings, read_all
 from .store import ClipRow, Store
 from .training import recognise

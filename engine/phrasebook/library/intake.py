@@ -1,60 +1,29 @@
 """Putting takes into the store: a whole batch or none of it, and only what has changed."""
 
 import hashlib
-import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple, replace
+from dataclasses import replace
 from itertools import count
-from numbers import Integral
 from pathlib import Path
 
-from ..body.model import Body
 from ..common import PhrasebookError, Progress, Span
-from ..language.labels import read_label, words_from_name
+from ..language.file_names import words_from_name
 from ..motion.bvh_reader import MAX_BYTES, read_bvh
-from ..packing import pack, unpack
-from .analysis import analyse, body_from_record, body_record, clip_data
+from .analysis import analyse, clip_data
+from .body_record import store_body, stored_body
 from .folders import BLENDER_SUFFIXES, list_folder
+from .labelling import as_given, with_users_labels
 from .labels_file import Labels
 from .results import Intake, Take
 from .store import ClipRow, Store
 
-_NO_LABELS = json.dumps(["", []])
 BoneMaps = dict[str, dict[str, str]]  # by Skeleton.signature
 
 
 # Reads files that need Blender. For each in turn, it gives its takes or the reason that there are none.
 Importer = Callable[[list[Path]], Iterator[list[Take] | str]]
-
-
-def stored_body(store: Store) -> Body | None:
-    record = store.meta("body")
-    return body_from_record(unpack(record)) if isinstance(record, bytes) else None
-
-
-def checked_spans(spans: Iterable[Span], frames: int) -> tuple[Span, ...]:
-    """In order. Each must have a word and lie in the take, clear of the others."""
-    spans = list(spans)
-    if not all(
-        isinstance(span, Span) and isinstance(span.start, Integral) and isinstance(span.end, Integral) for span in spans
-    ):
-        raise PhrasebookError("Timed words are given as Span(word, start, end), in whole frames: write them so.")
-    ordered = sorted({Span(span.word, int(span.start), int(span.end)) for span in spans}, key=lambda span: span.start)
-    for span, before in zip(ordered, [None, *ordered]):
-        if not read_label(span.word).moves:
-            raise PhrasebookError(f"The span at frame {span.start} has no word: give it one.")
-        if not 0 <= span.start < span.end <= frames:
-            raise PhrasebookError(
-                f'"{span.word}" runs from frame {span.start} to {span.end}, but the take has '
-                f"frames 0 to {frames}: correct it."
-            )
-        if before and before.end > span.start:
-            raise PhrasebookError(
-                f'"{before.word}" and "{span.word}" overlap at frame {span.start}: end one before the other starts.'
-            )
-    return tuple(ordered)
 
 
 def with_words(take: Take, name: str) -> Take:
@@ -78,24 +47,19 @@ class Batch:
         if not digest:
             described = repr((motion.fps, motion.skeleton.names, motion.skeleton.roles, list(take.cuts))).encode()
             digest = hashlib.sha256(described + motion.rotations.tobytes() + motion.translations.tobytes()).hexdigest()
-        row = _labelled(
-            ClipRow(
-                0, take.name, take.name, take.source, take.part, digest, motion.fps, 0, len(motion), "", (), (), ""
-            ),
-            take.words,
-            take.spans,
-        )
+        row = ClipRow(0, take.name, take.name, take.source, take.part, digest, motion.fps, 0, len(motion))
+        row = as_given(row, take.words, take.spans)
         analysis = analyse(motion, self.body, take.cuts)
         self.body = self.body or analysis.signals.motion.body
         self.store.stage(len(self.rows), clip_data(motion, analysis))
         self.rows.append((replace(row, first=analysis.clock.first), True))
 
     def bvh(self, path: Path, words: str, spans: Sequence[Span], name: str = "") -> None:
-        take, digest = path.resolve(), _digest(path)
-        if known := self.store.clips(source=str(take), digest=digest):
-            self.rows.append((_labelled(known[0], words, spans), False))
+        source, digest = str(path.resolve()), _digest(path)
+        if known := self.store.clips(source=source, digest=digest):
+            self.rows.append((as_given(known[0], words, spans), False))
         else:
-            self.take(Take(name or path.stem, read_bvh(path), words, spans, source=str(take)), digest)
+            self.take(Take(name or path.stem, read_bvh(path), words, spans, source=source), digest)
 
     def folder(self, folder: Path, importer: Importer | None, progress: Progress) -> None:
         listing, foreign = list_folder(folder), dict[Path, str]()
@@ -106,7 +70,7 @@ class Batch:
                 if path.suffix.lower() not in BLENDER_SUFFIXES:
                     self.bvh(path, *_words(labels, path.stem))
                 elif known := self.store.clips(source=str(path.resolve()), digest=(digest := _digest(path))):
-                    self.rows += [(_labelled(row, *_words(labels)) if labels else row, False) for row in known]
+                    self.rows += [(as_given(row, *_words(labels)) if labels else row, False) for row in known]
                 elif importer:
                     foreign[path] = digest
                 else:
@@ -120,17 +84,7 @@ class Batch:
                 continue
             for take in takes:
                 with self.noting(str(path)):
-                    labels = listing.files[path]
-                    own_name = take.name if len(takes) > 1 or not words_from_name(path.stem) else path.stem
-                    take = (
-                        replace(take, words=", ".join(labels.words), spans=labels.spans)
-                        if labels
-                        else with_words(take, own_name)
-                    )
-                    self.take(
-                        replace(take, name=path.stem if len(takes) == 1 else take.name, source=str(path.resolve())),
-                        foreign[path],
-                    )
+                    self.take(_from_file(take, path, listing.files[path], alone=len(takes) == 1), foreign[path])
 
     def commit(self) -> None:
         with self.store.writing():
@@ -140,7 +94,7 @@ class Batch:
                     "Another program has put motion of another body in the library: use a new library."
                 )
             if self.body and not held:
-                self.store.set_meta("body", pack(body_record(self.body)))
+                store_body(self.store, self.body)
             for number, (row, staged) in enumerate(self.rows):
                 self._put(number, row, staged)
 
@@ -153,16 +107,7 @@ class Batch:
                 self.store.adopt(number, self.store.put_clip(row))
                 self.report.added.append(row.name)
             return
-        fit = [tuple(span for span in spans if span.end <= row.frames) for spans in (old.timed, old.rejected)]
-        row = replace(row, id=old.id, name=old.name, rejected=fit[1])
-        if (
-            row.given in (old.given, _NO_LABELS) and not self.overwrite_labels
-        ):  # what the user has said since then stands
-            row = replace(row, words=old.words, timed=fit[0], given=old.given)
-        else:  # and so do the spans that the user has added
-            own = [span for span in fit[0] if list(astuple(span)) not in json.loads(old.given)[1]]
-            kept = [span for span in own if all(span.end <= s.start or span.start >= s.end for s in row.timed)]
-            row = replace(row, timed=checked_spans([*row.timed, *kept], row.frames))
+        row = with_users_labels(replace(row, id=old.id, name=old.name), old, self.overwrite_labels)
         if staged and row.digest != old.digest:
             self.store.remove_clip(old.id)
             self.store.adopt(number, self.store.put_clip(replace(row, id=0)))
@@ -185,16 +130,17 @@ class Batch:
         except PhrasebookError as error:
             if isinstance(error.__cause__, sqlite3.Error):
                 raise
-            name = Path(source).name
-            self.report.failed.append((source, str(error) if name in str(error) else f"{name}: {error}"))
+            self.report.failed.append((source, error.about(Path(source).name)))
 
 
-def _labelled(row: ClipRow, words: str, spans: Sequence[Span]) -> ClipRow:
-    read_label(words)
-    timed = checked_spans(spans, row.frames)
-    return replace(
-        row, words=words.strip(), timed=timed, given=json.dumps([words.strip(), [astuple(span) for span in timed]])
-    )
+def _from_file(take: Take, path: Path, labels: Labels | None, alone: bool) -> Take:
+    """A file's only take has the file's name. Each of several has its action's."""
+    if labels:
+        words, spans = _words(labels)
+        take = replace(take, words=words, spans=spans)
+    else:
+        take = with_words(take, path.stem if alone and words_from_name(path.stem) else take.name)
+    return replace(take, name=path.stem if alone else take.name, source=str(path.resolve()))
 
 
 def _words(labels: Labels | None, name: str = "") -> tuple[str, Sequence[Span]]:

@@ -1,6 +1,6 @@
 """Library: clips with words, in one file."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral
@@ -15,23 +15,27 @@ from ..body.reading import to_body
 from ..common import Array, PhrasebookError, Progress, Span, silent
 from ..grouping.local import quick_gesture_edges
 from ..grouping.signals import Signals
-from ..language.labels import read_label, words_from_name
-from ..language.prompts import read_prompt
+from ..language.file_names import words_from_name
+from ..language.labels import read_label
 from ..language.vocabulary import Vocabulary
 from ..language.words import other_side_words
-from ..motion.model import Motion, Skeleton
+from ..motion.model import Motion, Skeleton, skeleton_of
 from ..pictures.thumbnails import thumbnail
-from ..search.by_words import search_by_words
+from ..search.by_words import meanings_to_find, search_by_words
 from ..search.descriptors import Part
 from ..search.hits import Hit
-from ..search.naming import name_motion, unnamed_kinds
-from ..synthesis.generate import generate, regenerate
+from ..search.naming import name_motion
+from ..search.unnamed import unnamed_kinds
+from ..synthesis.generate import generate
 from ..synthesis.planning import understand
+from ..synthesis.regenerate import regenerate
 from ..synthesis.results import Generated, Understanding
 from ..synthesis.settings import Shot
 from .analysis import analyse, rig_for
+from .body_record import stored_body
 from .contents import Contents, Snapshot
-from .intake import Batch, BoneMaps, Importer, checked_spans, stored_body, with_words
+from .intake import Batch, BoneMaps, Importer, with_words
+from .labelling import relabelled, with_rejection, with_span
 from .results import ClipInfo, Intake, LibraryInfo, Match, Take, UnnamedKind
 from .store import ClipRow, Store
 from .training import train
@@ -114,21 +118,8 @@ class Library:
 
     def spans(self, clip: str) -> list[Span]:
         """Where the clip's words happen. Timed words keep their frames."""
-        row, snapshot = self._row(clip), self._contents.snapshot()
-        corpus, spans = snapshot.corpus, list[Span]()
-        index = [held.name for held in corpus.clips].index(clip)
-        for found in snapshot.words.within(corpus.starts[index], corpus.starts[index + 1]):
-            told, (_, start, end) = found.sentence, corpus.in_take(found.start, found.end)
-            if told.span:
-                start, end = (
-                    told.span.start if found.start == told.start else start,
-                    told.span.end if found.end == told.end else end,
-                )
-            else:
-                end = min([end, *(span.start for span in row.timed if span.start >= start)])
-            if (start := max(start, spans[-1].end if spans else 0)) < end:
-                spans.append(Span(found.move.word, start, end))
-        return spans
+        name, snapshot = self._row(clip).name, self._contents.snapshot()
+        return snapshot.words.spans_in([held.name for held in snapshot.corpus.clips].index(name))
 
     def describe(self, take: Motion) -> list[Span]:
         """The library's words for a motion. What it does not know is left unnamed."""
@@ -149,15 +140,7 @@ class Library:
         if mirrored and not corpus.body.mirror:
             raise PhrasebookError("This body has no left and right: search without mirror images.")
         if isinstance(query, str):
-            requests = read_prompt(query, snapshot.words.vocabulary)
-            meanings = [snapshot.words.meaning(request.move) for request in requests]
-            if unmet := [(word, r.move.word) for r, meaning in zip(requests, meanings) for word in meaning.unmet]:
-                raise PhrasebookError(
-                    'The library has no "{1}" that is labelled "{0}": search without "{0}", or label one.'.format(
-                        *unmet[0]
-                    )
-                )
-            meanings = [meaning for request, meaning in zip(requests, meanings) for _ in range(request.count)]
+            meanings = meanings_to_find(snapshot.words, query)
             hits = search_by_words(snapshot.windows(part), meanings, mirrored, top, per_clip)
         else:
             signals = Signals(to_body(_motion(query), rig_for(query.skeleton, corpus.body)))
@@ -168,11 +151,9 @@ class Library:
     def unnamed(self, top: int = 10) -> list[UnnamedKind]:
         """The kinds of motion that no word covers, the most common first. `label` names one."""
         snapshot = self._contents.snapshot()
-        kinds = [
-            (snapshot.corpus.in_take(kind.start, kind.end), kind)
-            for kind in unnamed_kinds(snapshot.windows("whole"), top)
-        ]
-        return [UnnamedKind(clip.name, start, end, kind.frames / FPS, kind.clips) for (clip, start, end), kind in kinds]
+        kinds = unnamed_kinds(snapshot.windows("whole"), top)
+        places = [snapshot.corpus.in_take(kind.start, kind.end) for kind in kinds]
+        return [UnnamedKind(clip.name, a, b, kind.seconds, kind.clips) for (clip, a, b), kind in zip(places, kinds)]
 
     def understand(self, words: str) -> Understanding:
         """How `generate` would read the words."""
@@ -183,10 +164,8 @@ class Library:
     ) -> Generated:
         """New motion on the rig's own joints. With no seed, each call gives another performance."""
         snapshot, shot = self._contents.snapshot(), shot or Shot()
-        if not isinstance(rig, Motion | Skeleton):
-            raise PhrasebookError("The rig must be a Motion or a Skeleton: read one with read_bvh.")
         shot = replace(shot, fps=shot.fps or (rig.fps if isinstance(rig, Motion) else FPS))
-        target = rig_for(rig.skeleton if isinstance(rig, Motion) else rig, snapshot.corpus.body)
+        target = rig_for(skeleton_of(rig), snapshot.corpus.body)
         return generate(snapshot.words, words, target, _seed(seed), shot)
 
     def regenerate(
@@ -194,46 +173,21 @@ class Library:
     ) -> Generated:
         """The same motion, with another performance of one of its moves in the same frames."""
         snapshot = self._contents.snapshot()
-        return regenerate(
-            snapshot.words, made, index, rig_for(made.motion.skeleton, snapshot.corpus.body), _seed(seed), variety
-        )
+        rig = rig_for(made.motion.skeleton, snapshot.corpus.body)
+        return regenerate(snapshot.words, made, index, rig, _seed(seed), variety)
 
     def relabel(self, clip: str, words: str, spans: Sequence[Span] | None = None) -> None:
         """Timed words are kept unless `spans` gives others."""
-        read_label(words)
-        with self._store.writing():
-            row = self._row(clip)
-            timed = row.timed if spans is None else checked_spans(spans, row.frames)
-            self._store.put_clip(replace(row, words=words.strip(), timed=timed))
+        self._change(clip, lambda row: relabelled(row, words, row.timed if spans is None else spans))
 
     def label(self, clip: str, span: Span) -> None:
         """Says that a word happens in a range. Earlier timed words make room for it."""
-        with self._store.writing():
-            row = self._row(clip)
-            (span,) = checked_spans([span], row.frames)
-            parts = [
-                (old.word, a, b)
-                for old in row.timed
-                for a, b in ((old.start, min(old.end, span.start)), (max(old.start, span.end), old.end))
-            ]
-            timed = checked_spans([span, *(Span(*part) for part in parts if part[2] > part[1])], row.frames)
-            self._store.put_clip(replace(row, timed=timed, rejected=_without(row.rejected, span)))
+        self._change(clip, lambda row: with_span(row, span))
 
     def judge(self, clip: str, span: Span, right: bool, mirrored: bool = False) -> None:
-        """Accepts or rejects a result of a search for the span's word.
-
-        Later searches rank such motion higher or lower.
-        """
+        """Accepts or rejects a result of a search for the span's word. Later searches rank such motion accordingly."""
         span = replace(span, word=other_side_words(span.word)) if mirrored else span
-        if right:
-            self.label(clip, span)
-            return
-        with self._store.writing():
-            row = self._row(clip)
-            (span,) = checked_spans([span], row.frames)
-            self._store.put_clip(
-                replace(row, timed=_without(row.timed, span), rejected=(*_without(row.rejected, span), span))
-            )
+        self._change(clip, lambda row: (with_span if right else with_rejection)(row, span))
 
     def rename(self, clip: str, name: str) -> None:
         with self._store.writing():
@@ -258,6 +212,10 @@ class Library:
             yield batch
             batch.commit()
 
+    def _change(self, clip: str, changed: Callable[[ClipRow], ClipRow]) -> None:
+        with self._store.writing():
+            self._store.put_clip(changed(self._row(clip)))
+
     def _row(self, clip: str) -> ClipRow:
         if rows := self._store.clips(name=str(clip)):
             return rows[0]
@@ -278,19 +236,5 @@ def _seed(seed: int | None) -> int:
 
 def _match(snapshot: Snapshot, hit: Hit) -> Match:
     clip, start, end = snapshot.corpus.in_take(int(hit.start), int(hit.end))
-    words = [
-        found.move.word
-        for found in snapshot.words.within(hit.start, hit.end)
-        if 2 * (min(found.end, hit.end) - max(found.start, hit.start))
-        >= min(found.end - found.start, hit.end - hit.start)
-    ]
-    return Match(clip.name, start, end, hit.score, " ".join(words), hit.mirrored)
-
-
-def _without(spans: tuple[Span, ...], other: Span) -> tuple[Span, ...]:
-    """Those that do not say the same word over the same frames."""
-    keys = [move.keys for move in read_label(other.word).moves]
-    overlapping = [span for span in spans if span.start < other.end and span.end > other.start]
-    return tuple(
-        span for span in spans if span not in overlapping or [move.keys for move in read_label(span.word).moves] != keys
-    )
+    words = " ".join(snapshot.words.words_over(hit.start, hit.end))
+    return Match(clip.name, start, end, hit.score, words, hit.mirrored)

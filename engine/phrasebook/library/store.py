@@ -42,12 +42,12 @@ class ClipRow:
     part: str  # the action within that file
     digest: str
     fps: float
-    first: int
+    first: int  # frame, after any calibration pose
     frames: int
-    words: str
-    timed: tuple[Span, ...]
-    rejected: tuple[Span, ...]
-    given: str  # the labels that came with the file, to tell a change in them from the user's own
+    words: str = ""
+    timed: tuple[Span, ...] = ()
+    rejected: tuple[Span, ...] = ()
+    given: str = ""  # the labels that came with the file, to tell a change in them from the user's own
 
 
 class Store:

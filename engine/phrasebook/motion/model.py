@@ -12,6 +12,7 @@ from . import quaternions as quat
 
 ROTATION_CHANNELS = ("Zrotation", "Xrotation", "Yrotation")
 POSITION_CHANNELS = ("Xposition", "Yposition", "Zposition")
+MAX_JOINTS = 2000
 _HABIT_POSES = 64
 _LONGEST_LEAP = 6  # frames
 OPENING_FRAMES = 4 * _LONGEST_LEAP  # that tell whether a take starts with a calibration pose
@@ -137,3 +138,9 @@ class Motion:
         frames = habit_frames(0 if all_live else self.first_live_frame, len(self))
         habits = replace(self.picked(frames), skeleton=replace(self.skeleton, habits=None))
         return replace(self, skeleton=replace(self.skeleton, habits=habits))
+
+
+def skeleton_of(rig: Motion | Skeleton) -> Skeleton:
+    if not isinstance(rig, Motion | Skeleton):
+        raise PhrasebookError("The rig must be a Motion or a Skeleton: read one with read_bvh.")
+    return rig.skeleton if isinstance(rig, Motion) else rig

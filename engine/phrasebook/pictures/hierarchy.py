@@ -8,8 +8,9 @@ import numpy as np
 
 from ..body.model import FPS
 from ..files import replacing
+from ..grouping.levels import NAMED_LEVELS, Level
 from ..grouping.segment import read_signals
-from ..grouping.tree import NAMED_LEVELS, Grouping, Level
+from ..grouping.tree import Grouping
 from ..motion.model import Motion
 from .colours import letter_colour
 
@@ -46,15 +47,8 @@ def write_svg(take: Motion, tree: Grouping, path: str | Path, title: str = "") -
                 add("text", group.label, x=left + 3, y=top + 13)
     for cut in tree.cuts():
         weight = ("1.5", "0.8", "0.3")[NAMED_LEVELS.index(cut.kind)]
-        add(
-            "line",
-            x1=across(cut.frame),
-            x2=across(cut.frame),
-            y1=floor - _CURVE,
-            y2=floor,
-            stroke="#888",
-            stroke_width=weight,
-        )
+        x = across(cut.frame)
+        add("line", x1=x, x2=x, y1=floor - _CURVE, y2=floor, stroke="#888", stroke_width=weight)
     signals, clock = read_signals(take)
     speed = signals.limb_speed / (signals.limb_speed.max() + 1e-9)
     points = " ".join(

@@ -17,9 +17,8 @@ def thumbnail(motion: Motion, size: int = 96) -> Array:
     """(size, size, 4), bottom row first: three moments side by side, the middle one the most striking."""
     frames = np.linspace(motion.first_live_frame, len(motion) - 1, 16)
     body = to_body(motion, rig_of(motion.skeleton), frames=frames)
-    points = quat.rotate(quat.about(UP, _VIEW - body.heading)[:, None], body.points)[..., :2] + body.root[
-        :, None, 1:2
-    ] * [0, 1]
+    points = quat.rotate(quat.about(UP, _VIEW - body.heading)[:, None], body.points)[..., :2]
+    points[..., 1] += body.root[:, 1:2]
     striking = 3 + int(np.abs(points - points[[0, -1]].mean(0)).sum((1, 2))[3:-3].argmax())
     figures = points[[1, striking, -2]] + np.array([[[-0.75, 0]], [[0, 0]], [[0.75, 0]]])
     low, high = figures.min((0, 1)), figures.max((0, 1))

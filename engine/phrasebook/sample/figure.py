@@ -37,11 +37,8 @@ def posed(fps: float, hips: Array, ankles: Array, turns: dict[str, Array]) -> Mo
     for leg, ankle in zip(HUMAN.legs, ankles.swapaxes(0, 1)):
         hip = hips + HUMAN.offsets[leg.upper]
         thigh, shin = two_bone_ik(hip, hip - UP / 2, hip - UP, ankle, LEFT, easing=0)
-        rotations[:, leg.upper], rotations[:, leg.lower], rotations[:, leg.end] = (
-            thigh,
-            quat.relative(thigh, shin),
-            quat.inverse(shin),
-        )
+        rotations[:, leg.upper], rotations[:, leg.lower] = thigh, quat.relative(thigh, shin)
+        rotations[:, leg.end] = quat.inverse(shin)
     travel = (hips + ANKLE_HEIGHT * UP)[:, None] * LEG_METRES
     return Motion(synthetic_skeleton(), fps, rotations.astype(np.float32), travel.astype(np.float32)).with_own_habits()
 

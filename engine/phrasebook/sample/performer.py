@@ -90,11 +90,8 @@ class _Script:
         hips = np.zeros((len(time), 3))
         hips[:, 2] = smoothed(ankles[..., 2].mean(1), 0.14 * fps)
         reach = (ankles[..., 1] + np.sqrt(np.maximum(0.985**2 - (ankles[..., 2] - hips[:, 2:]) ** 2, 0.1))).min(1)
-        hips[:, 1] = (
-            np.minimum(smoothed(np.minimum(by_gait(0.98, "hip_height"), reach - 0.01), 0.04 * fps), reach)
-            + air
-            - crouch
-        )
+        carried = smoothed(np.minimum(by_gait(0.98, "hip_height"), reach - 0.01), 0.04 * fps)
+        hips[:, 1] = np.minimum(carried, reach) + air - crouch
         ankles[..., 1] += 1.15 * air[:, None]
 
         stride, waving = smoothed(ankles[:, 0, 2] - ankles[:, 1, 2], 0.05 * fps), self._waving(time)
@@ -121,15 +118,8 @@ class _Script:
             [end + 0.08 for other, _, end, _, _ in self.swings if other == foot]
             + [self.moves[-1][2] - 0.15 if self.moves else 0.05]
         )
-        self.swings.append(
-            (
-                foot,
-                max(self.now - gait.swing_seconds * self.tempo, free),
-                self.now,
-                landing - self.places[foot],
-                gait.lift,
-            )
-        )
+        start = max(self.now - gait.swing_seconds * self.tempo, free)
+        self.swings.append((foot, start, self.now, landing - self.places[foot], gait.lift))
         self.places[foot] = landing
 
     def _jumps(self, time: Array) -> tuple[Array, Array]:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..body.model import FPS
-from ..common import Array
+from ..common import Array, PhrasebookError
+from ..language.prompts import read_prompt
 from ..language.vocabulary import Meaning
+from ..symbols.word_model import WordModel
 from .hits import Hit, best_ranges
 from .nearest import nearest_gap
 from .windows import FAMILIAR, WordWindows
@@ -29,6 +31,20 @@ class _Places:
     ends: Array
     costs: Array
     mirrored: Array
+
+
+def meanings_to_find(words: WordModel, text: str) -> list[Meaning]:
+    """One for each time that a move is asked for. A word that would be ignored is refused."""
+    meanings = []
+    for request in read_prompt(text, words.vocabulary):
+        meaning = words.meaning(request.move)
+        for word in meaning.unmet:
+            raise PhrasebookError(
+                f'The library has no "{request.move.word}" that is labelled "{word}": search without "{word}", '
+                "or label one."
+            )
+        meanings += [meaning] * request.count
+    return meanings
 
 
 def search_by_words(

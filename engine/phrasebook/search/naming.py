@@ -1,8 +1,6 @@
-"""Putting words on motion, and finding the motion that has none."""
+"""Putting words on motion."""
 
 import itertools
-import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +8,7 @@ from ..body.model import FPS
 from ..common import Array, Span
 from ..motion.warping import distances
 from .nearest import nearest_gap
-from .windows import FAMILIAR, SCALES, WordWindows, context_windows, window_ranges
+from .windows import FAMILIAR, WordWindows, context_windows, window_ranges
 
 _CONTEXT = 0.5
 _SWITCH = 0.5  # what a change of word costs inside an activity, in distance times seconds
@@ -19,15 +17,6 @@ _SOFTNESS = 0.1  # examples within about this distance of the nearest add their 
 _STANDS_OUT = 0.82  # a word must be this much nearer than the one that comes _RIVAL places behind the nearest
 _RIVAL = 3
 _SURE = 0.9  # this near, it need not stand out: the others are its synonyms
-_KIND_SAMPLE = 4000  # windows that are clustered
-_SAME_KIND = 1.5
-
-
-class Kind(NamedTuple):
-    start: int  # its most typical window, on the timeline
-    end: int
-    frames: int  # of the whole corpus
-    clips: int
 
 
 def name_motion(windows: WordWindows, vector: Array, edges: Array, changes: Array) -> list[Span]:
@@ -64,31 +53,6 @@ def name_motion(windows: WordWindows, vector: Array, edges: Array, changes: Arra
         for a, b in itertools.pairwise(bounds)
         if path[a] < len(names)
     ]
-
-
-def unnamed_kinds(windows: WordWindows, top: int) -> list[Kind]:
-    """Clusters of the windows that are neither labelled nor like any word, the largest first."""
-    corpus, (starts, ends) = windows.corpus, windows.ranges
-    labelled = np.zeros(corpus.starts[-1] + 1, int)
-    np.add.at(labelled, windows.words.starts, 1)
-    np.add.at(labelled, windows.words.ends, -1)
-    clip_frames = np.diff(corpus.starts)[corpus.clip_at(starts)]
-    whole = ends - starts == clip_frames
-    fair = np.where(clip_frames <= SCALES[-1] * 1.5, whole, ends - starts == SCALES[-1])
-    unnamed = np.flatnonzero(fair & (np.cumsum(labelled)[(starts + ends) // 2] == 0))
-    unnamed = unnamed[nearest_gap(windows.rows[unnamed], windows.examples) > _SAME_KIND]
-    step = math.ceil(len(unnamed) / _KIND_SAMPLE) or 1
-    unnamed = unnamed[::step]
-    frames = np.where(whole, ends - starts, (ends - starts) / 2)[unnamed] * step  # windows overlap by half
-    apart = distances(windows.rows[unnamed], windows.rows[unnamed])
-    closeness, kinds = np.maximum(1 - (apart / _SAME_KIND) ** 2, 0), list[Kind]()
-    while frames.any() and len(kinds) < top:
-        centre = int(np.where(frames > 0, closeness @ frames, -1).argmax())
-        members = (frames > 0) & (apart[centre] < _SAME_KIND)
-        clips = len(np.unique(corpus.clip_at(starts[unnamed[members]])))
-        kinds.append(Kind(int(starts[unnamed[centre]]), int(ends[unnamed[centre]]), int(frames[members].sum()), clips))
-        frames[members] = 0
-    return sorted(kinds, key=lambda kind: -kind.frames)
 
 
 def _cost_of_no_name(costs: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,10 +29,7 @@ class SymbolSettings:
 
 
 def learn_symbols(
-    gestures: Sequence[Array],
-    settings: SymbolSettings,
-    progress: Progress = silent,
-    score: Callable[[Hmms, Sequence[Array]], Array] = Hmms.log_likelihoods,
+    gestures: Sequence[Array], settings: SymbolSettings, progress: Progress = silent
 ) -> tuple[Hmms, Array]:
     """The models, each of which wins some gesture, and the log likelihoods (gestures, models)."""
     winners, random = _clustered_start(gestures, settings), np.random.default_rng(0)
@@ -41,23 +38,21 @@ def learn_symbols(
         progress(round_ / settings.rounds, "Learning symbols")
         fitted = []
         for symbol in np.unique(winners).tolist():
-            members = [
-                gestures[i] for i in random.permutation(np.flatnonzero(winners == symbol))[: settings.most_members]
-            ]
+            won = random.permutation(np.flatnonzero(winners == symbol))
+            members = [gestures[index] for index in won[: settings.most_members]]
             model = models.get(symbol) or _evenly_split(members, settings)
             fitted.append(model.fit(np.concatenate(members), [len(member) for member in members]))
         models = dict(enumerate(fitted))
-        likelihoods = score(from_hmmlearn(fitted), gestures)
+        likelihoods = from_hmmlearn(fitted).log_likelihoods(gestures)
         winners = likelihoods.argmax(1)
     kept = np.unique(winners)
     return from_hmmlearn([models[symbol] for symbol in kept.tolist()]), likelihoods[:, kept]
 
 
 def from_hmmlearn(models: list[GaussianHMM]) -> Hmms:
-    variances = [np.diagonal(model.covars_, axis1=1, axis2=2) for model in models]
-    return Hmms(
-        np.array([m.means_ for m in models]), np.array(variances), np.array([np.diag(m.transmat_) for m in models])
-    )
+    means = np.array([model.means_ for model in models])
+    variances = np.array([np.diagonal(model.covars_, axis1=1, axis2=2) for model in models])
+    return Hmms(means, variances, np.array([np.diag(model.transmat_) for model in models]))
 
 
 def to_hmmlearn(means: Array, variances: Array, stay: Array, **options: object) -> GaussianHMM:
@@ -76,9 +71,8 @@ def _state_means(gesture: Array, states: int) -> Array:
 def _clustered_start(gestures: Sequence[Array], settings: SymbolSettings) -> Array:
     outlines = np.array([_state_means(gesture, 3).ravel() for gesture in gestures], np.float32)
     count = min(round(settings.symbols_per_root * len(gestures) ** 0.5), settings.most_symbols, len(gestures))
-    with warnings.catch_warnings(
-        action="ignore", category=ConvergenceWarning
-    ):  # copies of one clip make fewer clusters
+    # Copies of one clip make fewer clusters than are asked for.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return np.asarray(KMeans(count, n_init=1, max_iter=20, random_state=0).fit_predict(outlines))
 
 

@@ -1,5 +1,8 @@
 """What the HMMs see of a gesture."""
 
+import itertools
+import math
+
 import numpy as np
 
 from ..body.features import ROOT_COLUMNS
@@ -21,6 +24,4 @@ def observations(vector: Array) -> Array:
 
 def gestures(vector: Array, edges: Array) -> list[Array]:
     frames = observations(vector)
-    return [
-        frames[start : end : -((start - end) // _LONGEST)] for start, end in zip(edges.tolist(), edges[1:].tolist())
-    ]
+    return [frames[a : b : math.ceil((b - a) / _LONGEST)] for a, b in itertools.pairwise(edges.tolist())]

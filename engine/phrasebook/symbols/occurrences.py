@@ -27,6 +27,10 @@ class Sentence:
     label: Label
     span: Span | None  # the timed label that it comes from
 
+    @property
+    def keys(self) -> list[str]:
+        return [move.keys[0] for move in self.label.moves]
+
 
 @dataclass(frozen=True)
 class Occurrence:
@@ -43,21 +47,20 @@ def sentences(corpus: Corpus) -> Iterator[Sentence]:
         yield from (sentence for sentence in (whole, *timed) if sentence.label.moves)
 
 
-def find_occurrences(corpus: Corpus, told: list[Sentence]) -> list[Occurrence]:
+def word_numbers(told: list[Sentence]) -> dict[str, int]:
+    """A number for each word's key, in the order of first use."""
+    keys = dict.fromkeys(key for sentence in told for key in sentence.keys)
+    return {key: number for number, key in enumerate(keys)}
+
+
+def find_occurrences(corpus: Corpus, told: list[Sentence], numbers: dict[str, int]) -> list[Occurrence]:
     """In the order of the timeline. Where a timed label and a clip's own overlap, the timed one stands."""
-    keys = dict.fromkeys(move.keys[0] for sentence in told for move in sentence.label.moves)
-    number = {key: n for n, key in enumerate(keys)}
-    aligners = [
-        _Aligner(corpus, sentence, [number[move.keys[0]] for move in sentence.label.moves]) for sentence in told
-    ]
-    seen = np.zeros((len(keys), len(corpus.symbols)))
+    aligners = [_Aligner(corpus, sentence, [numbers[key] for key in sentence.keys]) for sentence in told]
+    seen = np.zeros((len(numbers), len(corpus.symbols)))
     for aligner in aligners:
         np.add.at(seen, aligner.words, aligner.seen)
-    usual = (
-        np.bincount(corpus.gesture_symbols, np.diff(corpus.gesture_edges), len(corpus.symbols))
-        @ corpus.symbols.stand_ins
-        + 1
-    )
+    frames = np.bincount(corpus.gesture_symbols, np.diff(corpus.gesture_edges), len(corpus.symbols))
+    usual = frames @ corpus.symbols.stand_ins + 1
     for _ in range(_ROUNDS):
         for aligner in (aligner for aligner in aligners if len(aligner.words) > 1):
             np.subtract.at(seen, aligner.words, aligner.seen)  # or each word would only confirm its own first guess

@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..common import Array
+from ..common import Array, Span
 from ..language.bigram import backed_off_bigram, pair_counts
 from ..language.decoder import decode
 from ..language.ibm import IbmModel, diagonal_alignment, train_ibm
 from ..language.labels import Move
 from ..language.vocabulary import Meaning, Vocabulary
 from .corpus import Corpus
-from .occurrences import Occurrence, find_occurrences, sentences
+from .occurrences import Occurrence, find_occurrences, sentences, word_numbers
 
 _WORDS_AT_ONCE = 3  # A* is exact and so exponential: a long sentence is decoded in pieces, each following the last
 
@@ -20,32 +20,23 @@ _WORDS_AT_ONCE = 3  # A* is exact and so exponential: a long sentence is decoded
 class WordModel:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus, self.sentences = corpus, list(sentences(corpus))
-        self.occurrences = find_occurrences(corpus, self.sentences)
+        self._numbers = word_numbers(self.sentences)
+        self.occurrences = find_occurrences(corpus, self.sentences, self._numbers)
         self.vocabulary = Vocabulary([(found.move, found.sentence.label.tags) for found in self.occurrences])
-        self.starts, self.ends = (
-            np.array([(found.start, found.end) for found in self.occurrences], int).reshape(-1, 2).T
-        )
-        self._numbers = {
-            key: n for n, key in enumerate(dict.fromkeys(m.keys[0] for s in self.sentences for m in s.label.moves))
-        }
+        self.starts = np.array([found.start for found in self.occurrences], int)
+        self.ends = np.array([found.end for found in self.occurrences], int)
 
     @cached_property
     def bigram(self) -> Array:
         symbols = self.corpus.symbols
-        return backed_off_bigram(
-            pair_counts((clip.symbols for clip in self.corpus.clips), len(symbols)), symbols.clusters
-        )
+        counts = pair_counts((clip.symbols for clip in self.corpus.clips), len(symbols))
+        return backed_off_bigram(counts, symbols.clusters)
 
     @cached_property
     def ibm(self) -> IbmModel:
-        pairs = [
-            (
-                np.array([self._numbers[move.keys[0]] for move in told.label.moves]),
-                self.corpus.gestures_in(told.start, told.end)[0],
-            )
-            for told in self.sentences
-        ]
-        return train_ibm(pairs, len(self._numbers), len(self.corpus.symbols))
+        said = [np.array([self._numbers[key] for key in told.keys]) for told in self.sentences]
+        seen = [self.corpus.gestures_in(told.start, told.end)[0] for told in self.sentences]
+        return train_ibm(list(zip(said, seen)), len(self._numbers), len(self.corpus.symbols))
 
     def meaning(self, move: Move) -> Meaning:
         return self.vocabulary.meaning(move, may_mirror=bool(self.corpus.body.mirror))
@@ -53,6 +44,28 @@ class WordModel:
     def within(self, start: int, end: int) -> list[Occurrence]:
         """The occurrences that a range of the timeline touches."""
         return self.occurrences[np.searchsorted(self.ends, start, "right") : np.searchsorted(self.starts, end)]
+
+    def words_over(self, start: int, end: int) -> list[str]:
+        """Those that fill half of a range of the timeline, or have half of their own length in it."""
+        return [
+            found.move.word
+            for found in self.within(start, end)
+            if 2 * (min(found.end, end) - max(found.start, start)) >= min(found.end - found.start, end - start)
+        ]
+
+    def spans_in(self, index: int) -> list[Span]:
+        """Where the words of a clip happen, in its take's frames. Timed words keep their very frames."""
+        corpus, spans = self.corpus, list[Span]()
+        for found in self.within(corpus.starts[index], corpus.starts[index + 1]):
+            told, (clip, start, end) = found.sentence, corpus.in_take(found.start, found.end)
+            if told.span:
+                start = told.span.start if found.start == told.start else start
+                end = told.span.end if found.end == told.end else end
+            else:
+                end = min([end, *(span.start for span in clip.timed if span.start >= start)])
+            if (start := max(start, spans[-1].end if spans else 0)) < end:
+                spans.append(Span(found.move.word, start, end))
+        return spans
 
     def symbol_shares(self, uses: Sequence[int]) -> Array:
         """(uses, symbols): the share of each occurrence that each symbol takes."""

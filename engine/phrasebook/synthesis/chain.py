@@ -20,6 +20,7 @@ from .trajectory import likeliest_trajectory
 
 _JITTER = 0.018 * FPS  # capture noise is shorter than this, and no move is
 _MOST_SHIFT = 0.6  # radians, or leg lengths: a state's mean moves no further from the guide's
+_MOST_DELTA_SHIFT = 0.1  # the same, a frame
 _TEMPO_SPREAD = 0.08  # of log duration, at full variety
 _POSE_SPREAD = 0.3  # of each number's own spread in the move, at full variety
 
@@ -53,22 +54,13 @@ def build_chain(corpus: Corpus, start: int, guide: Track, partner: Track | None)
         trust, style = trust[gestures, None], partner.vector.mean(0) - guide.vector.mean(0)
         shifts = trust * state_means(partner.vector[frames] - guide.vector) + (1 - trust) * style / 2
         shifts = _MOST_SHIFT * np.tanh(shifts / _MOST_SHIFT)
-        delta_shifts = trust * state_means(
-            rate_of_change(partner.vector)[frames] * pace[gestures].repeat(durations)[:, None]
-            - rate_of_change(guide.vector)
-        )
-        delta_shifts = delta_shifts.clip(-0.1, 0.1)
+        their_deltas = rate_of_change(partner.vector)[frames] * pace[gestures].repeat(durations)[:, None]
+        delta_shifts = trust * state_means(their_deltas - rate_of_change(guide.vector))
+        delta_shifts = delta_shifts.clip(-_MOST_DELTA_SHIFT, _MOST_DELTA_SHIFT)
         stretches = trust[:, 0] * np.log(pace[gestures])
         gain = float(np.log((partner.energy.mean() + 0.01) / (guide.energy.mean() + 0.01)))
-    return Chain(
-        np.arange(len(firsts)).repeat(durations),
-        gestures,
-        precisions / precisions.mean(),
-        shifts,
-        delta_shifts,
-        stretches,
-        gain,
-    )
+    states = np.arange(len(firsts)).repeat(durations)
+    return Chain(states, gestures, precisions / precisions.mean(), shifts, delta_shifts, stretches, gain)
 
 
 def perform(
@@ -91,12 +83,8 @@ def perform(
     moved = track.vector + shifts + wander
     varied = track.towards(moved)
 
-    durations = np.exp(
-        smoothed(
-            share * chain.stretches[states] + _TEMPO_SPREAD * variety * random.standard_normal(passes[-1] + 1)[passes],
-            0.25 * FPS,
-        )
-    )
+    tempos = _TEMPO_SPREAD * variety * random.standard_normal(passes[-1] + 1)
+    durations = np.exp(smoothed(share * chain.stretches[states] + tempos[passes], 0.25 * FPS))
     # A mean of two performances moves less than either, so their spread is put back.
     wanted = track.energy.mean() * np.exp(share * chain.gain) * durations.mean()
     gain = np.clip(wanted / (varied.energy.mean() + 1e-9), 0.95, 1.12)

@@ -25,10 +25,9 @@ def on_rig(motion: BodyMotion, rig: Rig, frames: Array, fps: float) -> tuple[Mot
 
 def eased_from(motion: Motion, pose: Motion, at_end: bool = False) -> Motion:
     """With its first frame, or its last, exactly the one frame of `pose`, and the difference dying away."""
-    frame = -1 if at_end else 0
-    weights = (1 - ease(np.arange(len(motion)) / min(_EASING * motion.fps, max(len(motion) - 1, 1))))[
-        :: -1 if at_end else 1
-    ]
+    frame, lasting = -1 if at_end else 0, min(_EASING * motion.fps, max(len(motion) - 1, 1))
+    weights = 1 - ease(np.arange(len(motion)) / lasting)
+    weights = weights[::-1] if at_end else weights
     near, rotations = np.flatnonzero(weights), motion.rotations.copy()
     turns = quat.log(quat.relative(motion.rotations[frame], pose.rotations[0]))
     rotations[near] = quat.multiply(rotations[near], quat.exp(turns * weights[near, None, None]))

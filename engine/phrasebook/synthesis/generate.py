@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..body.model import FPS, BodyMotion
-from ..body.placing import in_place, root_track, starting_at, travel_removed
+from ..body.placing import root_track, starting_at, travel_removed
 from ..body.reading import to_body
 from ..body.rig import Rig
-from ..common import Array, PhrasebookError, Span
-from ..language.prompts import MAX_SECONDS
+from ..common import PhrasebookError, Span
+from ..language.limits import MAX_SECONDS
 from ..motion.model import Motion
 from ..symbols.word_model import WordModel
 from .finishing import eased_from, on_rig
@@ -18,7 +18,7 @@ from .planting import grounded, planted
 from .results import Generated
 from .sequence import Sequence
 from .settings import Shot
-from .steering import Path, along_path, distance_travelled, ending_at
+from .steering import Path, along_path, distance_travelled
 from .track import TURN, Track
 
 _CONTEXT = 3  # Body frames of the motion on either side, from which its speed is read
@@ -26,17 +26,10 @@ _CONTEXT = 3  # Body frames of the motion on either side, from which its speed i
 
 def generate(words: WordModel, text: str, rig: Rig, seed: int, shot: Shot) -> Generated:
     plan, fps = Plan.of(words, text, seed, shot.variety, shot.loop), shot.fps or FPS
-    if shot.starts and len(shot.starts) != len(plan.moves):
-        raise PhrasebookError(
-            f"There are {len(shot.starts)} start times for {len(plan.moves)} moves: give one for each."
-        )
-    if shot.seconds and shot.seconds * FPS < 5 * len(plan.performers):
-        raise PhrasebookError(f"{shot.seconds:g} seconds are too few for these moves: allow more time.")
-    if shot.after is not None and not (len(shot.after) and shot.after.skeleton.names == rig.shape.skeleton.names):
-        raise PhrasebookError("The motion to carry on from is not on the rig's skeleton: give one that is.")
+    _check(shot, plan, rig)
     starts = {move: round(second * FPS) for move, second in enumerate(shot.starts or ())}
     frames = None if shot.seconds is None else round(shot.seconds * FPS) + (not shot.loop)
-    before = None if shot.after is None else _edge(shot.after, rig, at_end=True)
+    before = None if shot.after is None else edge_of(shot.after, rig, at_end=True)
     heading, position = (rig.facing, np.zeros(3)) if before is None else (before.heading[-1], before.root[-1])
     lead = None if before is None else Track.of(before)
 
@@ -62,62 +55,33 @@ def generate(words: WordModel, text: str, rig: Rig, seed: int, shot: Shot) -> Ge
         motion = _closed(starting_at(motion, rig, heading, position), rig, shot.in_place)
     if shot.after is not None and not path:
         motion = eased_from(motion, shot.after[-1:])
-    spans = _spans(plan, sequence, times)
-    for move, second in enumerate(shot.starts or ()):  # on the very frame that was asked for
-        spans[move] = replace(spans[move], start=round(second * fps) if move else spans[move].start)
-    spans = [
-        replace(span, end=min(span.end, following))
-        for span, following in zip(spans, [*(s.start for s in spans[1:]), len(motion)])
-    ]
+    spans = _pinned(plan.spans(sequence, times), [round(second * fps) for second in shot.starts or ()], len(motion))
     phrases = tuple(" ".join([request.move.word, *request.move.modifiers]) for request in plan.requests)
     return Generated(motion, spans, phrases, bones, seed, tuple(plan.notes), shot.in_place, shot.loop)
 
 
-def regenerate(words: WordModel, made: Generated, index: int, rig: Rig, seed: int, variety: float) -> Generated:
-    """The frames before the move are untouched. Those after it keep their poses, and their place if it is in reach."""
-    old, spans = made.motion, made.spans
-    if not 0 <= index < len(spans):
-        raise PhrasebookError(f"There is no move {index} in a motion of {len(spans)}: count from 0.")
-    pinned = (index > 0 or made.loop, index + 1 < len(spans) or made.loop)
-    first = spans[index - 1].end - 1 if index else 0
-    last = spans[index + 1].start if index + 1 < len(spans) else len(old) - 1
-    before, after = _edge(old[: first + 1], rig, at_end=True), _edge(old[last:], rig, at_end=False)
-    plan = Plan.of(words, made.phrases[index], seed, variety, loop=False)
-    count = max(round((last - first) * FPS / old.fps), 8) + 1
-    sequence = plan.sequence(
-        {}, count, False, *(Track.of(edge) if pin else None for edge, pin in zip((before, after), pinned))
-    )
-    body = grounded(sequence.track.performed(before.heading[-1], before.root[-1]), rig)
-    body = planted(ending_at(body, after.heading[0], after.root[0]) if pinned[1] and not made.in_place else body, rig)
-    times = np.linspace(0, count - 1, last - first + 1)
-    middle, bones = on_rig(body, rig, times, old.fps)
-    middle, tail = in_place(middle, rig) if made.in_place else middle, old[last:]
-    # Bones that the new performance leaves alone go on as they were.
-    kept = ~np.isin(old.skeleton.names, bones)
-    middle = replace(middle, rotations=np.where(kept[:, None], old.rotations[first : last + 1], middle.rotations))
-    if pinned[0]:
-        middle = eased_from(middle, old[first : first + 1])
-    if pinned[1]:
-        (heading, position), (old_heading, old_position) = root_track(middle[-1:], rig), root_track(tail[:1], rig)
-        if np.linalg.norm((position - old_position)[0, ::2]) > 0.1 or np.cos(heading[0] - old_heading[0]) < np.cos(
-            0.25
-        ):
-            tail = starting_at(tail, rig, heading[0], position[0])
-        middle = eased_from(middle, tail[:1], at_end=True)
-    motion = Motion.joined([old[:first], middle, tail[1:]])
-    new = _spans(plan, sequence, times)
-    span = Span(spans[index].word, first + new[0].start, first + new[-1].end)
-    return replace(
-        made, motion=motion, spans=[*spans[:index], span, *spans[index + 1 :]], seed=seed, notes=tuple(plan.notes)
-    )
-
-
-def _edge(motion: Motion, rig: Rig, at_end: bool) -> BodyMotion:
+def edge_of(motion: Motion, rig: Rig, at_end: bool) -> BodyMotion:
     """The few Body frames at one end of a motion."""
     frames = np.arange(_CONTEXT) * motion.fps / FPS
-    return to_body(
-        motion, rig, whole=True, frames=(len(motion) - 1 - frames[::-1] if at_end else frames).clip(0, len(motion) - 1)
-    )
+    frames = len(motion) - 1 - frames[::-1] if at_end else frames
+    return to_body(motion, rig, whole=True, frames=frames.clip(0, len(motion) - 1))
+
+
+def _check(shot: Shot, plan: Plan, rig: Rig) -> None:
+    if shot.starts and len(shot.starts) != len(plan.moves):
+        raise PhrasebookError(
+            f"There are {len(shot.starts)} start times for {len(plan.moves)} moves: give one for each."
+        )
+    if shot.seconds and shot.seconds * FPS < 5 * len(plan.performers):
+        raise PhrasebookError(f"{shot.seconds:g} seconds are too few for these moves: allow more time.")
+    if shot.after is not None and not (len(shot.after) and shot.after.skeleton.names == rig.shape.skeleton.names):
+        raise PhrasebookError("The motion to carry on from is not on the rig's skeleton: give one that is.")
+
+
+def _pinned(spans: list[Span], starts: list[int], frames: int) -> list[Span]:
+    """With each move after the first on the very frame that was asked for, if one was."""
+    starts = [starts[move] if move and starts else span.start for move, span in enumerate(spans)]
+    return [Span(span.word, a, min(span.end, b)) for span, a, b in zip(spans, starts, [*starts[1:], frames])]
 
 
 def _covering(
@@ -155,8 +119,3 @@ def _closed(motion: Motion, rig: Rig, stays: bool) -> Motion:
     (first, last), positions = root_track(motion.picked([0, -1]), rig)
     heading = first if np.cos(last - first) > np.cos(0.1) else last
     return eased_from(motion, starting_at(motion[:1], rig, heading, positions[0 if stays else 1]), at_end=True)
-
-
-def _spans(plan: Plan, sequence: Sequence, times: Array) -> list[Span]:
-    edges = np.searchsorted(times, sequence.ranges - 1e-6).tolist()
-    return [Span(request.move.word, start, max(end, start + 1)) for request, (start, end) in zip(plan.requests, edges)]

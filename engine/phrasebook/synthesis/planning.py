@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..body.model import FPS
-from ..common import PhrasebookError
-from ..language.prompts import MAX_SECONDS, Request, read_prompt
+from ..common import Array, PhrasebookError, Span
+from ..language.limits import MAX_SECONDS
+from ..language.prompts import Request, read_prompt
 from ..language.vocabulary import Meaning
 from ..symbols.word_model import WordModel
 from .bridges import FAR, find_bridge, posture_gap
@@ -69,10 +70,8 @@ class Plan:
             if index + 1 < len(steps) or loop:
                 following = (index + 1) % len(steps)
                 plan._bridge(words, casting, castings[following], request.move.word, steps[following][0].move.word)
-        if (
-            sum(fixed or performer.natural for fixed, performer in zip(plan.fixed, plan.performers))
-            > 1.1 * MAX_SECONDS * FPS
-        ):
+        frames = sum(fixed or performer.natural for fixed, performer in zip(plan.fixed, plan.performers))
+        if frames > 1.1 * MAX_SECONDS * FPS:
             raise PhrasebookError(f"The motion would last past the limit of {MAX_SECONDS // 60} minutes: ask for less.")
         return plan
 
@@ -84,10 +83,7 @@ class Plan:
         before: Track | None = None,
         after: Track | None = None,
     ) -> Sequence:
-        """`starts` pins moves to frames.
-
-        Of `before` and `after`, only the last and the first frame are in the result.
-        """
+        """`starts` pins moves to frames. Of `before` and `after`, only the frame that touches it is in the result."""
         lengths = self._lengths(
             starts, frames, lead=_GAP_GUESS * (before is not None), tail=_GAP_GUESS * (loop or after is not None)
         )
@@ -102,6 +98,11 @@ class Plan:
             frames = pins[max(pins)] + len(made.track) - int(made.ranges[max(pins), 0])
         return made if frames is None else with_starts(made, pins, frames)
 
+    def spans(self, sequence: Sequence, times: Array) -> list[Span]:
+        """Of a motion whose frames are the sequence's at these times."""
+        edges = np.searchsorted(times, sequence.ranges - 1e-6).tolist()
+        return [Span(request.move.word, a, max(b, a + 1)) for request, (a, b) in zip(self.requests, edges)]
+
     def _lengths(self, starts: dict[int, int], frames: int | None, lead: int, tail: int) -> list[int | None]:
         """Time that is given to several moves goes to those that can go on, and else to all alike."""
         lengths = list(self.fixed)
@@ -112,9 +113,8 @@ class Plan:
             inside = range(first, last)
             if sum(lengths[n] or 0 for n in inside) > end - start:
                 raise PhrasebookError("The sentence's own durations exceed the time that it is given: shorten them.")
-            free = [n for n in inside if lengths[n] is None and n in self.moves] or [
-                n for n in inside if n in self.moves
-            ]
+            moves = [n for n in inside if n in self.moves]
+            free = [n for n in moves if lengths[n] is None] or moves
             now = {n: lengths[n] or self.performers[n].natural for n in inside}
             spare = end - start - _GAP_GUESS * len(inside) - sum(now.values())
             cyclic = [n for n in free if self.performers[n].steady]

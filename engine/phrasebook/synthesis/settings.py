@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..common import Array, PhrasebookError
-from ..language.prompts import MAX_SECONDS, SHORTEST_SECONDS
+from ..language.limits import MAX_SECONDS, SHORTEST_SECONDS
 from ..motion.model import Motion
 
 

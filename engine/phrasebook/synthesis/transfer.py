@@ -10,7 +10,7 @@ from ..body.reading import to_body
 from ..body.rig import Rig
 from ..body.rigging import rig_of
 from ..common import PhrasebookError
-from ..motion.model import Motion, Skeleton
+from ..motion.model import Motion, Skeleton, skeleton_of
 from ..motion.sampling import frames_at_rate, resampled
 from .finishing import on_rig
 from .planting import grounded, planted
@@ -29,7 +29,7 @@ def transfer(
 
     With `after`, it starts where that motion ends.
     """
-    skeleton = rig.skeleton if isinstance(rig, Motion) else rig
+    skeleton = skeleton_of(rig)
     live, fps = motion[motion.first_live_frame :], fps or motion.fps
     if not mirrored and (scale := motion.skeleton.scale_to(skeleton)):
         made = Transferred(resampled(_reordered(live, skeleton, scale), fps), skeleton.names)

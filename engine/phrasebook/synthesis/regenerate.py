@@ -1,0 +1,59 @@
+"""Performing one move of a generated motion anew."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..body.model import FPS
+from ..body.placing import in_place, root_track, starting_at
+from ..body.rig import Rig
+from ..common import PhrasebookError, Span
+from ..motion.model import Motion
+from ..symbols.word_model import WordModel
+from .finishing import eased_from, on_rig
+from .generate import edge_of
+from .planning import Plan
+from .planting import grounded, planted
+from .results import Generated
+from .steering import ending_at
+from .track import Track
+
+_IN_REACH = 0.1  # leg lengths: a new move that ends further from the old one's end takes the rest along
+_SAME_HEADING = 0.25  # radians, likewise
+
+
+def regenerate(words: WordModel, made: Generated, index: int, rig: Rig, seed: int, variety: float) -> Generated:
+    """The frames before the move are untouched. Those after it keep their poses, and their place if it is in reach."""
+    old, spans = made.motion, made.spans
+    if not 0 <= index < len(spans):
+        raise PhrasebookError(f"There is no move {index} in a motion of {len(spans)}: count from 0.")
+    pinned = (index > 0 or made.loop, index + 1 < len(spans) or made.loop)
+    first = spans[index - 1].end - 1 if index else 0
+    last = spans[index + 1].start if index + 1 < len(spans) else len(old) - 1
+    before, after = edge_of(old[: first + 1], rig, at_end=True), edge_of(old[last:], rig, at_end=False)
+    plan = Plan.of(words, made.phrases[index], seed, variety, loop=False)
+    count = max(round((last - first) * FPS / old.fps), 8) + 1
+    lead, following = (Track.of(edge) if pin else None for edge, pin in zip((before, after), pinned))
+    sequence = plan.sequence({}, count, False, lead, following)
+    body = grounded(sequence.track.performed(before.heading[-1], before.root[-1]), rig)
+    body = planted(ending_at(body, after.heading[0], after.root[0]) if pinned[1] and not made.in_place else body, rig)
+    times = np.linspace(0, count - 1, last - first + 1)
+    middle, bones = on_rig(body, rig, times, old.fps)
+    middle, tail = in_place(middle, rig) if made.in_place else middle, old[last:]
+    # Bones that the new performance leaves alone go on as they were.
+    kept = ~np.isin(old.skeleton.names, bones)
+    middle = replace(middle, rotations=np.where(kept[:, None], old.rotations[first : last + 1], middle.rotations))
+    if pinned[0]:
+        middle = eased_from(middle, old[first : first + 1])
+    if pinned[1]:
+        (heading, position), (old_heading, old_position) = root_track(middle[-1:], rig), root_track(tail[:1], rig)
+        strayed = np.linalg.norm((position - old_position)[0, ::2]) > _IN_REACH
+        if strayed or np.cos(heading[0] - old_heading[0]) < np.cos(_SAME_HEADING):
+            tail = starting_at(tail, rig, heading[0], position[0])
+        middle = eased_from(middle, tail[:1], at_end=True)
+    motion = Motion.joined([old[:first], middle, tail[1:]])
+    new = plan.spans(sequence, times)
+    span = Span(spans[index].word, first + new[0].start, first + new[-1].end)
+    return replace(
+        made, motion=motion, spans=[*spans[:index], span, *spans[index + 1 :]], seed=seed, notes=tuple(plan.notes)
+    )
