@@ -11,8 +11,7 @@ from ..jobs.library import refresh_library
 from ..jobs.worker import Job, call
 from ..scene import view
 from ..scene.actions import curves_from, new_action
-from ..scene.armatures import describe
-from ..scene.bone_maps import remembered_roles, user_folder
+from ..scene.bone_maps import all_bone_maps, user_folder
 from ..scene.building import build_armature, remove_armature
 from ..state import settings_of
 from .base import JobOperator
@@ -23,20 +22,14 @@ from .base import JobOperator
 _SAMPLE_TAKE = "walk jump wave run"
 
 
-def _bring_in(context: Any, name: str, motion: "engine.Motion") -> Job[bpy.types.Object]:
-    motion = motion.with_roles(remembered_roles(motion.skeleton))
-    bones = yield from call("bones_for", motion[:1])
-    obj, order = build_armature(context, name, motion.skeleton, bones)
+def _bring_in(context: Any, name: str, new: "engine.NewArmature") -> Job[None]:
+    scene, (obj, bones) = context.scene, build_armature(context, name, new)
     try:
-        keys = yield from call("keys_for_built", motion, bones, describe(obj), order)
-        action = yield from new_action(
-            name, obj, curves_from(keys), context.scene.frame_start, motion.fps, context.scene
-        )
+        action = yield from new_action(name, obj, curves_from(new.keys(bones)), scene.frame_start, new.fps, scene)
     except BaseException:
         remove_armature(obj)
         raise
     view.present(context, obj, action)
-    return obj
 
 
 class PHRASEBOOK_OT_import_take(JobOperator):
@@ -53,12 +46,12 @@ class PHRASEBOOK_OT_import_take(JobOperator):
 
     def job(self, context: Any) -> Job[str]:
         first = Path(bpy.path.abspath(self.filepath)).absolute()
-        motions = {}
+        takes = {}
         for path in [first.parent / file.name for file in self.files if file.name] or [first]:
-            motions[path.stem] = yield from call("read_bvh", str(path))
-        for name, motion in motions.items():
-            yield from _bring_in(context, name, motion)
-        return "; ".join(f"{name}: {len(motion)} frames at {motion.fps:g} fps" for name, motion in motions.items())
+            takes[path.stem] = yield from call("new_armature", str(path), all_bone_maps())
+        for name, new in takes.items():
+            yield from _bring_in(context, name, new)
+        return "; ".join(f"{name}: {len(new.numbered_keys)} frames at {new.fps:g} fps" for name, new in takes.items())
 
 
 class PHRASEBOOK_OT_load_sample(JobOperator):
@@ -72,7 +65,7 @@ class PHRASEBOOK_OT_load_sample(JobOperator):
         path, settings = str(user_folder() / "sample.phrasebook"), settings_of(context.scene)
         yield from call("add_sample", library=path)
         motion, _ = yield from call("synthetic_take", _SAMPLE_TAKE)
-        yield from _bring_in(context, "Synthetic performer", motion)
+        yield from _bring_in(context, "Synthetic performer", (yield from call("new_armature", motion, {})))
         settings.library = path
         settings.search.words = settings.search.words or "jump"
         settings.generate.words = settings.generate.words or "run, wave, then jump twice"

@@ -22,7 +22,7 @@ def all_bone_maps() -> dict[str, Roles]:
     return {path.stem: _read(path) for path in (user_folder() / _FOLDER).glob("*.json")} | _maps_in_file()
 
 
-def remembered_roles(skeleton: "engine.Skeleton", obj: bpy.types.Object | None = None) -> Roles | None:
+def remembered_roles(skeleton: "engine.Skeleton", obj: bpy.types.Object) -> Roles | None:
     """The object's own correction, or else another's in the open file, or else the user's."""
     maps, path = _maps_in_file() | read_notes(obj).get("bone_maps", {}), _file(skeleton.signature)
     return maps[skeleton.signature] if skeleton.signature in maps else _read(path) if path.exists() else None

@@ -5,13 +5,12 @@ from typing import Any
 import bpy
 
 from .. import engine
-from .armatures import pose_bones
 
 
 def build_armature(
-    context: bpy.types.Context, name: str, skeleton: "engine.Skeleton", bones: "engine.Bones"
-) -> tuple[bpy.types.Object, list[int]]:
-    """The object, which becomes active, and the skeleton's joint for each of its pose bones."""
+    context: bpy.types.Context, name: str, new: "engine.NewArmature"
+) -> tuple[bpy.types.Object, list[str]]:
+    """The object, which becomes active, and the names that its bones have got."""
     assert context.view_layer and context.collection
     if context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
@@ -24,12 +23,13 @@ def build_armature(
     context.view_layer.objects.active = obj
     bpy.ops.object.mode_set(mode="EDIT")
     made: list[Any] = []
-    for bone, parent, head, tail in zip(skeleton.names, skeleton.parents, bones.heads, bones.tails):
-        made.append(data.edit_bones.new(bone))
-        made[-1].head, made[-1].tail, made[-1].parent = head, tail, made[parent] if parent >= 0 else None
-    joints = {bone.name: joint for joint, bone in enumerate(made)}  # Blender shortens names, and tells twins apart
+    for wanted, parent, head, tail, z_axis in zip(new.names, new.parents, new.heads, new.tails, new.z_axes):
+        made.append(bone := data.edit_bones.new(wanted))
+        bone.head, bone.tail, bone.parent = head, tail, made[parent] if parent >= 0 else None
+        bone.align_roll(z_axis)
+    names = [bone.name for bone in made]
     bpy.ops.object.mode_set(mode="OBJECT")
-    return obj, [joints[pose.name] for pose in pose_bones(obj)]
+    return obj, names
 
 
 def remove_armature(obj: bpy.types.Object) -> None:

@@ -16,7 +16,7 @@ def preview(obj: bpy.types.Object, keys: "engine.Keys", rate: float, title: str)
     bones = pose_bones(obj)
     numbers = [(bones[bone], channel, index) for bone, channel, index in keys.curves]
     before = [getattr(bone, channel)[index] for bone, channel, index in numbers]
-    count, started = keys.values.shape[1], time.monotonic()
+    count, started = len(keys), time.monotonic()
 
     def pose(wanted: list[float]) -> None:
         for (bone, channel, index), value in zip(numbers, wanted):

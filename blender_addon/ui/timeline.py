@@ -10,7 +10,7 @@ from ..scene.armatures import active_armature
 from ..scene.groupings import Placed, grouping_on
 
 _SPACES = (bpy.types.SpaceDopeSheetEditor, bpy.types.SpaceNLA)
-_BAND, _MARKER_ROOM, _RULER = 13, 42, 23  # pixels
+_BAND, _MARKER_ROOM, _RULER, _SCROLL_BAR = 13, 42, 23, 12  # pixels
 _OPACITY = 0.9
 _handles: list[Any] = []
 
@@ -44,10 +44,9 @@ def _draw() -> None:
 
     region, scale = context.region, context.preferences.system.ui_scale
     room = region.height - _RULER * scale
-    # Above the markers where there is room. Where there is little, only as many of the coarsest as can be read.
-    bottom = _MARKER_ROOM * scale if room > (_MARKER_ROOM + 3 * _BAND) * scale else 0
-    bands = _bands(placed)[-max(1, int(room / (_BAND * scale))) :]
-    height = min(_BAND * scale, room)
+    # Above the markers where there is room. Where there is little, the coarsest bands hang from the ruler.
+    bands, height = _bands(placed)[-max(1, int((room / scale - _SCROLL_BAR) / _BAND)) :], _BAND * scale
+    bottom = min(_MARKER_ROOM * scale, room - len(bands) * height)
     first, last = (region.view2d.region_to_view(x, 0)[0] for x in (0, region.width))
     corners, colours, labels = [], [], []
     for row, band in enumerate(bands):
@@ -59,7 +58,7 @@ def _draw() -> None:
             right = max(right - 1, left + 0.5)
             corners += [(left, low), (right, low), (right, high), (left, low), (right, high), (left, high)]
             colours += [colour] * 6
-            if right - left > (6 * len(label) + 4) * scale and height >= 9 * scale:
+            if right - left > (6 * len(label) + 4) * scale:
                 labels.append((left + 3, low + 2 * scale, label))
     if corners:
         shader = gpu.shader.from_builtin("FLAT_COLOR")

@@ -1,6 +1,5 @@
-from .armature.building import Bones as Bones
-from .armature.building import bones_for as bones_for
-from .armature.building import keys_for_built as keys_for_built
+from .armature.building import NewArmature as NewArmature
+from .armature.building import new_armature as new_armature
 from .armature.habits import habit_rows as habit_rows
 from .armature.habits import habits_from as habits_from
 from .armature.keys import Keys as Keys

@@ -1,5 +1,7 @@
 """Motion is read as the user sees it."""
 
+from dataclasses import replace
+
 import bpy
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from support.blender import (
     cuts_of,
     finish,
     markers,
+    pb,
     performer,
     run,
     take_file,
@@ -129,3 +132,14 @@ def test_an_odd_rate_plays_at_its_true_speed_and_the_scenes_rate_stays(scene):
     assert (scene.render.fps, scene.phrasebook.segment.rate) == (24, pytest.approx(29.476))
     run.segment()
     assert markers()[1][0] == pytest.approx(3.7 * 24, abs=10)
+
+
+def test_an_imported_take_has_the_files_pose_whatever_its_bones_are_called(scene, tmp_path):
+    take = pb.synthetic_take("jump wave", fps=24)[0]
+    names = {"left_toes": "toe", "right_toes": "toe", "spine": "s" * 300}
+    renamed = replace(take.skeleton, names=tuple(names.get(name, name) for name in take.skeleton.names))
+    pb.write_bvh(replace(take, skeleton=renamed), tmp_path / "take.bvh")
+    run.import_take(filepath=str(tmp_path / "take.bvh"))
+    shown = world_matrices(bpy.context.object, range(1, len(take) + 1))[..., :3, 3]
+    wanted = addon("engine.motion.kinematics").forward(take)[1][..., [0, 2, 1]] * [1, -1, 1]
+    assert np.linalg.norm(shown[:, :, None] - wanted[:, None], axis=3).max(0).min(0).max() < 1e-4

@@ -1,11 +1,14 @@
 import argparse
 import tempfile
 import traceback
+from importlib import import_module
 from pathlib import Path
 
 from tools import installed
 
-PARTS = ("symbols", "segment", "library", "blender")
+from .measuring import header
+
+PARTS = ("training", "segmenting", "library", "blender", "judgements")
 
 
 def main():
@@ -14,13 +17,10 @@ def main():
     parser.add_argument("--hours", type=float, nargs="+", default=[0.4, 4], help="the sizes of the libraries")
     options = parser.parse_args()
     installed.install()
-    from . import blender, engine
-
-    print("| Feature | Door | Input | Seconds | Peak MB | Peer | Times as fast |\n|---|---|---|---|---|---|---|")
+    header()
     with tempfile.TemporaryDirectory() as scratch:
-        jobs = {"symbols": engine.symbols, "segment": engine.segment, "blender": blender.operators}
-        for part in options.only:
-            engine.library(Path(scratch), options.hours) if part == "library" else jobs[part](Path(scratch))
+        for part in (part for part in PARTS if part in options.only):
+            import_module(f".{part}", __package__).run(Path(scratch), options)
 
 
 try:

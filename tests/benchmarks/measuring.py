@@ -1,62 +1,21 @@
-"""Inputs, clocks and the table."""
+"""Clocks and the table."""
 
+import gc
 import os
 import subprocess
 import sys
 import time
 import tracemalloc
-from dataclasses import replace
-from functools import cache
-from importlib import import_module
 
 import numpy as np
 
 from tools.environments import ROOT
-from tools.installed import MODULE
-
-
-def part(name):
-    return import_module(f"{MODULE}.{name}")
-
-
-pb = part("engine")
-
-
-@cache
-def clips():
-    """(motion, words): real capture where the reference data lies beside the project, else the synthetic performer."""
-    folder = ROOT.parent / "shared" / "data" / "cmu"
-    if not folder.exists():
-        return [
-            (pb.synthetic_take(words, seed)[0], words) for seed, words in enumerate(["walk", "run", "jump", "wave"] * 9)
-        ]
-    labels = part("engine.library.labels_file").read_labels(folder / "labels.csv")
-    return [(pb.read_bvh(folder / row.written), row.words[0]) for row in labels.values()]
-
-
-def long_take(seconds, fps):
-    """The clips end to end, on the first one's skeleton."""
-    resampled = part("engine.motion.sampling").resampled
-    once = pb.Motion.joined([resampled(motion[motion.first_live_frame :], fps) for motion, _ in clips()[::-1]])
-    return once.picked(np.arange(round(seconds * fps)) % len(once)).with_own_habits()
-
-
-def takes(hours):
-    """Mirrored and retimed copies of the clips. Only the first of each has its words."""
-    left, number = hours * 3600, 0
-    mirrors = cache(lambda index: pb.transfer(clips()[index][0], clips()[index][0], mirrored=True, plant=False).motion)
-    while left > 0:
-        turn, index = divmod(number, len(clips()))
-        index = (index * 101) % len(clips())  # so that a small library has some of every kind
-        motion = mirrors(index) if turn % 2 else clips()[index][0]
-        motion = replace(motion, fps=motion.fps * (1 + 0.2 * np.sin(turn)))
-        left, number = left - len(motion) / motion.fps, number + 1
-        yield pb.Take(str(number), motion, "" if turn else clips()[index][1])
 
 
 def seconds(work, runs=1):
     """The median."""
     times = []
+    gc.collect()  # or a peer's garbage would be cleared in Phrasebook's time
     for _ in range(runs):
         start = time.perf_counter()
         work()
@@ -79,10 +38,17 @@ def command(*arguments):
         "print(re.search(r'VmHWM:\\s*(\\d+)', open('/proc/self/status').read())[1])"
     )
     start, environment = time.perf_counter(), os.environ | {"PYTHONPATH": str(ROOT / "engine")}
-    output = subprocess.check_output([sys.executable, "-c", code, *map(str, arguments)], env=environment)
+    output = subprocess.check_output(
+        [sys.executable, "-c", code, *map(str, arguments)], env=environment, stderr=subprocess.DEVNULL
+    )
     return time.perf_counter() - start, int(output.split()[-1]) / 1000
 
 
-def row(feature, door, size, taken, megabytes=None, peer="", peer_seconds=None):
-    memory, ratio = f"{megabytes:.0f}" if megabytes else "", f"{peer_seconds / taken:.1f}" if peer_seconds else ""
-    print(f"| {feature} | {door} | {size} | {taken:.3f} | {memory} | {peer} | {ratio} |", flush=True)
+def header():
+    print("| Feature | Door | Input | Seconds | Peak MB | Peer | Times as fast |\n|---|---|---|---|---|---|---|")
+
+
+def row(feature, door, size, taken, megabytes=None, peer=None):
+    """`peer` is its name and its seconds."""
+    memory, beside = f"{megabytes:.0f}" if megabytes else "", f"{peer[0]} | {peer[1] / taken:.1f}" if peer else " | "
+    print(f"| {feature} | {door} | {size} | {taken:.3f} | {memory} | {beside} |", flush=True)

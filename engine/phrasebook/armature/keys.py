@@ -17,6 +17,10 @@ class Keys:
     values: Array  # (curves, frames)
     overruled: tuple[str, ...]  # bones whose constraints will undo their keys
 
+    def __len__(self) -> int:
+        """The number of frames."""
+        return int(self.values.shape[1])
+
     @classmethod
     def of(cls, channels: dict[Channel, Array], overruled: tuple[str, ...] = ()) -> "Keys":
         """Each channel is (frames, values)."""

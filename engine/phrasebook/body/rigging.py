@@ -15,6 +15,8 @@ from .human import HUMAN
 from .rig import Rig
 from .shape import Shape
 
+BoneMaps = dict[str, dict[str, str]]  # the user's corrections, by Skeleton.signature
+
 
 @dataclass(frozen=True)
 class RigReport:
@@ -32,6 +34,14 @@ def inspect_rig(rig: Motion | Skeleton) -> RigReport:
     roles = {role: skeleton.names[joint] for role, joint in bone_map.joints.items()}
     missing = tuple(role for role in HUMAN.joints if roles and role not in roles)
     return RigReport(bool(roles), roles, missing, bone_map.doubts)
+
+
+def with_remembered_roles(motion: Motion, bone_maps: BoneMaps) -> Motion:
+    """Unless it has a map already."""
+    skeleton = motion.skeleton
+    roles = bone_maps.get(skeleton.signature)
+    fits = skeleton.roles is None and roles is not None and set(roles.values()) <= set(skeleton.names)
+    return motion.with_roles(roles) if fits else motion
 
 
 def rig_of(skeleton: Skeleton) -> Rig:
@@ -60,9 +70,8 @@ def rig_for_grouping(motion: Motion, bones: Collection[str] | None) -> tuple[Mot
             raise PhrasebookError(f"{cause}: choose the bones to segment by.")
         chosen, rest = np.isin(skeleton.names, list(bones)), skeleton.at_rest()
         rotations = np.where(chosen[:, None], motion.rotations, rest.rotations.astype(np.float32))
-        translations = np.where(
-            chosen[skeleton.sliding, None], motion.translations, rest.translations.astype(np.float32)
-        )
+        slides = chosen[skeleton.sliding, None]
+        translations = np.where(slides, motion.translations, rest.translations.astype(np.float32))
         motion = Motion(skeleton, motion.fps, rotations, translations).with_own_habits()
         shape = Shape(motion.skeleton)
     return motion, own_rig(shape, shape.moving)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from ..body.rigging import BoneMaps, with_remembered_roles
 from ..common import PhrasebookError, Progress, Span
 from ..language.file_names import words_from_name
 from ..motion.bvh_reader import MAX_BYTES, read_bvh
@@ -18,9 +19,6 @@ from .labelling import as_given, with_users_labels
 from .labels_file import Labels
 from .results import Intake, Take
 from .store import ClipRow, Store
-
-BoneMaps = dict[str, dict[str, str]]  # by Skeleton.signature
-
 
 # Reads files that need Blender. For each in turn, it gives its takes or the reason that there are none.
 Importer = Callable[[list[Path]], Iterator[list[Take] | str]]
@@ -41,9 +39,7 @@ class Batch:
         self.rows: list[tuple[ClipRow, bool]] = []  # and whether its data is staged
 
     def take(self, take: Take, digest: str = "") -> None:
-        motion = take.motion
-        if motion.skeleton.roles is None and (roles := self.bone_maps.get(motion.skeleton.signature)) is not None:
-            motion = motion.with_roles(roles) if set(roles.values()) <= set(motion.skeleton.names) else motion
+        motion = with_remembered_roles(take.motion, self.bone_maps)
         if not digest:
             described = repr((motion.fps, motion.skeleton.names, motion.skeleton.roles, list(take.cuts))).encode()
             digest = hashlib.sha256(described + motion.rotations.tobytes() + motion.translations.tobytes()).hexdigest()

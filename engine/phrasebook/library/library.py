@@ -12,6 +12,7 @@ import numpy as np
 from ..body.features import mirrored_vector
 from ..body.model import FPS
 from ..body.reading import to_body
+from ..body.rigging import BoneMaps
 from ..common import Array, PhrasebookError, Progress, Span, silent
 from ..grouping.local import quick_gesture_edges
 from ..grouping.signals import Signals
@@ -34,7 +35,7 @@ from ..synthesis.settings import Shot
 from .analysis import analyse, rig_for
 from .body_record import stored_body
 from .contents import Contents, Snapshot
-from .intake import Batch, BoneMaps, Importer, with_words
+from .intake import Batch, Importer, with_words
 from .labelling import relabelled, with_rejection, with_span
 from .results import ClipInfo, Intake, LibraryInfo, Match, Take, UnnamedKind
 from .store import ClipRow, Store
