@@ -209,7 +209,7 @@ def test_rigify_plays_in_both_ik_and_fk_from_its_controls(scene):
                 pose["IK_FK"] = mode
         obj.update_tag()
         for name in SOURCES:
-            check_carried(obj, name, hinges, slack=0.06)  # through its controls, the head lands about 2 cm off
+            check_carried(obj, name, hinges, slack=0.02 if mode else 0.06)  # Rigify's IK shrinks a limb as it bends
         check_on_the_floor(obj, rest)
     assert not any(prefix in curve.data_path for curve in curves(obj) for prefix in ("ORG-", "DEF-", "MCH-"))
     run.segment()
@@ -221,7 +221,7 @@ def test_one_performance_on_two_rigs_has_the_same_cuts_and_finds_itself(scene, t
     with pb.Library(scene.phrasebook.library) as library:
         for name in ("49_02", "49_03", "16_01", "16_05", "131_03"):
             library.add(data(f"cmu/{name}.bvh"))
-        library.train()
+    run.train()
     for file in FILES[:3]:
         obj = imported(data(f"rigs/{file}"))
         carry(obj, take)
