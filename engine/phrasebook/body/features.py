@@ -8,6 +8,8 @@ from ..motion.sampling import rate_of_change, smoothed
 from .model import FPS, UP, Body, BodyMotion
 
 ROOT_COLUMNS = 6  # of the recognition vector: sideways and forward speed, height, roll, pitch and turn rate
+HEIGHT_COLUMN = 2
+TRAVEL_COLUMNS = [0, 1, 5]
 _IN_PLACE = 0.25  # leg lengths: hips that stray less than this are not travelling
 _STANDING = 0.02  # leg lengths above the lowest foot, at which another no longer bears weight
 _TRAVEL_SMOOTHING = 0.05  # seconds
@@ -54,6 +56,11 @@ def recognition_vector(motion: BodyMotion) -> Array:
 
 def vector_width(body: Body) -> int:
     return ROOT_COLUMNS + 3 * len(body.watched)
+
+
+def point_columns(body: Body, joint: int) -> Array:
+    """Where a watched joint's x, y and z are in the recognition vector."""
+    return ROOT_COLUMNS + 3 * body.watched.index(joint) + np.arange(3)
 
 
 def mirrored_vector(body: Body, vector: Array) -> Array:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..body.features import ROOT_COLUMNS, exp_maps, joint_rotations, leverage, recognition_vector
+from ..body.features import ROOT_COLUMNS, TRAVEL_COLUMNS, exp_maps, joint_rotations, leverage, recognition_vector
 from ..body.model import FPS, BodyMotion
 from ..common import Array
 from ..motion import quaternions as quat
@@ -61,7 +61,7 @@ class Signals:
     def kind(self) -> Array:
         """The pose, and how hard each of its numbers is working, at every KIND_STRIDE-th frame."""
         speeds = np.column_stack(
-            [_velocity(self.pose), self.vector[:, [0, 1, 5]] * np.array([0.7, 0.7, 0.2], np.float32)]
+            [_velocity(self.pose), self.vector[:, TRAVEL_COLUMNS] * np.array([0.7, 0.7, 0.2], np.float32)]
         )
         effort = 0.84 * np.sqrt(smoothed(np.abs(speeds), _EFFORT * FPS)[::KIND_STRIDE])
         return np.column_stack([self.pose[::KIND_STRIDE], effort])

@@ -11,7 +11,7 @@ from ..motion.model import Motion
 from ..motion.records import motion_from_record
 from ..packing import unpack
 from ..search.by_example import ExampleSearch
-from ..search.descriptors import part_columns
+from ..search.parts import Part
 from ..search.windows import WordWindows
 from ..symbols.corpus import Clip, Corpus
 from ..symbols.model import Symbols
@@ -27,8 +27,8 @@ class Snapshot:
 
     def __init__(self, revision: object, corpus: Corpus) -> None:
         self.revision, self.corpus = revision, corpus
-        self.windows = cache(lambda part: WordWindows(self.words, part_columns(corpus.body, part)))
-        self.by_example = cache(lambda part: ExampleSearch(corpus, part_columns(corpus.body, part)))
+        self.windows = cache(lambda part: WordWindows(self.words, Part.of(corpus.body, part)))
+        self.by_example = cache(lambda part: ExampleSearch(corpus, Part.of(corpus.body, part)))
 
     @cached_property
     def words(self) -> WordModel:

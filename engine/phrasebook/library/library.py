@@ -23,9 +23,9 @@ from ..language.words import other_side_words
 from ..motion.model import Motion, Skeleton, skeleton_of
 from ..pictures.thumbnails import thumbnail
 from ..search.by_words import meanings_to_find, search_by_words
-from ..search.descriptors import Part
 from ..search.hits import Hit
 from ..search.naming import name_motion
+from ..search.parts import PartName
 from ..search.unnamed import unnamed_kinds
 from ..synthesis.generate import generate
 from ..synthesis.planning import understand
@@ -131,7 +131,7 @@ class Library:
         return [span for span in spans if span.end > span.start]
 
     def search(
-        self, query: str | Motion, top: int = 10, per_clip: int = 1, mirrored: bool = False, part: Part = "whole"
+        self, query: str | Motion, top: int = 10, per_clip: int = 1, mirrored: bool = False, part: PartName = "whole"
     ) -> list[Match]:
         """By words or by example, best first. `mirrored` also finds mirror images; `part` narrows what is compared."""
         if not all(isinstance(count, Integral) and count > 0 for count in (top, per_clip)):

@@ -8,8 +8,9 @@ from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.warping import accumulate, distances, trace
 from ..symbols.corpus import Corpus, surroundings
-from .descriptors import SAMPLES, Describer, describe_ranges, pose_weights, sample_frames
+from .descriptors import SAMPLES, Describer, describe_ranges, sample_frames
 from .hits import Hit, best_ranges, key_ranges, range_keys
+from .parts import Part
 from .short_list import ShortLister, symbol_costs
 
 _SHORT_LIST = 400  # clips
@@ -38,9 +39,9 @@ class _Ranges(NamedTuple):
 class ExampleSearch:
     """Of one corpus, on one part of the body."""
 
-    def __init__(self, corpus: Corpus, columns: Array) -> None:
-        self.corpus, self.columns = corpus, columns
-        self._describer, self._short_lister = Describer(corpus, columns), ShortLister(corpus)
+    def __init__(self, corpus: Corpus, part: Part) -> None:
+        self.corpus, self.part = corpus, part
+        self._describer, self._short_lister = Describer(corpus, part), ShortLister(corpus)
 
     def hits(self, examples: list[Array], edges: Array, top: int, per_clip: int) -> list[Hit]:
         """`examples` are the recognition vector and, if wanted, its mirror image's. `edges` part its gestures."""
@@ -58,15 +59,15 @@ class ExampleSearch:
 
     def _candidates(self, example: Array, edges: Array, top: int, per_clip: int) -> _Ranges:
         corpus, length = self.corpus, len(example)
-        wanted = describe_ranges(example, np.array([0]), np.array([length]), self.columns)
-        costs = symbol_costs(corpus.symbols.hmms, example, edges, self.columns)
+        wanted = describe_ranges(example, np.array([0]), np.array([length]), self.part)
+        costs = symbol_costs(corpus.symbols.hmms, example, edges, self.part.columns)
         middles = self._short_lister.middles(costs, length, max(top, _SHORT_LIST), max(per_clip, _PLACES_IN_A_CLIP))
         found = self._judged(self._around(middles, length, wanted, max(top * per_clip, _WINDOWS)), wanted)
         parts = np.flatnonzero(found.ends - found.starts < np.diff(corpus.starts)[corpus.clip_at(found.starts)])
         if not len(parts):
             return found
         nearest = parts[np.argsort(found.gaps[parts])[:_FITTED]]
-        fitted = _fitted(corpus, example, found.starts[nearest], pose_weights(self.columns))
+        fitted = _fitted(corpus, example, found.starts[nearest], self.part.weights)
         return _Ranges.joined([found, self._judged(fitted, wanted)])
 
     def _around(self, middles: Array, length: int, wanted: Array, windows: int) -> Array:

@@ -15,6 +15,7 @@ from ..symbols.word_model import WordModel
 from .descriptors import describe_ranges
 from .hits import key_ranges, range_keys
 from .nearest import LazyRows, gaps_to_groups
+from .parts import Part
 
 SCALES = (1 * FPS, 2 * FPS, 4 * FPS)
 FAMILIAR = 1.7  # the distance within which a window may be called by an example's word
@@ -39,8 +40,8 @@ def context_windows(activity_edges: Array, starts: Array, ends: Array) -> Array:
 class WordWindows:
     """The examples of all words, and the corpus's own windows, on one part of the body."""
 
-    def __init__(self, words: WordModel, columns: Array) -> None:
-        self.words, self.corpus, self.columns = words, words.corpus, columns
+    def __init__(self, words: WordModel, part: Part) -> None:
+        self.words, self.corpus, self.part = words, words.corpus, part
         # A move is an example whole, since part of a throw is no throw. One that goes on is an example in any part.
         long = words.ends - words.starts > LONGEST_MOVE
         tiled = [_tiled(words.starts, words.ends, np.where(long, scale, np.inf)) for scale in SCALES[1:]]
@@ -53,7 +54,7 @@ class WordWindows:
         self.examples = self.describe(self.corpus.frames, *self.example_ranges.T)
 
     def describe(self, frames: Array, starts: Array, ends: Array) -> Array:
-        return describe_ranges(frames, starts, ends, self.columns, in_order=False)
+        return describe_ranges(frames, starts, ends, self.part, in_order=False)
 
     @cached_property
     def ranges(self) -> tuple[Array, Array]:

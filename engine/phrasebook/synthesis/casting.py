@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..body.features import ROOT_COLUMNS
+from ..body.features import HEIGHT_COLUMN, ROOT_COLUMNS, point_columns
 from ..body.model import FPS
 from ..common import Array
 from ..language.vocabulary import Meaning
@@ -85,8 +85,8 @@ class _Pool:
 def _extras(corpus: Corpus, occurrence: Occurrence) -> int:
     """How much there is to an occurrence besides its word. One on a ladder or a frame would float in an empty scene."""
     frames, body = corpus.frames[occurrence.start : occurrence.end], corpus.body
-    feet = [ROOT_COLUMNS + 3 * body.watched.index(leg.end) + 1 for leg in body.legs if leg.end in body.watched]
-    aloft = bool(feet) and np.percentile(frames[:, 2] + frames[:, feet].min(1), 20) > FAR
+    feet = [point_columns(body, leg.end)[1] for leg in body.legs if leg.end in body.watched]
+    aloft = bool(feet) and np.percentile(frames[:, HEIGHT_COLUMN] + frames[:, feet].min(1), 20) > FAR
     modifiers = sum(not word[0].isdecimal() for word in occurrence.move.modifiers)
     return int(2 * modifiers + (len(occurrence.sentence.label.moves) > 1) + 9 * aloft + 9 * (len(frames) < 0.3 * FPS))
 
@@ -106,7 +106,8 @@ def _range(words: WordModel, use: int, key: int) -> tuple[int, int]:
 
 def _without_idling(corpus: Corpus, start: int, end: int) -> tuple[int, int]:
     frames = corpus.frames[start:end]
-    limbs = np.sqrt((rate_of_change(frames[:, ROOT_COLUMNS:]) ** 2).mean(1) * 3) + np.abs(rate_of_change(frames[:, 2]))
-    speed = smoothed(limbs * FPS + np.hypot(frames[:, 0], frames[:, 1]), 0.1 * FPS)
+    limbs = np.sqrt((rate_of_change(frames[:, ROOT_COLUMNS:]) ** 2).mean(1) * 3)
+    rise = np.abs(rate_of_change(frames[:, HEIGHT_COLUMN]))
+    speed = smoothed((limbs + rise) * FPS + np.hypot(frames[:, 0], frames[:, 1]), 0.1 * FPS)
     busy = np.flatnonzero(speed >= min(0.15 * np.percentile(speed, 90), 0.15))
     return start + max(int(busy[0]) - _IDLE_KEPT, 0), min(start + int(busy[-1]) + 1 + _IDLE_KEPT, end)

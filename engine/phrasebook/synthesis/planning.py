@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..body.features import HEIGHT_COLUMN
 from ..body.model import FPS
 from ..common import Array, PhrasebookError, Span
 from ..language.limits import MAX_SECONDS
@@ -131,7 +132,8 @@ class Plan:
             self.performers.append(Performer(corpus, Casting(bridge, None, mirrored=False), pace=1, variety=0, seed=0))
             self.fixed.append(None)
         else:
-            way = "getting up" if corpus.frames[arriving, 2] > corpus.frames[leaving, 2] else "getting down"
+            before, after = corpus.frames[[leaving, arriving], HEIGHT_COLUMN]
+            way = "getting up" if after > before else "getting down"
             note = (
                 f'The library has no motion that leads from "{word}" to "{next_word}", so they are '
                 f"only blended: add a clip of {way}."
