@@ -81,7 +81,7 @@ def _described(frames: Array, starts: Array, ends: Array, part: Part, in_order: 
         _MEAN_POSE * means * weights,
         *(_EXTREMES * ordered[[0, -1]]),
         *(_DWELLING * ordered[_QUARTILES]),
-        _SWEEPS * _swept_areas(moves[..., part.tips], velocities[..., part.tips]) / (amplitude * speed),
+        _SWEEPS * _swept_areas(moves.take(part.tips, 2), velocities.take(part.tips, 2)) / (amplitude * speed),
         _TEMPO * np.log(speed / amplitude),
         _EFFORTS * np.sqrt(efforts) / speed,
     ]
