@@ -77,10 +77,8 @@ class Sheet:
             scene.camera = obj if data is lens else scene.camera
         scene.world = bpy.data.worlds.new("Sheet")
         scene.world.color = (1, 1, 1)
-        scene.render.engine, scene.render.filepath = (
-            "CYCLES",
-            str(path),
-        )  # which, unlike Workbench, needs no graphics driver
+        scene.render.engine = "CYCLES"  # which, unlike Workbench, needs no graphics driver
+        scene.render.filepath = str(path)
         scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.max_bounces = 12, False, 1
         scene.render.resolution_x, scene.render.resolution_y = width, round(width * down / across)
         scene.view_settings.view_transform = "Standard"

@@ -30,9 +30,8 @@ def build(platform: str) -> Path:
         for path in _sources(_ADDON)
         if path.name not in ("engine.py", "blender_manifest.toml")
     }
-    files |= {"engine" / path.relative_to(_ENGINE): path for path in _sources(_ENGINE)} | {
-        Path("LICENSE"): ROOT / "LICENSE"
-    }
+    files |= {"engine" / path.relative_to(_ENGINE): path for path in _sources(_ENGINE)}
+    files[Path("LICENSE")] = ROOT / "LICENSE"
     target = ROOT / "dist" / f"phrasebook-{tomllib.loads(manifest)['version']}-{platform}.zip"
     target.parent.mkdir(exist_ok=True)
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
@@ -53,15 +52,7 @@ def _wheels(platform: str) -> list[Path]:
     if not (folder / "complete").exists():
         tags = [f"--platform={tag}" for tag in PLATFORMS[platform]]
         for version in sorted({python for python, _ in BLENDERS.values()}):
-            pip(
-                "download",
-                "--no-deps",
-                "--only-binary=:all:",
-                f"--python-version={version}",
-                *tags,
-                "--dest",
-                folder,
-                *WHEELS,
-            )
+            options = ["--no-deps", "--only-binary=:all:", f"--python-version={version}", *tags]
+            pip("download", *options, "--dest", folder, *WHEELS)
         (folder / "complete").touch()
     return sorted(folder.glob("*.whl"))

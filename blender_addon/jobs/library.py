@@ -35,7 +35,7 @@ def add_to_library(scene: bpy.types.Scene, function: str, *arguments: Any, **opt
 
 
 def refresh_library(scene: bpy.types.Scene) -> Job[None]:
-    """Fills the Library panel."""
+    """Fills the Library page."""
     session, path = session_of(bpy.context), library_path(scene, must_exist=False)
     info, problem = None, ""
     try:

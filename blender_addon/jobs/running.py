@@ -50,9 +50,9 @@ def busy() -> Running | None:
 def cancel() -> None:
     if running := busy():
         running.over = True
+        running.job.close()  # first, since Windows cannot delete the worker's folder while the job has a file open
         if not running.gives_way:
             worker.stop()
-        running.job.close()
 
 
 def make_way() -> None:

@@ -1,6 +1,7 @@
 """New actions from words."""
 
 import secrets
+import textwrap
 from dataclasses import astuple, replace
 from typing import Any
 
@@ -59,7 +60,7 @@ def _keep(
     show_report("Notes", list(made.notes))
     notes |= {name: getattr(made, name) for name in _STORED}
     notes["spans"] = [astuple(span) for span in made.spans]
-    name = " ".join(notes["prompt"].split())[:_LONGEST_NAME]
+    name = textwrap.wrap(notes["prompt"], _LONGEST_NAME)[0]
     action = yield from action_from(name, obj, made, notes["start"], scene, generated=notes)
     if made.loop:
         action.use_frame_range, action.use_cyclic = True, True

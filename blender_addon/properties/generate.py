@@ -1,4 +1,4 @@
-"""The Generate panel's settings."""
+"""The Generate page's settings."""
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty

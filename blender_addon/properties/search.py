@@ -1,4 +1,4 @@
-"""The Search panel's settings, and its results."""
+"""The Search page's settings, and its results."""
 
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, IntProperty, StringProperty

@@ -1,4 +1,4 @@
-"""The Segment panel's settings, and its list of groups."""
+"""The Segment page's settings, and its list of groups."""
 
 import bpy
 from bpy.props import (

@@ -1,4 +1,4 @@
-"""When generated motion starts and how long its moves last, as the Generate panel and the timeline say."""
+"""When generated motion starts and how long its moves last, as the Generate page and the timeline say."""
 
 from typing import NamedTuple
 

@@ -30,9 +30,10 @@ class Worker:
                 print(json.dumps([share, doing]), file=log)
 
             try:
-                send({"result": self._call(receive(request), progress)}, Path(f"{request}.answer"))
+                reply = {"result": self._call(receive(request), progress)}
             except Exception as error:
-                send({"error": explain(error)}, Path(f"{request}.answer"))
+                reply = {"error": explain(error)}
+        send(reply, Path(f"{request}.answer"))  # only now, since Windows cannot delete a log that is still open
 
     def _call(self, request: dict[str, Any], progress: Progress) -> Any:
         owner, _, name = request["call"].rpartition(".")

@@ -86,13 +86,8 @@ def tiny_turned_and_parented():
     bpy.context.scene.collection.objects.link(parent)
     obj.rotation_euler.x, obj.scale = -np.pi / 2, (100, 100, 100)
     bpy.ops.object.transform_apply()
-    obj.rotation_euler.x, obj.scale, obj.parent, parent.rotation_euler.z, parent.location.x = (
-        np.pi / 2,
-        (0.01, 0.01, 0.01),
-        parent,
-        2,
-        5,
-    )
+    obj.rotation_euler.x, obj.scale, obj.parent = np.pi / 2, (0.01, 0.01, 0.01), parent
+    parent.rotation_euler.z, parent.location.x = 2, 5
     for role, name in CONVENTIONS["mixamo1"].items():
         obj.data.bones[role].name = name
     return obj

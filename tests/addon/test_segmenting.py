@@ -24,11 +24,8 @@ from support.shared import ROOT, data
 
 def test_markers_and_tracks_appear_and_the_character_plays_as_before(scene):
     obj = performer()
-    action, keys, poses = (
-        obj.animation_data.action,
-        keys_of(obj.animation_data.action),
-        world_matrices(obj, frames_of(obj)),
-    )
+    action = obj.animation_data.action
+    keys, poses = keys_of(action), world_matrices(obj, frames_of(obj))
     run.segment()
     assert [name for _, name in markers()] == ["A", "B", "C", "D"]
     assert [(name, mute) for name, mute, _ in tracks(obj)] == [

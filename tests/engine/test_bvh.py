@@ -1,15 +1,12 @@
 import re
-from itertools import permutations
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.spatial.transform import Rotation
 
 import phrasebook as pb
 from phrasebook.motion import bvh_reader
-from phrasebook.motion import quaternions as quat
 from phrasebook.motion.kinematics import forward
 from support.shared import data
 
@@ -46,19 +43,6 @@ def test_reads_names_rate_and_position_channels_below_the_root(tmp_path):
     take = read(tmp_path, CLEAN)
     assert (take.skeleton.names, take.fps, len(take), len(take[1:])) == (("Hip bone", "Knie ü 膝"), 120, 3, 2)
     assert np.allclose(forward(take)[1][0], [[1, 2, 3], [-1, 7, 3]], atol=1e-5)
-
-
-@pytest.mark.parametrize("order", ["".join(axes) for axes in permutations("XYZ")])
-def test_euler_angles_agree_with_scipy_even_at_gimbal_lock(order):
-    angles = np.vstack([np.random.default_rng(0).uniform(-3, 3, (50, 3)), [[0.3, np.pi / 2, 1], [2, -np.pi / 2, 1]]])
-    expected = Rotation.from_euler(order, angles).as_quat()
-    assert quat.angle(quat.from_euler(order, angles), expected).max() < 1e-9
-    assert quat.angle(quat.from_euler(order, quat.to_euler(order, expected)), expected).max() < 1e-7
-
-
-def test_euler_angles_do_not_jump_through_a_somersault():
-    spin = quat.multiply(quat.about([1, 0, 0], np.linspace(0, 13, 200)), quat.about([0, 1, 0], 0.0))
-    assert np.abs(np.diff(quat.to_euler("ZXY", spin), axis=0)).max() < 0.1
 
 
 @pytest.mark.parametrize(

@@ -66,6 +66,16 @@ def test_every_public_name_loads_and_none_loads_early():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
+def test_a_search_by_words_loads_none_of_the_slow_libraries(sample):
+    code = (
+        f"import sys; sys.path.insert(0, {str(ROOT / 'engine')!r}); from phrasebook.cli import main\n"
+        f"main(['search', {str(sample.path)!r}, 'walk']); print(*sys.modules)"
+    )
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "phrasebook.search.by_words" in loaded
+    assert loaded.isdisjoint({"sklearn", "hmmlearn", "scipy.signal", "scipy.linalg", "scipy.sparse", "scipy.ndimage"})
+
+
 def test_imports_point_one_way_and_never_to_blender():
     rank = {package: number for number, layer in enumerate(LAYERS) for package in layer}
     for path in (ROOT / "engine" / "phrasebook").rglob("*.py"):

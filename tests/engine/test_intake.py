@@ -82,6 +82,14 @@ def test_a_clip_is_kept_whole_and_its_name_is_only_text(library, walk):
         library.motion("stroll")
 
 
+def test_a_new_timed_word_takes_its_frames_from_the_old_ones(library, walk):
+    name = library.add(walk, spans=[pb.Span("walk", 0, 50), pb.Span("step", 50, 55), pb.Span("stop", 60, 90)])
+    library.label(name, pb.Span("limp", 40, 70))
+    library.label(name, pb.Span("trip", 10, 20))
+    wanted = [("walk", 0, 10), ("trip", 10, 20), ("walk", 20, 40), ("limp", 40, 70), ("stop", 70, 90)]
+    assert labels(library)[name][1] == [pb.Span(*span) for span in wanted]
+
+
 @pytest.mark.parametrize(
     ("spans", "cause"),
     [

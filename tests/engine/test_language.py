@@ -92,6 +92,7 @@ def test_left_and_right_do_matter_and_a_lacking_pace_is_a_tempo():
         True,
     ]
     assert meaning("walk slowly").pace == 1 > meaning("run slowly").pace
+    assert meaning("jump up").unmet == ()
     assert meaning("jump backwards").unmet == ("backwards",)
 
 

@@ -152,6 +152,27 @@ def test_loose_labels_lend_no_names_by_chance(cmu):
     assert cmu.describe(pb.read_bvh(data("takes/86_10.bvh")))[0].word == "walk"
 
 
-def test_an_unknown_compound_suggests_its_move(cmu):
-    with pytest.raises(pb.PhrasebookError, match='"sit down": try sit'):
-        cmu.search("sit down")
+def test_a_compound_that_the_library_lacks_finds_its_move_only_if_it_means_the_same(cmu):
+    assert cmu.search("sit down") == cmu.search("sit")
+    with pytest.raises(pb.PhrasebookError, match='"sit up": try sit'):
+        cmu.search("sit up")
+
+
+def test_a_search_does_not_depend_on_those_before_it(cmu):
+    with pb.Library(cmu.path) as fresh:
+        first = fresh.search("jump", top=200)
+    cmu.search("walk")
+    later = cmu.search("jump", top=200)
+    assert [match.score for match in later] == pytest.approx([match.score for match in first], abs=1e-3)
+    assert {match.clip for match in later if match.close} == {match.clip for match in first if match.close}
+
+
+def test_a_word_tells_a_circle_from_the_same_circle_backwards(library):
+    circles = routine("aaaa")
+    backwards = circles.picked(np.arange(len(circles))[::-1])
+    for name, motion in {"wind": circles, "unwind": backwards}.items():
+        library.add(motion[:90], name, name=f"labelled {name}")
+        library.add(motion[15:], name=name)
+    library.train()
+    for word in ("wind", "unwind"):
+        assert {match.clip for match in library.search(word) if match.close} == {word, f"labelled {word}"}

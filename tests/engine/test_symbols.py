@@ -18,13 +18,13 @@ def random_hmms(random, models=7, states=5, dimensions=6):
     )
 
 
-def test_batched_likelihoods_equal_hmmlearns():
+@pytest.mark.parametrize("count", [7, 2500], ids=["one batch", "several"])
+def test_batched_likelihoods_equal_hmmlearns(count):
     random = np.random.default_rng(0)
-    hmms, sequences = random_hmms(random), [random.normal(size=(length, 6)) for length in (1, 2, 40, 9, 9, 25)]
-    models = [to_hmmlearn(*parts) for parts in zip(hmms.means, hmms.variances, hmms.stay)]
-    assert hmms.log_likelihoods(sequences) == pytest.approx(
-        np.array([[m.score(s) for m in models] for s in sequences]), abs=1e-3
-    )
+    hmms, sequences = random_hmms(random, count), [random.normal(size=(length, 6)) for length in (1, 2, 40, 9, 9, 25)]
+    models = [to_hmmlearn(*parts) for parts in zip(hmms.means[:7], hmms.variances, hmms.stay)]
+    expected = np.array([[model.score(sequence) for model in models] for sequence in sequences])
+    assert hmms.log_likelihoods(sequences)[:, :7] == pytest.approx(expected, abs=1e-3)
 
 
 def test_state_edges_are_the_best_of_all_paths():
@@ -76,14 +76,10 @@ def test_the_analogy_experiment():
         "slide",
     ]
     told = [np.array([words.index(word) for word in sentence.split()]) for sentence in told]
-    ibm, counts = (
-        train_ibm([(s, symbols[s]) for s in told], 8, 8, (100, 20)),
-        pair_counts([symbols[s] for s in told], 8),
-    )
-    clusters, asked = (
-        symbol_clusters(symbol_places(distances)),
-        [words.index(word) for word in ("run", "slide", "stand_up", "dash")],
-    )
+    ibm = train_ibm([(sentence, symbols[sentence]) for sentence in told], 8, 8, (100, 20))
+    counts = pair_counts([symbols[sentence] for sentence in told], 8)
+    clusters = symbol_clusters(symbol_places(distances))
+    asked = [words.index(word) for word in ("run", "slide", "stand_up", "dash")]
 
     def performed(bigram):
         return decode(ibm.translation[asked], ibm.alignment(4, 4), bigram, np.ones((4, 8)))

@@ -113,6 +113,42 @@ def show_only(*names):
         bpy.utils.register_class(panel)
 
 
+def escape():
+    yield from event("ESC", "PRESS", 300, 400)
+
+
+def undo():
+    yield from event("Z", "PRESS", 300, 400, ctrl=True)
+
+
+def disable():
+    bpy.ops.preferences.addon_disable(module=MODULE)
+    yield 0.5
+    bpy.ops.preferences.addon_enable(module=MODULE)
+
+
+def load():
+    global window
+    bpy.ops.wm.open_mainfile(filepath="/io/scene.blend", load_ui=False)
+    yield 0.5
+    window = bpy.context.window_manager.windows[0]
+
+
+def interrupted(interruption):
+    """Training is cut short, and leaves neither a process, a folder, a running operator nor a trained library."""
+    bpy.ops.wm.save_as_mainfile(filepath="/io/scene.blend", copy=True)
+    sys.modules[f"{MODULE}.jobs.worker"].stop()  # a new worker takes long enough to be interrupted
+    invoke("train")
+    yield 0.1
+    worker = sys.modules[f"{MODULE}.jobs.worker"]._worker
+    yield from interruption()
+    yield from finished()
+    assert worker.process.poll() is not None, interruption
+    assert not (Path(worker.folder.name).exists() or window.modal_operators[:]), interruption
+    assert not sys.modules[f"{MODULE}.engine"].Library("/io/new.phrasebook").info().trained
+    bpy.context.scene.phrasebook.library = "/io/new.phrasebook"
+
+
 def steps():
     bpy.ops.extensions.package_install_files(filepath="/io/phrasebook.zip", repo="user_default", enable_on_install=True)
     bpy.data.batch_remove(bpy.data.objects[:])
@@ -180,22 +216,14 @@ def steps():
     assert bpy.context.window_manager.phrasebook.clips["Greeting"].words == "Greeting", (
         "Blender itself imports in the background"
     )
-    for interruption in ("ESC", "UNDO"):
-        sys.modules[f"{MODULE}.jobs.worker"].stop()  # a new worker takes long enough to be interrupted
-        invoke("train")
-        yield 0.1
-        process = sys.modules[f"{MODULE}.jobs.worker"]._worker.process
-        yield from event(
-            "ESC" if interruption == "ESC" else "Z", "PRESS", area.x + 200, area.y + 200, ctrl=interruption == "UNDO"
-        )
-        yield from finished()
-        assert process.poll() is not None, interruption
-        assert not sys.modules[f"{MODULE}.engine"].Library("/io/new.phrasebook").info().trained
-        bpy.context.scene.phrasebook.library = "/io/new.phrasebook"
+    for interruption in (escape, undo, disable, load):
+        yield from interrupted(interruption)
     invoke("train")
     yield from screenshot("progress")
     yield from finished()
     assert bpy.context.window_manager.phrasebook.trained
+    sidebar()[1].active_panel_category = "Phrasebook"
+    yield 0.3
     yield from turn_to("LIBRARY")
     yield from screenshot("library")
     for operator in ("find_unnamed", "check_rig"):

@@ -25,7 +25,6 @@ class BoneName(NamedTuple):
     word: str  # the word of the table that it holds, or ""
     bones: frozenset[str]  # what that word can mean
     extra: int  # how many other words it has
-    sideless: str  # the same for a bone and its twin
 
 
 @lru_cache(maxsize=4096)
@@ -34,8 +33,7 @@ def read_name(name: str) -> BoneName:
     tokens = [part for token in _TOKEN.findall(plain) for part in _split_side(token.lower())]
     marks = [token for token in tokens if token in _SIDE_OF]
     side = _SIDE_OF[max(reversed(marks), key=len)] if marks else ""
-    tokens = [token for token in tokens if token not in _SIDE_OF]
-    words = [token for token in tokens if not token.isdigit()]
+    words = [token for token in tokens if token not in _SIDE_OF and not token.isdigit()]
     found = [
         word
         for start in range(len(words))
@@ -48,7 +46,7 @@ def read_name(name: str) -> BoneName:
     )
     if _HELPERS.intersection(words):
         word = ""
-    return BoneName(side, word, _BONES_OF.get(word, frozenset()), len(words) - 1, " ".join(tokens))
+    return BoneName(side, word, _BONES_OF.get(word, frozenset()), len(words) - 1)
 
 
 def _split_side(token: str) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..common import PhrasebookError
 from .labels import Move
-from .words import is_describing, key_of, other_side, stem
+from .words import REDUNDANT, is_describing, key_of, other_side, stem
 
 PACES = {"slow": 0.72, "fast": 1.3}  # the tempo that stands in for a slow or fast example that the library lacks
 _TAKEN_FOR_GRANTED = frozenset(map(stem, ("forward", "straight", "ahead", "normal")))
@@ -56,7 +56,7 @@ class Vocabulary:
             raise self.unknown(move.word)
         (_, _, mirrored, _, unmet) = best = min(rank for rank, _ in options)
         pace = next((PACES[stem(word)] for word in unmet if stem(word) in PACES), 1.0)
-        unmet = tuple(word for word in unmet if stem(word) not in PACES and stem(word) not in _TAKEN_FOR_GRANTED)
+        unmet = tuple(word for word in unmet if stem(word) not in PACES and not _goes_without_saying(word, move))
         return Meaning(tuple(sorted(use for rank, use in options if rank == best)), mirrored, pace, unmet)
 
     def unknown(self, word: str) -> PhrasebookError:
@@ -71,7 +71,12 @@ class Vocabulary:
         return PhrasebookError(f'The library does not know "{word}": {advice}.')
 
     def _uses_of(self, key: str) -> set[int]:
-        return set.intersection(*(self._with_term.get(part, set()) for part in key.split("_")))
+        uses = set.intersection(*(self._with_term.get(part, set()) for part in key.split("_")))
+        return self._uses_of(key.partition("_")[0]) if key in REDUNDANT and not uses else uses
+
+
+def _goes_without_saying(modifier: str, move: Move) -> bool:
+    return stem(modifier) in _TAKEN_FOR_GRANTED or f"{move.keys[0]}_{stem(modifier)}" in REDUNDANT
 
 
 def _alternatives(*words: str) -> list[str]:

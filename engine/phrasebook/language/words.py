@@ -39,9 +39,8 @@ def _stemmed(name: str) -> frozenset[str]:
 FILLERS, SEPARATORS, PREPOSITIONS, ADJECTIVES = map(
     _as_written, ("fillers", "separators", "prepositions", "adjectives")
 )
-ADVERBS, MOVES, TRANSITIVE, COMPOUNDS, FILE_NOISE = map(
-    _stemmed, ("adverbs", "moves", "transitive", "compounds", "file_noise")
-)
+ADVERBS, MOVES, TRANSITIVE, FILE_NOISE = map(_stemmed, ("adverbs", "moves", "transitive", "file_noise"))
+COMPOUNDS, REDUNDANT = map(_stemmed, ("compounds", "redundant"))
 
 
 def clauses(text: str) -> list[list[str]]:

@@ -71,7 +71,7 @@ class Batch:
                     foreign[path] = digest
                 else:
                     raise PhrasebookError(
-                        f"{path.name} can be read only by Blender: add the folder from the Library panel."
+                        f"{path.name} can be read only by Blender: add the folder from Blender's Library page."
                     )
         for done, (path, takes) in enumerate(zip(foreign, importer(list(foreign)) if importer and foreign else ())):
             progress(1 - (len(foreign) - done) / len(listing.files), f"Adding {path.name}")
