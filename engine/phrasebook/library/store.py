@@ -54,7 +54,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         with self._translated():
-            self._db = sqlite3.connect(path, _PATIENCE, isolation_level=None)
+            self._db = sqlite3.connect(path, timeout=_PATIENCE, isolation_level=None)
         try:
             self._open()
         except BaseException:
