@@ -10,7 +10,7 @@ from ..scene.actions import curves_from, new_action
 from ..scene.armatures import describe
 from ..scene.notes import read_notes, write_notes
 from ..scene.rates import known_rate, scene_rate
-from ..scene.sampling import read_motion
+from ..scene.sampling import read_motion, read_part
 from ..scene.source import Source
 from ..state import show_report
 from .worker import Job, call
@@ -19,7 +19,12 @@ from .worker import Job, call
 def captured(source: Source, scene: bpy.types.Scene, part: Source | None = None) -> Job["engine.Motion"]:
     """The motion at its capture rate. Where that has to be judged from the motion, the action notes the judgement."""
     rate, sure = known_rate(source, scene)
-    motion = yield from read_motion(part if part and sure else source, rate)
+    if part and not part.rows:
+        raise engine.PhrasebookError("The chosen frames lie outside the action: choose some inside it.")
+    if part and sure and part.rows < source.rows:
+        motion = yield from read_part(source, rate, part.frames)
+    else:
+        motion = yield from read_motion(source, rate)
     if not sure:
         rate = yield from call("likely_rate", motion)
         motion = replace(motion[source.row(part.start) :][: part.rows] if part else motion, fps=rate)

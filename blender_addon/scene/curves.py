@@ -9,6 +9,7 @@ from ..arrays import Array, np
 
 HAS_SLOTS = bpy.app.version >= (4, 4, 0)
 _LINEAR = 1  # Blender's number for this interpolation
+_KEYS_PER_EVALUATION = 6  # that can be fetched in the same time
 _SAME_FRAME = 1e-2
 _SAME_VALUE = 2e-6
 
@@ -70,10 +71,10 @@ def key_frames(curve: bpy.types.FCurve) -> Array:
 
 
 def values_at(curve: bpy.types.FCurve, frames: Array) -> Array:
-    """Straight from the keys where there is one on each frame, which is many times faster."""
-    keys = key_frames(curve)
-    if len(keys) and not curve.modifiers:
-        at = np.searchsorted(keys[:, 0], frames - _SAME_FRAME).clip(max=len(keys) - 1)
+    """Straight from the keys where there is one on each frame, unless so few are wanted that evaluating is faster."""
+    if 0 < len(curve.keyframe_points) < _KEYS_PER_EVALUATION * len(frames) and not curve.modifiers:
+        keys = key_frames(curve)
+        at = np.searchsorted(keys[:-1, 0], frames - _SAME_FRAME)
         if _is_held(curve, keys) or np.abs(keys[at, 0] - frames).max() < _SAME_FRAME:
             return np.asarray(keys[at, 1])
     return np.array([curve.evaluate(frame) for frame in frames.tolist()], np.float32)

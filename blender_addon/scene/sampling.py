@@ -23,13 +23,18 @@ _Parts = Generator[tuple[float, str], None, list["engine.Motion"]]
 def read_motion(source: Source, rate: float, frames: "Array | None" = None, world: Any = None) -> Reading:
     """As seen from the object's place at the first frame, unless `world` is another matrix. Yields progress."""
     frames = source.frames if frames is None else frames
-    if not len(frames):
-        raise engine.PhrasebookError("The chosen frames lie outside the action: choose some inside it.")
     if only_keys_move_it(source):
         parts = yield from _from_keys(source, rate, frames)
     else:
         parts = yield from _evaluated(source, rate, frames, world)
     return engine.Motion.joined(parts).with_own_habits()
+
+
+def read_part(source: Source, rate: float, frames: Array) -> Reading:
+    """With the habits of the whole source: a few frames of lying down cannot say where the floor is."""
+    habitual = source.start + source.step * engine.habit_rows(source.rows)
+    motion = yield from read_motion(source, rate, np.r_[habitual, frames])
+    return replace(motion[len(habitual) :], skeleton=engine.habits_from(motion[: len(habitual)], source.rows).skeleton)
 
 
 def present_pose(obj: bpy.types.Object, armature: "engine.Armature") -> "engine.Motion":

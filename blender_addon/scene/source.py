@@ -7,7 +7,7 @@ import bpy
 
 from .. import engine
 from ..arrays import Array, np
-from .curves import bone_of, curves_of, key_frames, slot_of, slots_in
+from .curves import bone_of, curves_of, slot_of, slots_in
 from .notes import read_notes
 
 MAX_ROWS = 2_000_000
@@ -113,7 +113,7 @@ def selected_range(source: Source, scene: bpy.types.Scene) -> Source:
         flags = np.empty(len(curve.keyframe_points), bool)
         curve.keyframe_points.foreach_get("select_control_point", flags)
         if flags.any():
-            selected += key_frames(curve)[flags, 0][[0, -1]].tolist()
+            selected += [curve.keyframe_points[int(key)].co.x for key in np.flatnonzero(flags)[[0, -1]]]
             if source.between(min(selected), max(selected)).rows == source.rows:
                 break
     if selected and 1 < (part := source.between(min(selected), max(selected))).rows < source.rows:

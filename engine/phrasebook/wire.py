@@ -1,17 +1,18 @@
 """The public API's values in files, for the trip between Blender and the worker."""
 
 import sys
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from .grouping.tree import Grouping
-from .motion.model import Motion
+from .motion.model import Motion, Skeleton
 from .motion.records import motion_from_record, motion_record
 from .packing import pack_into, unpack_from
 
 NO_CONSOLE = 0x08000000 if sys.platform == "win32" else 0  # CREATE_NO_WINDOW, for every process that is started
+_last_skeleton: Skeleton | None = None
 
 
 def send(value: Any, path: Path) -> None:
@@ -29,6 +30,14 @@ def receive(path: Path) -> Any:
 
 def public(name: str) -> Any:
     return getattr(import_module(str(__package__)), name)
+
+
+def _known(skeleton: Skeleton) -> Skeleton:
+    """The very Skeleton that came last if this is its copy, so that it is not mapped and calibrated again."""
+    global _last_skeleton
+    if not (_last_skeleton and _last_skeleton.is_copy_of(skeleton)):
+        _last_skeleton = skeleton
+    return _last_skeleton
 
 
 def _plain(value: Any) -> Any:
@@ -52,7 +61,8 @@ def _restored(value: Any) -> Any:
     ((kind, content),) = value.items()
     match kind:
         case "Motion":
-            return motion_from_record(content)
+            motion = motion_from_record(content)
+            return replace(motion, skeleton=_known(motion.skeleton))
         case "Grouping":
             return Grouping.from_record(content)
         case "dict":

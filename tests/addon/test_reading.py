@@ -143,3 +143,12 @@ def test_an_imported_take_has_the_files_pose_whatever_its_bones_are_called(scene
     shown = world_matrices(bpy.context.object, range(1, len(take) + 1))[..., :3, 3]
     wanted = addon("engine.motion.kinematics").forward(take)[1][..., [0, 2, 1]] * [1, -1, 1]
     assert np.linalg.norm(shown[:, :, None] - wanted[:, None], axis=3).max(0).min(0).max() < 1e-4
+
+
+def test_a_selection_is_read_as_that_part_of_the_whole_take(scene):
+    source = addon("scene.source").playing(performer("walk jump walk walk walk walk walk"))
+    captured, signals = addon("jobs.motion").captured, addon("engine.grouping.segment").read_signals
+    whole = finish(captured(source, scene))
+    flight = int(whole.translations[:, 0, 1].argmax())
+    part = finish(captured(source, scene, source.between(flight - 1, flight + 3)))
+    assert np.allclose(signals(part)[0].vector, signals(whole[flight - 2 : flight + 3])[0].vector, atol=0.01)

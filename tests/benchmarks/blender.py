@@ -54,6 +54,10 @@ def _one_take(take, path, library):
     _timed("Import", size, "import_take", importer, partial(_empty_scene, library), filepath=path)
     _timed("Segment", size, "segment", cutter)
     _timed("Name this take", size, "name_take")
+    scene = bpy.context.scene
+    scene.use_preview_range, scene.frame_preview_start, scene.frame_preview_end = True, 400, 495
+    scene.phrasebook.search.by = "FRAMES"
+    _timed("Search the sample by 4 s of it", size, "search", None, lambda: None)
     _timed("Split into actions", size, "split_into_actions", place="ORIGIN")
 
 

@@ -76,6 +76,16 @@ def test_a_search_by_words_loads_none_of_the_slow_libraries(sample):
     assert loaded.isdisjoint({"sklearn", "hmmlearn", "scipy.signal", "scipy.linalg", "scipy.sparse", "scipy.ndimage"})
 
 
+def test_a_skeleton_that_comes_again_is_reused_only_if_it_is_the_same(tmp_path, walk):
+    def carried(motion):
+        pb.send(motion, tmp_path / "value")
+        return pb.receive(tmp_path / "value").skeleton
+
+    assert carried(walk) is carried(walk[5:9])
+    assert carried(walk) is not carried(walk[5:9].with_own_habits())
+    assert (carried(walk).roles, carried(walk.with_roles({})).roles) == (None, {})
+
+
 def test_imports_point_one_way_and_never_to_blender():
     rank = {package: number for number, layer in enumerate(LAYERS) for package in layer}
     for path in (ROOT / "engine" / "phrasebook").rglob("*.py"):

@@ -70,6 +70,15 @@ class Skeleton:
     def at_rest(self, frames: int = 1, fps: float = 30.0) -> "Motion":
         return Motion(self, fps, quat.identity(frames, len(self)), np.tile(self.offsets[self.sliding], (frames, 1, 1)))
 
+    def is_copy_of(self, other: "Skeleton") -> bool:
+        def values(skeleton: Skeleton) -> list[object]:
+            habits = skeleton.habits
+            arrays = [skeleton.offsets, *([habits.rotations, habits.translations] if habits else [])]
+            bones = [skeleton.names, skeleton.parents, skeleton.channels, skeleton.tips, skeleton.roles]
+            return [*bones, *(array.tobytes() for array in arrays)]
+
+        return values(self) == values(other)
+
     def scale_to(self, other: "Skeleton") -> float | None:
         """How many times larger the other is, if it has the very same bones."""
         if self.signature != other.signature or len(set(self.names)) < len(self):
