@@ -18,6 +18,7 @@ from support.blender import (
     take_file,
     world_matrices,
 )
+from support.shared import data
 
 
 def sparse(obj):
@@ -146,9 +147,10 @@ def test_an_imported_take_has_the_files_pose_whatever_its_bones_are_called(scene
 
 
 def test_a_selection_is_read_as_that_part_of_the_whole_take(scene):
-    source = addon("scene.source").playing(performer("walk jump walk walk walk walk walk"))
+    run.import_take(filepath=str(data("cmu/16_01.bvh")))  # a jump, on a skeleton whose rest pose shows no floor
+    source = addon("scene.source").playing(bpy.context.object)
     captured, signals = addon("jobs.motion").captured, addon("engine.grouping.segment").read_signals
     whole = finish(captured(source, scene))
     flight = int(whole.translations[:, 0, 1].argmax())
-    part = finish(captured(source, scene, source.between(flight - 1, flight + 3)))
+    part = finish(captured(source, scene, source.between(source.time(flight - 2), source.time(flight + 2))))
     assert np.allclose(signals(part)[0].vector, signals(whole[flight - 2 : flight + 3])[0].vector, atol=0.01)
