@@ -28,6 +28,10 @@ else:
         for path in (import_module(f"{installed.MODULE}.scene.bone_maps").user_folder() / "bone_maps").glob("*"):
             path.unlink()
 
+    def pytest_collection_modifyitems(items):
+        """In Blender 4.3, generating a Rigify rig leaves bpy.context with a freed owner, which can crash an export."""
+        items.sort(key=lambda item: "rigify" in item.name)
+
     def pytest_sessionfinish(session, exitstatus):
         session.config.stash[STATUS] = int(exitstatus)
 
