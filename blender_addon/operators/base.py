@@ -87,8 +87,10 @@ class JobOperator(Operator):
     def run(self, context: Any) -> str | None:
         job = Running(self.job(context), self.bl_label)
         try:
-            while (message := job.advance()) is None and not job.over:
+            message = job.advance()
+            while not job.over:
                 time.sleep(_POLLING)
+                message = job.advance()
         except KeyboardInterrupt:
             worker.stop()
             raise

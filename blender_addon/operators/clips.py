@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, StringProperty
 from ..jobs.library import ask_library
 from ..jobs.worker import Job
 from ..state import session_of, settings_of
+from . import needs
 from .library import LibraryChange
 
 # mypy: disable-error-code="valid-type"
@@ -16,7 +17,7 @@ class _ClipChange(LibraryChange):
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
         session = session_of(context)
-        return None if 0 <= session.clip < len(session.clips) else "Choose a clip in the list"
+        return needs.unless(0 <= session.clip < len(session.clips), "Choose a clip in the list")
 
     def clip(self, context: Any) -> Any:
         return session_of(context).clips[session_of(context).clip]

@@ -51,7 +51,7 @@ def _variations(context: Any) -> list[bpy.types.Action]:
 
 
 def _needs_generated(context: Any) -> str | None:
-    return None if _generated_notes(context) else "Generate an action first"
+    return needs.unless(_generated_notes(context), "Generate an action first")
 
 
 def _keep(

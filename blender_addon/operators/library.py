@@ -115,7 +115,7 @@ class PHRASEBOOK_OT_download_starter(LibraryChange):
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
-        return None if bpy.app.online_access else "Allow online access first, in Preferences > System > Network"
+        return needs.unless(bpy.app.online_access, "Allow online access first, in Preferences > System > Network")
 
     def change(self, context: Any) -> Job[str]:
         arguments = [str(user_folder() / "CMU starter"), *filter(None, [self.mirror])]

@@ -9,7 +9,7 @@ from ..state import session_of, settings_of
 
 
 def armature(context: Any) -> str | None:
-    return None if active_armature(context) else "Select an armature, or import a take"
+    return unless(active_armature(context), "Select an armature, or import a take")
 
 
 def animation(context: Any) -> str | None:

@@ -24,8 +24,11 @@ def all_bone_maps() -> dict[str, Roles]:
 
 def remembered_roles(skeleton: "engine.Skeleton", obj: bpy.types.Object) -> Roles | None:
     """The object's own correction, or else another's in the open file, or else the user's."""
-    maps, path = _maps_in_file() | read_notes(obj).get("bone_maps", {}), _file(skeleton.signature)
-    return maps[skeleton.signature] if skeleton.signature in maps else _read(path) if path.exists() else None
+    signature, own = skeleton.signature, read_notes(obj).get("bone_maps", {})
+    maps: dict[str, Roles] = own if signature in own else _maps_in_file()
+    if signature in maps:
+        return maps[signature]
+    return _read(path) if (path := _file(signature)).exists() else None
 
 
 def remember_roles(obj: bpy.types.Object, signature: str, roles: Roles | None) -> None:

@@ -14,13 +14,13 @@ _SAME_FRAME = 1e-2
 _SAME_VALUE = 2e-6
 
 
+def slot_played_by(user: Any) -> str:
+    """Of animation data or of a strip."""
+    return str(user.action_slot.identifier) if HAS_SLOTS and user and user.action_slot else ""
+
+
 def slot_of(obj: bpy.types.Object) -> str:
-    slot = obj.animation_data.action_slot if HAS_SLOTS and obj.animation_data else None
-    return slot.identifier if slot else ""
-
-
-def slot_of_strip(strip: bpy.types.NlaStrip) -> str:
-    return strip.action_slot.identifier if HAS_SLOTS and strip.action_slot else ""
+    return slot_played_by(obj.animation_data)
 
 
 def slots_in(action: bpy.types.Action) -> list[str]:

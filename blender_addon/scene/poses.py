@@ -18,7 +18,7 @@ def rig_habits(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:
 
     Never from an action that Phrasebook made, or each result would depend on the one before.
     """
-    action, armature = active_action(obj), describe(obj)
+    action = active_action(obj)
     own = [(item.action, item.slot) for item in kept_actions(obj) if item.action]
     own += [(action, slot_of(obj))] if action and not read_notes(action).get("made") else []
     try:
@@ -26,9 +26,10 @@ def rig_habits(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:
     except engine.PhrasebookError:  # an action with no keys shows nothing
         source = None
     if source is None:
+        armature = describe(obj)
         return (armature.skeleton.at_rest() if action else present_pose(obj, armature)).with_own_habits()
-    frames = source.start + source.step * engine.habit_rows(source.rows)
-    return engine.habits_from((yield from read_motion(source, scene_rate(scene), frames)), source.rows)
+    sampled = yield from read_motion(source, scene_rate(scene), source.habit_frames)
+    return engine.habits_from(sampled, source.rows)
 
 
 def pose_at_playhead(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from .. import engine
-from .curves import curves_of, slot_of_strip
+from .curves import curves_of, slot_played_by
 from .notes import read_notes
 from .source import Source, live_strips
 
@@ -21,7 +21,7 @@ def known_rate(source: Source, scene: bpy.types.Scene) -> tuple[float, bool]:
     """Rows a second, and whether that is sure. A key on every frame may be capture that has lost its rate."""
     if rate := read_notes(source.holder).get("rate") or _rate_of_imported_file(source):
         return rate, True
-    strips = [(strip.action, slot_of_strip(strip)) for strip in live_strips(source.obj)]
+    strips = [(strip.action, slot_played_by(strip)) for strip in live_strips(source.obj)]
     actions = [(source.action, source.slot)] if source.action else strips
     dense = any(
         _is_dense(curve)

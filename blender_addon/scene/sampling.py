@@ -32,7 +32,7 @@ def read_motion(source: Source, rate: float, frames: "Array | None" = None, worl
 
 def read_part(source: Source, rate: float, frames: Array) -> Reading:
     """With the habits of the whole source: a few frames of lying down cannot say where the floor is."""
-    habitual = source.start + source.step * engine.habit_rows(source.rows)
+    habitual = source.habit_frames
     motion = yield from read_motion(source, rate, np.r_[habitual, frames])
     return replace(motion[len(habitual) :], skeleton=engine.habits_from(motion[: len(habitual)], source.rows).skeleton)
 

@@ -45,6 +45,11 @@ class Source(OnTimeline):
     def frames(self) -> Array:
         return self.start + self.step * np.arange(self.rows)
 
+    @property
+    def habit_frames(self) -> Array:
+        """The few that show the habits of its skeleton."""
+        return self.start + self.step * engine.habit_rows(self.rows)
+
     def between(self, first: float, last: float) -> "Source":
         rows = range(self.rows)[max(self.row(first), 0) : max(self.row(last) + 1, 0)]
         return replace(self, start=self.time(rows.start), rows=len(rows))

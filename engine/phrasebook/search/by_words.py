@@ -38,7 +38,8 @@ def meanings_to_find(words: WordModel, text: str) -> list[Meaning]:
     meanings = []
     for request in read_prompt(text, words.vocabulary):
         meaning = words.meaning(request.move)
-        for word in meaning.unmet:
+        if meaning.unmet:
+            word = meaning.unmet[0]
             raise PhrasebookError(
                 f'The library has no "{request.move.word}" that is labelled "{word}": search without "{word}", '
                 "or label one."
@@ -52,7 +53,8 @@ def search_by_words(
 ) -> list[Hit]:
     corpus = windows.corpus
     listed = np.flatnonzero(_short_list(windows, meanings, max(top, _SHORT_LIST))[corpus.clip_at(windows.ranges[0])])
-    each = {meaning: _places(windows, meaning, listed, mirrored) for meaning in set(meanings)}
+    rows = windows.rows[listed]
+    each = {meaning: _places(windows, meaning, listed, rows, mirrored) for meaning in set(meanings)}
     places = each[meanings[0]]
     for count, meaning in enumerate(meanings[1:], 1):
         places = _followed_by(windows, places, each[meaning], count)
@@ -72,9 +74,9 @@ def _short_list(windows: WordWindows, meanings: list[Meaning], size: int) -> Arr
     return np.asarray(np.argsort(by_clip, kind="stable").argsort() < size)
 
 
-def _places(windows: WordWindows, meaning: Meaning, listed: Array, mirrored: bool) -> _Places:
-    """A window costs little if this word's examples are nearer to it than any other's."""
-    words, uses, rows = windows.words, np.array(meaning.uses), windows.rows[listed]
+def _places(windows: WordWindows, meaning: Meaning, listed: Array, rows: Array, mirrored: bool) -> _Places:
+    """A window costs little if this word's examples are nearer to it than any other's. `rows` describe the `listed`."""
+    words, uses = windows.words, np.array(meaning.uses)
     own = np.isin(windows.example_uses, uses)
     gaps, flipped = nearest_gap(rows, windows.examples[own]), np.zeros(len(rows), bool)
     if mirrored or meaning.mirrored:

@@ -35,7 +35,8 @@ def unnamed_kinds(windows: WordWindows, top: int) -> list[Kind]:
     step = math.ceil(len(unnamed) / _KIND_SAMPLE) or 1
     unnamed = unnamed[::step]
     frames = np.where(whole, ends - starts, (ends - starts) / 2)[unnamed] * step  # windows overlap by half
-    apart = distances(windows.rows[unnamed], windows.rows[unnamed])
+    rows = windows.rows[unnamed]
+    apart = distances(rows, rows)
     closeness, kinds = np.maximum(1 - (apart / _SAME_KIND) ** 2, 0), list[Kind]()
     while frames.any() and len(kinds) < top:
         centre = int(np.where(frames > 0, closeness @ frames, -1).argmax())

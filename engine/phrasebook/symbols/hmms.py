@@ -43,7 +43,7 @@ class Hmms:
         return np.log(stay).astype(np.float32), np.log1p(-stay[:-1]).astype(np.float32)
 
     def log_likelihoods(self, sequences: Sequence[Array]) -> Array:
-        """(sequences, models): the forward algorithm, with one matrix product a frame for a whole batch."""
+        """(sequences, models): the forward algorithm, on a whole batch of sequences at once."""
         order = np.argsort([-len(sequence) for sequence in sequences], kind="stable")
         scores = np.empty((len(sequences), len(self)))
         for start in range(0, len(order), self._batch_size):
