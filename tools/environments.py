@@ -17,6 +17,7 @@ WHEELS = (
     "joblib==1.5.2",
     "threadpoolctl==3.6.0",
     "snowballstemmer==3.0.1",
+    "charset-normalizer==3.5.3",
 )
 # Each Blender's Python, and the numpy that it ships: pip would choose a newer one.
 BLENDERS = {"4.3": ("3.11", "1.24"), "4.5": ("3.11", "1.26"), "5.2": ("3.13", "2.3"), "5.3": ("3.13", "2.3")}
@@ -25,7 +26,10 @@ _SPECS = {
 } | {
     "engine": ("3.11", ("numpy==1.24.*", *WHEELS, "pytest", "hypothesis")),
     "bench": ("3.11", ("bpy==4.5.*", "numpy==1.26.*", *WHEELS, "ruptures", "dtaidistance")),
-    "lint": ("3.11", ("numpy==2.3.*", "ruff==0.17.8", "mypy==2.5.0", "fake-bpy-module==20261026")),
+    "lint": (
+        "3.11",
+        ("numpy==2.3.*", "charset-normalizer", "ruff==0.17.8", "mypy==2.5.0", "fake-bpy-module==20261026"),
+    ),
 }
 NAMES = tuple(_SPECS)
 _LINUX_LIBRARIES = {
