@@ -9,6 +9,8 @@ from .armature.reading import motion_from_channels as motion_from_channels
 from .armature.reading import motion_from_matrices as motion_from_matrices
 from .armature.rotation_modes import rotation_property as rotation_property
 from .armature.writing import keys_for as keys_for
+from .body.capture_rate import RateGuess as RateGuess
+from .body.capture_rate import guess_rate as guess_rate
 from .body.capture_rate import likely_rate as likely_rate
 from .body.human import HUMAN as HUMAN
 from .body.human import HUMAN_WITH_FINGERS as HUMAN_WITH_FINGERS

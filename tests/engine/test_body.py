@@ -121,3 +121,4 @@ def test_a_body_on_all_fours_is_no_human_whatever_its_names(walk):
 def test_the_capture_rate_is_told_from_the_motion(true, scene):
     take = resampled(pb.synthetic_take("walk jump run")[0], true)
     assert pb.likely_rate(replace(take, fps=scene)) == true
+    assert pb.guess_rate(replace(take, fps=scene)).rate == true

@@ -1,6 +1,6 @@
 """The rate at which a take was captured, from how fast people move. Importers often lose it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from .rigging import inspect_rig, rig_of
 # Rates that capture comes in, and how much evidence, in squared standard deviations, each needs to be believed.
 _RATES = {30.0: 4.0, 60.0: 5.0, 120.0: 4.5, 240.0: 12.0}
 _SEVERAL_TIMES = 1.9  # nearer rates cannot be told apart by the motion
+_SURE = 30.0
 _EXCERPT = 4000  # frames
 # For each cue, what is usual, and the spread of its logarithm between takes.
 _SWING_SECONDS = (0.4, 0.25)  # a leg is a pendulum, in a walk, a run or a dance
@@ -25,20 +26,38 @@ _FALL = (9.81 / LEG_METRES, 0.3)  # of the hips, with both feet in the air
 _PEAK_SPEED = (1.3 / LEG_METRES, 0.8)
 
 
-def likely_rate(motion: Motion) -> float:
+@dataclass(frozen=True)
+class RateGuess:
+    """A guess that is not `sure` is for a person to confirm."""
+
+    rate: float
+    sure: bool
+
+
+def guess_rate(motion: Motion) -> RateGuess:
     """The motion's own rate, unless at that rate a human would be moving several times too slowly or too fast."""
+    costs = rate_costs(motion)
+    rate = min(costs, key=costs.__getitem__)
+    return RateGuess(rate, rate == motion.fps or costs[motion.fps] - costs[rate] > _SURE)
+
+
+def likely_rate(motion: Motion) -> float:
+    return guess_rate(motion).rate
+
+
+def rate_costs(motion: Motion) -> dict[float, float]:
+    """The evidence against the motion's own rate and each other candidate, in squared standard deviations."""
     report = inspect_rig(motion.skeleton)
     if not report.human or report.doubts:
-        return motion.fps
+        return {motion.fps: 0.0}
     start = max(motion.first_live_frame, (len(motion) - _EXCERPT) // 2)
     excerpt = motion[start : start + _EXCERPT]
     others = {rate: cost for rate, cost in _RATES.items() if abs(np.log(rate / motion.fps)) >= np.log(_SEVERAL_TIMES)}
-    costs = {
+    return {
         rate: cost + _strangeness(to_body(replace(excerpt, fps=rate), rig_of(motion.skeleton)))
         for rate, cost in {motion.fps: 0.0, **others}.items()
         if rate == motion.fps or len(excerpt) >= 0.7 * rate
     }
-    return min(costs, key=costs.__getitem__)
 
 
 def _strangeness(motion: BodyMotion) -> float:
