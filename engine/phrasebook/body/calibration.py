@@ -21,6 +21,7 @@ _SIGNED = np.array(
 QUARTER_TURNS = quat.from_matrix(_SIGNED[np.linalg.det(_SIGNED) > 0])  # the 24 rotations that keep the axes on the axes
 _STRAIGHT = np.sin(np.radians(12))  # a limb that is bent less than this says nothing about its hinge
 _FOOT_SLOPE = np.radians(25)  # from ankle to ball, for a foot that is never seen flat
+_ALIKE = np.cos(np.radians(10))  # a left bone and the mirror image of the right, in a pose that was built and not acted
 
 
 def calibrate(shape: Shape, joints: dict[str, int]) -> Rig:
@@ -30,16 +31,17 @@ def calibrate(shape: Shape, joints: dict[str, int]) -> Rig:
     posture = _Posture(shape, joints, turns)
     upright = _upright(shape, joints, quat.rotate(posture.trunk, UP) if stands else UP)
     frames = dict.fromkeys(HUMAN_WITH_FINGERS.joints, posture.trunk)
-    toes, world_up = [], None if stands else quat.rotate(quat.inverse(upright), UP)
+    toes, world_up, built = [], quat.rotate(quat.inverse(upright), UP), stands and posture.is_symmetric()
     for side, outward in zip(SIDES, (LEFT, -LEFT)):
         frames |= posture.limb(side, LIMBS[0], outward, quat.cross(outward, FORWARD))
         frames |= posture.limb(side, LIMBS[1], -UP, LEFT)
         frames |= posture.hand(side, outward, frames[f"{side}_forearm"])
-        sole, toe = posture.foot(side, frames[f"{side}_shin"], world_up)
-        frames |= dict.fromkeys((f"{side}_foot", f"{side}_toes"), sole)
+        sole, toe = posture.foot(side, frames[f"{side}_shin"], world_up, built)
+        frames[f"{side}_foot"], frames[f"{side}_toes"] = sole, posture.toes(side, sole) if stands > built else sole
         toes.append(toe / posture.leg_length)
     bones = np.array([joints.get(name, -1) for name in HUMAN_WITH_FINGERS.joints])
-    ahead = quat.rotate(quat.multiply(upright, posture.trunk), FORWARD) if stands else FORWARD
+    erect = stands and bool(quat.rotate(posture.trunk, UP) @ world_up > 0.5)  # a Y-up rest lies flat in a Z-up take
+    ahead = quat.rotate(quat.multiply(upright, posture.trunk), FORWARD) if erect else FORWARD
     return Rig(
         shape=shape,
         body=HUMAN,
@@ -52,7 +54,7 @@ def calibrate(shape: Shape, joints: dict[str, int]) -> Rig:
         anchors=(joints["left_thigh"], joints["right_thigh"]),
         leg_length=posture.leg_length,
         toes=np.array(toes),
-        stands_at_rest=stands,
+        stands_at_rest=built and erect and posture.has_straight_legs(),
     )
 
 
@@ -88,6 +90,14 @@ class _Posture:
         self.trunk = _frame((UP, LEFT), (up, leftward(self.places, joints)))
         self.leg_length = float(np.mean([sum(map(np.linalg.norm, self._bones(side, LIMBS[1]))) for side in SIDES]))
 
+    def is_symmetric(self) -> bool:
+        left, right = (quat.unit(np.array(self._bones(side, LIMBS[1]))) for side in SIDES)
+        across = quat.rotate(self.trunk, LEFT)
+        return bool(quat.dot(left, right - 2 * np.outer(right @ across, across)).min() > _ALIKE)
+
+    def has_straight_legs(self) -> bool:
+        return bool(np.linalg.norm(np.add(*self._bones("left", LIMBS[1]))) > 0.96 * self.leg_length)
+
     def limb(self, side: str, limb: tuple[str, str, str], along: Array, hinge: Array) -> dict[str, Array]:
         """Bone directions give the swing. The twist is the bend axis's where the limb bends, else the trunk's."""
         upper, lower = (self.joints[f"{side}_{bone}"] for bone in limb[:2])
@@ -121,8 +131,8 @@ class _Posture:
                 frames[name] = frame
         return frames
 
-    def foot(self, side: str, shin: Array, world_up: Array | None) -> tuple[Array, Array]:
-        """The flat foot, and its toe's offset. Given `world_up`, flatness is judged from the take, not from rest."""
+    def foot(self, side: str, shin: Array, world_up: Array, built: bool) -> tuple[Array, Array]:
+        """The flat foot, and its toe's offset. Flatness is judged from a `built` rest pose, or else from the take."""
         usual = HUMAN.offsets[HUMAN.joints.index("left_toes")] * self.leg_length
         foot, toes = self.joints[f"{side}_foot"], self.joints.get(f"{side}_toes")
         rest = self.shape.rest
@@ -132,19 +142,28 @@ class _Posture:
         toe = None if toe is None else quat.rotate(self.turns[foot], toe)
         if toe is None or np.linalg.norm(quat.cross(toe, sole_up)) < 0.03 * self.leg_length:
             return _frame((UP, FORWARD), (sole_up, ahead)), usual
-        if world_up is not None:
-            sole_up = self._seen_flat(foot, quat.unit(toe), quat.rotate(shin, LEFT), world_up)
+        along, slope = quat.unit(toe), self._seen_slope(foot, quat.unit(toe), world_up)
+        pointed = -along @ sole_up > np.sin(2 * _FOOT_SLOPE)  # in high heels it is so in the take too
+        if not built or (pointed and slope):
+            slope, instep = slope or _FOOT_SLOPE, quat.unit(quat.cross(along, quat.rotate(shin, LEFT)))
+            sole_up = np.cos(slope) * instep - np.sin(slope) * along
         frame = _frame((UP, FORWARD), (sole_up, toe))
         return frame, quat.rotate(quat.inverse(frame), toe)
 
-    def _seen_flat(self, foot: int, toe: Array, across: Array, world_up: Array) -> Array:
-        """Which way is up, for the neutral pose's foot, at the slope that it has when its ankle is lowest."""
+    def toes(self, side: str, sole: Array) -> Array:
+        """Toes that may be bent at rest are straight in their usual pose."""
+        if (toes := self.joints.get(f"{side}_toes")) is None:
+            return sole
+        usual = quat.mean(quat.relative(self.shape.turns[:, self.joints[f"{side}_foot"]], self.shape.turns[:, toes]))
+        return quat.relative(usual, sole)
+
+    def _seen_slope(self, foot: int, toe: Array, world_up: Array) -> float | None:
+        """The foot's slope when its ankle is lowest, if a flat foot could have that."""
         heights = self.shape.places[:, foot] @ world_up
         low = heights <= np.percentile(heights, 20)
         toes = quat.rotate(quat.multiply(self.shape.turns[low, foot], quat.inverse(self.turns[foot])), toe)
-        slope = np.arcsin(np.clip(-np.median(toes @ world_up), -1, 1))
-        slope = slope if 0 < slope < 2 * _FOOT_SLOPE else _FOOT_SLOPE
-        return np.asarray(np.cos(slope) * quat.unit(quat.cross(toe, across)) - np.sin(slope) * toe)
+        slope = float(np.arcsin(np.clip(-np.median(toes @ world_up), -1, 1)))
+        return slope if 0 < slope < 2 * _FOOT_SLOPE else None
 
     def _bones(self, side: str, limb: tuple[str, str, str]) -> tuple[Array, Array]:
         upper, lower = (self.joints[f"{side}_{bone}"] for bone in limb[:2])

@@ -1,6 +1,6 @@
 """From a rig's motion to its Body's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from ..common import Array, PhrasebookError
 from ..motion import quaternions as quat
 from ..motion.kinematics import world_positions, world_rotations
 from ..motion.model import Motion
-from ..motion.sampling import frames_at_rate, rate_of_change, rotations_at, runs, values_at
+from ..motion.sampling import frames_at_rate, rate_of_change, rotations_at, runs, smoothed_line, values_at
 from .model import FPS, LEG_METRES, UP, BodyMotion
 from .rig import Rig
 
@@ -17,6 +17,10 @@ _BLOCK = 8192  # frames at a time, which bounds the memory that an hour takes
 _PLANTED_SPEED = 0.35 / LEG_METRES  # leg lengths a second
 _PLANTED_SHARE = 0.25  # of the body's own speed: a runner's foot is never quite still
 _PLANTED_HEIGHT = 0.07 / LEG_METRES
+_WANDER = 0.03  # leg lengths a second by which a floor may seem to rise, beyond what carries the planted feet up
+_TILT = 0.03  # radians by which a capture volume may lean
+_LOWEST_STEP = 0.06 / LEG_METRES  # a foothold this far above the last is on a stair or a slope
+_ON_ITS_FEET = 0.6  # leg lengths from the soles up to the root
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Clock:
 def to_body(motion: Motion, rig: Rig, whole: bool = False, frames: Array | None = None) -> BodyMotion:
     """At the given fractional frames, or else at FPS from after any calibration row.
 
-    `whole` adds what only new motion needs: fine joints and foot contacts.
+    `whole` adds what only new motion needs: fine joints, foot contacts, and a floor that does not drift.
     """
     if not len(motion):
         raise PhrasebookError("The motion has no frames: choose a range that holds some.")
@@ -68,17 +72,39 @@ def to_body(motion: Motion, rig: Rig, whole: bool = False, frames: Array | None 
     assert rotations is not None and root is not None
     if not (np.isfinite(root).all() and np.isfinite(rotations).all()):
         raise PhrasebookError("The motion holds values that are not numbers: mend or remove those keys.")
-    floor = (rig.floor * UP).astype(root.dtype)
-    read = BodyMotion(body, rotations, root - floor, rig.bones[: len(body)] >= 0, offsets=offsets)
-    return read if soles is None else replace(read, contacts=foot_contacts(soles - floor, root))
+    floor, contacts = rig.floor * UP, None
+    if soles is not None:
+        floor = floor + np.outer(floor_drift(soles - floor, root - floor), UP)
+        contacts = foot_contacts(soles - floor[:, None, None], root)
+    return BodyMotion(
+        body, rotations, (root - floor).astype(root.dtype), rig.bones[: len(body)] >= 0, contacts, offsets
+    )
+
+
+def floor_drift(soles: Array, root: Array) -> Array:
+    """How far the floor has risen at each frame: it is followed from foothold to foothold, but up no step or ramp."""
+    heights = np.where(_still(soles, root), soles[..., 1], np.inf).min((1, 2), initial=np.inf)
+    frames = np.flatnonzero(root[:, 1] - heights > _ON_ITS_FEET)
+    if len(frames) < 2 or np.abs(heights[frames]).min() > _LOWEST_STEP:
+        return np.zeros(len(root))
+    carried = abs(np.median(np.diff(heights[frames]) / np.diff(frames)))
+    leeway = np.cumsum(carried + _WANDER / FPS + _TILT * quat.length(rate_of_change(root)[:, ::2])).tolist()
+    anchor = int(np.abs(heights[frames]).argmin())
+    levels = {int(frames[anchor]): 0.0}
+    for way in (frames[anchor:], frames[anchor::-1]):
+        last = int(way[0])
+        for frame, height in zip(way.tolist(), heights[way].tolist()):
+            if abs(rise := height - levels[last]) < _LOWEST_STEP:
+                most = abs(leeway[frame] - leeway[last])
+                levels[frame], last = levels[last] + min(max(rise, -most), most), frame
+    drift = np.interp(np.arange(len(root)), *zip(*sorted(levels.items())))
+    return smoothed_line(drift[:, None], 0.5 * FPS, round(1.5 * FPS))[:, 0]
 
 
 def foot_contacts(soles: Array, root: Array) -> Array:
     """A heel or toe is planted while it is still, and either near the floor or lower than the other feet."""
-    speed = quat.length(rate_of_change(soles)) * FPS
-    limit = _PLANTED_SPEED + _PLANTED_SHARE * quat.length(rate_of_change(root)[:, ::2]) * FPS
     level = np.maximum(soles[..., 1].min((1, 2), keepdims=True, initial=np.inf), 0)
-    planted = (speed < limit[:, None, None]) & (soles[..., 1] < level + _PLANTED_HEIGHT)
+    planted = _still(soles, root) & (soles[..., 1] < level + _PLANTED_HEIGHT)
     for leg, part in np.ndindex(planted.shape[1:]):
         point = planted[:, leg, part]
         for start, end in runs(~point):  # a flicker is not a step
@@ -88,6 +114,11 @@ def foot_contacts(soles: Array, root: Array) -> Array:
             if end - start < 0.2 * FPS and soles[start:end, leg, part, 1].min() > _PLANTED_HEIGHT:
                 point[start:end] = False
     return np.asarray(planted)
+
+
+def _still(soles: Array, root: Array) -> Array:
+    limit = _PLANTED_SPEED + _PLANTED_SHARE * quat.length(rate_of_change(root)[:, ::2]) * FPS
+    return np.asarray(quat.length(rate_of_change(soles)) * FPS < limit[:, None, None])
 
 
 def _read(motion: Motion, frames: Array, rig: Rig, joints: int, whole: bool) -> tuple[Array | None, ...]:

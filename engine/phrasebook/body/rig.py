@@ -11,6 +11,10 @@ from ..motion.kinematics import world_rotations
 from .model import Body
 from .shape import Shape
 
+_ANKLE_HEIGHT = 0.09  # leg lengths: where the soles' level usually is
+_NEAR = 0.12  # leg lengths between two levels that are one floor
+_LEAST_DRIFT = 0.005  # leg lengths in each quarter of a take
+
 
 @dataclass(frozen=True, eq=False)
 class Rig:
@@ -27,7 +31,7 @@ class Rig:
     anchors: tuple[int, ...]  # the skeleton's joints whose mean position is the Body's root
     leg_length: float  # in the skeleton's units
     toes: Array  # (legs, 3): from the ankle to the ball of a flat foot that points ahead, in leg lengths
-    stands_at_rest: bool  # whether the rest pose is a standing one
+    stands_at_rest: bool  # whether the rest pose stands straight, and upright in the take's world
 
     @cached_property
     def sources(self) -> Array:
@@ -76,19 +80,29 @@ class Rig:
     @cached_property
     def floor(self) -> float:
         """The level, in leg lengths, that the soles come down to in the skeleton's own take."""
-        airborne = 0.12 < self._habitual_floor - self._built_floor < 0.8
-        return self._built_floor if airborne else self._habitual_floor
+        seen = float(np.percentile(self._lowest, 10) if self.body.legs else self._lowest.min())
+        return self._built_floor if _NEAR < seen - self._built_floor < 0.8 else seen
 
     @cached_property
     def stage(self) -> float:
         """The level on which new motion stands: the one that the rig was built on, if its take keeps near that."""
-        return self._built_floor if abs(self.floor - self._built_floor) <= 0.12 else self.floor
+        level = self.floor
+        if len(self._lowest) >= 16:  # a take that drifts steadily shows its floor only at the start
+            quarters = np.array_split(self._lowest, 4)
+            rises = np.diff([quarter.min() for quarter in quarters])
+            rise = max(rises.min(), 0) + min(rises.max(), 0)
+            start = np.percentile(quarters[0] - np.linspace(0, rise, len(quarters[0])), 25)
+            sinks = abs(start - _ANKLE_HEIGHT) < abs(level - _ANKLE_HEIGHT)  # or else it comes down to the floor
+            if abs(rise) > _LEAST_DRIFT and level != self._built_floor and (rise > 0 or sinks):
+                level = start
+        return self._built_floor if abs(level - self._built_floor) <= _NEAR else float(level)
 
     @cached_property
-    def _habitual_floor(self) -> float:
+    def _lowest(self) -> Array:
+        """The lowest sole, or else the lowest joint, in each of the poses that the skeleton remembers."""
         if not self.body.legs:
-            return float(self.upright_places(self.shape.places)[..., 1].min())
-        return float(np.percentile(self.soles(self.shape.turns, self.shape.places)[..., 1].min((1, 2)), 10))
+            return np.asarray(self.upright_places(self.shape.places)[..., 1].min(1))
+        return np.asarray(self.soles(self.shape.turns, self.shape.places)[..., 1].min((1, 2)))
 
     @cached_property
     def _built_floor(self) -> float:
