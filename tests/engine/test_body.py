@@ -122,3 +122,12 @@ def test_the_capture_rate_is_told_from_the_motion(true, scene):
     take = resampled(pb.synthetic_take("walk jump run")[0], true)
     assert pb.likely_rate(replace(take, fps=scene)) == true
     assert pb.guess_rate(replace(take, fps=scene)).rate == true
+
+
+def test_a_plainly_mistimed_take_is_sure_and_a_slow_one_is_only_offered():
+    walk = pb.read_bvh(data("cmu/02_02.bvh"))
+    assert pb.guess_rate(walk) == pb.RateGuess(walk.fps, True)
+    assert pb.guess_rate(replace(walk, fps=24)) == pb.RateGuess(120, True)
+    climb = resampled(pb.read_bvh(data("cmu/01_12.bvh"))[1:], 24)  # hanging from a bar is slow at its true rate
+    assert pb.guess_rate(climb).rate > 24
+    assert not pb.guess_rate(climb).sure

@@ -16,7 +16,6 @@ from .rigging import inspect_rig, rig_of
 # Rates that capture comes in, and how much evidence, in squared standard deviations, each needs to be believed.
 _RATES = {30.0: 4.0, 60.0: 5.0, 120.0: 4.5, 240.0: 12.0}
 _SEVERAL_TIMES = 1.9  # nearer rates cannot be told apart by the motion
-_SURE = 30.0
 _EXCERPT = 4000  # frames
 # For each cue, what is usual, and the spread of its logarithm between takes.
 _SWING_SECONDS = (0.4, 0.25)  # a leg is a pendulum, in a walk, a run or a dance
@@ -24,6 +23,15 @@ _SHARPNESS = (8.5, 0.35)  # acceleration over speed, a second
 _TEMPO = (7.0, 0.55)  # speed over amplitude, a second
 _FALL = (9.81 / LEG_METRES, 0.3)  # of the hips, with both feet in the air
 _PEAK_SPEED = (1.3 / LEG_METRES, 0.8)
+
+
+@dataclass(frozen=True)
+class RateSettings:
+    """When a guess is sure, in squared standard deviations. tools/tuning/capture_rate.py chooses these."""
+
+    least_gain: float = 25.0  # of the guess over the motion's own rate
+    oddness_weight: float = 2.0  # a take that is odd at any rate, such as a swim, needs this much more for each unit
+    least_lead: float = 4.0  # of the guess over the next best rate
 
 
 @dataclass(frozen=True)
@@ -36,13 +44,21 @@ class RateGuess:
 
 def guess_rate(motion: Motion) -> RateGuess:
     """The motion's own rate, unless at that rate a human would be moving several times too slowly or too fast."""
-    costs = rate_costs(motion)
-    rate = min(costs, key=costs.__getitem__)
-    return RateGuess(rate, rate == motion.fps or costs[motion.fps] - costs[rate] > _SURE)
+    return judged(rate_costs(motion), motion.fps, RateSettings())
 
 
 def likely_rate(motion: Motion) -> float:
     return guess_rate(motion).rate
+
+
+def judged(costs: dict[float, float], own_rate: float, settings: RateSettings) -> RateGuess:
+    best, *others = sorted(costs, key=costs.__getitem__)
+    if best == own_rate:
+        return RateGuess(best, True)
+    gain, lead = costs[own_rate] - costs[best], costs[others[0]] - costs[best]
+    return RateGuess(
+        best, gain > settings.least_gain + settings.oddness_weight * costs[best] and lead >= settings.least_lead
+    )
 
 
 def rate_costs(motion: Motion) -> dict[float, float]:

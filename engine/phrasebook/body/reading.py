@@ -97,7 +97,7 @@ def floor_drift(soles: Array, root: Array) -> Array:
             if abs(rise := height - levels[last]) < _LOWEST_STEP:
                 most = abs(leeway[frame] - leeway[last])
                 levels[frame], last = levels[last] + min(max(rise, -most), most), frame
-    drift = np.interp(np.arange(len(root)), *zip(*sorted(levels.items())))
+    drift = np.interp(np.arange(len(root)), sorted(levels), [levels[frame] for frame in sorted(levels)])
     return smoothed_line(drift[:, None], 0.5 * FPS, round(1.5 * FPS))[:, 0]
 
 
