@@ -1,14 +1,19 @@
 """The `phrasebook` command."""
 
 import argparse
+import errno
 import io
 import json
+import os
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from .common import explain
+from .files import BOUNDARIES, BVH, SVG, check_output
 
 if TYPE_CHECKING:
     import phrasebook as pb
@@ -24,13 +29,26 @@ class Output(NamedTuple):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        try:
+            return _run(arguments)
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if not (isinstance(error, BrokenPipeError) or error.errno == errno.EINVAL):  # the latter is Windows's
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush would fail aloud
+        return 141  # as a shell reports a command that a closed pipe has ended
+
+
+def _run(arguments: Sequence[str] | None) -> int:
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that lacks a label's letters must not stop the command
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         output = options.run(options)
-    except pb.PhrasebookError as error:
-        output = Output({"error": str(error)}, [], [str(error)])
+    except (pb.PhrasebookError, MemoryError, OSError) as error:
+        output = Output({"error": explain(error)}, [], [explain(error)])
     except KeyboardInterrupt:
         return 130
     for line in [json.dumps(output.data, indent=1)] if options.json else output.lines:
@@ -41,23 +59,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _segment(options: argparse.Namespace) -> Output:
+    for path, kind in ((options.output, BOUNDARIES), (options.svg, SVG)):
+        if path:
+            check_output(path, kind)
     trees, failures = pb.segment_files(options.takes, pb.PAPER if options.paper else pb.DEFAULT)
     if (options.svg or options.marks) and len(trees) + len(failures) > 1:
         raise pb.PhrasebookError("--svg and --marks are for one take: give a single file.")
-    if options.output:
-        pb.write_boundaries(trees, options.output)
     data, lines = [], []
     for name, tree in trees.items():
         level = options.level or tree.coarsest
         scores = pb.score_levels(tree, options.marks) if options.marks else []
-        if options.svg:
-            pb.write_svg(pb.read_bvh(name), tree, options.svg, Path(name).name)
         summary = {"take": name, "fps": tree.fps, "frames": tree.frames, "depth": tree.depth}
         boundaries = pb.boundary_rows(name, tree, options.level or "gesture")
         data.append(summary | {"boundaries": boundaries, "scores": [asdict(score) for score in scores]})
         lines += [f"{name}: {level} level, of {tree.depth}"]
         lines += [f"  {g.start:7} {g.end:7} {g.start / tree.fps:8.2f} s  {g.label}" for g in tree.groups(level)]
         lines += [f"  level {s.level}: precision {s.precision:.3f}, recall {s.recall:.3f}, F {s.f:.3f}" for s in scores]
+    for name, tree in trees.items() if options.svg else ():
+        pb.write_svg(pb.read_bvh(name), tree, options.svg, Path(name).name)
+    if options.output and failures and options.output.exists():
+        failures.append(f"{options.output} is left as it was: mend those takes, or choose another name.")
+    elif options.output and trees:
+        pb.write_boundaries(trees, options.output)
     return Output(data, lines, failures)
 
 
@@ -73,13 +96,8 @@ def _compare(options: argparse.Namespace) -> Output:
 def _add(options: argparse.Namespace) -> Output:
     if options.words is not None and any(path.is_dir() for path in options.takes):
         raise pb.PhrasebookError("--words is for files: a folder's words come from its labels.csv or its files' names.")
-    report = pb.Intake()
     with pb.Library(options.library) as library:
-        for path in options.takes:
-            try:
-                report.extend(library.add_folder(path) if path.is_dir() else library.add_file(path, options.words))
-            except pb.PhrasebookError as error:
-                report.failed.append((str(path), str(error)))
+        report = library.add_files(options.takes, options.words)
     return Output(asdict(report), [report.summary], [reason for _, reason in report.failed])
 
 
@@ -114,13 +132,16 @@ def _describe(options: argparse.Namespace) -> Output:
 
 
 def _generate(options: argparse.Namespace) -> Output:
-    if options.rig and options.output.exists() and options.rig.exists() and options.output.samefile(options.rig):
+    check_output(options.output, BVH)
+    if options.rig and _same_file(options.output, options.rig):
         raise pb.PhrasebookError("The output is the rig's own file: choose another name.")
     shot = pb.Shot(options.fps, options.variety, options.seconds, in_place=options.in_place, loop=options.loop)
     with _existing(options.library) as library:
         clips = library.info().clips
         if not clips:
             raise pb.PhrasebookError("The library is empty: add some clips first.")
+        if any(clip.source and _same_file(options.output, Path(clip.source)) for clip in clips):
+            raise pb.PhrasebookError("The output is the file of one of the library's clips: choose another name.")
         rig = pb.read_bvh(options.rig) if options.rig else library.motion(clips[0].name)
         made = library.generate(" ".join(options.words), rig, options.seed, shot)
     pb.write_bvh(made.motion, options.output)
@@ -133,6 +154,10 @@ def _generate(options: argparse.Namespace) -> Output:
         "spans": [asdict(span) for span in made.spans],
     }
     return Output(data, [*_span_lines(made.spans), f"Seed {made.seed}"], notes=made.notes)
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    return first.exists() and second.exists() and first.samefile(second)
 
 
 def _span_lines(spans: Sequence["pb.Span"]) -> list[str]:
@@ -167,8 +192,8 @@ def _parser() -> argparse.ArgumentParser:
     add("takes", nargs="+", help="BVH files, or folders of them")
     add("--paper", action="store_true", help="use the published method")
     add("--level", type=level, help="activity, phrase, gesture or a number")
-    add("-o", "--output", help="write every boundary to this .csv or .json file")
-    add("--svg", help="draw the hierarchy over the speed curve")
+    add("-o", "--output", type=Path, help="write every boundary to this .csv or .json file")
+    add("--svg", type=Path, help="draw the hierarchy over the speed curve in this .svg file")
     add("--marks", type=int, nargs="+", metavar="FRAME", help="score each level against these frames")
 
     add = command("compare", _compare, "Match the groups of two performances of one choreography", library=False)

@@ -40,7 +40,7 @@ def test_labels_as_spreadsheets_save_them(library, folder, table):
     ("table", "cause"),
     [
         (b"a.bvh,walk", "no header"),
-        (b"file,words\na.bvh,saut\xe9", "UTF-8"),
+        (b"PK\3\4" + bytes(range(256)), "not text|no header"),
         (b"file,words,start,end\na.bvh,hop,1.5,9", "line 2.*whole frame"),
         (b'file,words\na.bvh,"walk\nb.bvh,run\n', "double quote"),
     ],
@@ -63,7 +63,7 @@ def test_a_bad_file_is_listed_and_the_rest_go_on(library, folder):
 def test_adding_again_picks_up_only_what_changed(library, folder):
     library.add_folder(folder)
     library.relabel("Wave_Fast_03", "greet")
-    write_take(folder / "a.bvh", "run")
+    pb.write_bvh(pb.read_bvh(folder / "a.bvh")[:-20], folder / "a.bvh")
     write_take(folder / "sub" / "a.bvh", "jump")
     assert library.add_folder(folder) == pb.Intake(added=["a (2)"], updated=["a"], unchanged=["Wave_Fast_03"])
     assert len(library.motion("a")) == len(pb.read_bvh(folder / "a.bvh"))

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..common import PhrasebookError
-from ..files import replacing
+from ..files import BOUNDARIES, replacing
 from .levels import Level
 from .tree import Grouping
 
@@ -35,9 +34,7 @@ def boundary_rows(name: str, tree: Grouping, level: Level = "gesture") -> list[d
 def write_boundaries(trees: Mapping[str, Grouping], path: str | Path) -> None:
     """Of several takes, by name. The path's ending, .csv or .json, chooses the format."""
     path, rows = Path(path), [row for name, tree in trees.items() for row in boundary_rows(name, tree)]
-    if path.suffix.lower() not in (".csv", ".json"):
-        raise PhrasebookError(f"{path.name} is neither a .csv nor a .json file: give it one of those endings.")
-    with replacing(path) as file:
+    with replacing(path, BOUNDARIES) as file:
         if path.suffix.lower() == ".json":
             json.dump(rows, file, indent=1, ensure_ascii=False)
             return

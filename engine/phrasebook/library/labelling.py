@@ -6,10 +6,10 @@ from dataclasses import astuple, replace
 from numbers import Integral
 
 from ..common import PhrasebookError, Span
+from ..language.file_names import words_from_name
 from ..language.labels import read_label
+from ..motion.versions import VERSIONS, FrameMap
 from .store import ClipRow
-
-_NONE_GIVEN = json.dumps(["", []])
 
 
 def relabelled(row: ClipRow, words: str, spans: Sequence[Span]) -> ClipRow:
@@ -17,20 +17,62 @@ def relabelled(row: ClipRow, words: str, spans: Sequence[Span]) -> ClipRow:
     return replace(row, words=words.strip(), timed=_checked(spans, row.frames))
 
 
-def as_given(row: ClipRow, words: str, spans: Sequence[Span]) -> ClipRow:
-    """With the labels that come with its file."""
-    row = relabelled(row, words, spans)
-    return replace(row, given=json.dumps([row.words, [astuple(span) for span in row.timed]]))
+def as_given(row: ClipRow, words: str, spans: Sequence[Span], earlier: Iterable[ClipRow] = ()) -> ClipRow:
+    """With the labels that come with its file. Those that an `earlier` version came with may be in its frames."""
+    ends = [span.end for old in earlier for span in _given(old)[1] if span in spans]
+    checked = relabelled(replace(row, frames=max([row.frames, *ends])), words, spans)
+    given = json.dumps([checked.words, [astuple(span) for span in checked.timed]])
+    return replace(checked, frames=row.frames, given=given)
 
 
-def with_users_labels(row: ClipRow, old: ClipRow, overwrite: bool) -> ClipRow:
-    """What the user has said of the old clip stands, but for what the file now says differently."""
-    timed, rejected = (tuple(span for span in spans if span.end <= row.frames) for spans in (old.timed, old.rejected))
-    if row.given in (old.given, _NONE_GIVEN) and not overwrite:
-        return replace(row, words=old.words, timed=timed, rejected=rejected, given=old.given)
-    given_before = [Span(*span) for span in json.loads(old.given)[1]]
-    own = [span for span in timed if span not in given_before and not any(_overlap(span, s) for s in row.timed)]
-    return replace(row, timed=_checked([*row.timed, *own], row.frames), rejected=rejected)
+def with_users_labels(
+    row: ClipRow, old: ClipRow, frames: FrameMap, overwrite: bool, listed: bool
+) -> tuple[ClipRow, bool]:
+    """The old clip's labels, where their motion now is, with what the take newly says; and whether all were carried.
+
+    `overwrite` is for labels that the user has just typed. `listed` is for those of a labels.csv, whose silence
+    takes back what it said before.
+    """
+
+    def carried(spans: Iterable[Span]) -> tuple[Span, ...]:
+        return tuple(filter(None, map(frames.carried, spans)))
+
+    given_words, given_spans = _given(old)
+    restated = {span for span in given_spans if not overwrite and {span, frames.carried(span)} & set(row.timed)}
+    withdrawn = set(given_spans) - restated if row.timed or listed else set()
+    standing = [span for span in old.timed if span not in withdrawn]
+    merged = replace(row, timed=carried(standing), rejected=carried(old.rejected))
+    for span in row.timed:
+        if overwrite:
+            merged = with_span(merged, span)
+        elif span not in (*restated, *carried(restated)) and _without(merged.rejected, span) == merged.rejected:
+            others = _without(merged.timed, span)
+            merged = with_span(replace(merged, timed=others), span)
+            for own in others:
+                merged = with_span(merged, own) if _overlap(own, span) else merged
+
+    if row.words and (overwrite or listed or not _is_from_name(row)):
+        new_words = overwrite or row.words != given_words
+    else:  # a name, or silence, takes the place only of what was no more than that
+        says = bool(row.words or row.timed or listed) and row.given != old.given
+        new_words = says and old.words == given_words and (listed or _is_from_name(old))
+    given = [row.words if new_words else given_words, row.timed if row.timed or listed else given_spans]
+    merged = replace(merged, words=row.words if new_words else old.words, given=json.dumps(given, default=astuple))
+
+    needed = [*(standing if listed else old.timed), *old.rejected]
+    outlived = not new_words and frames.kept.mean() < VERSIONS.remaining and len(read_label(old.words).moves) > 1
+    if outlived and not _is_from_name(old):  # most of what the words tell of is gone
+        return replace(merged, words=row.words), False
+    return merged, len(carried(needed)) == len(needed)
+
+
+def _given(row: ClipRow) -> tuple[str, list[Span]]:
+    words, spans = json.loads(row.given)
+    return words, [Span(*span) for span in spans]
+
+
+def _is_from_name(row: ClipRow) -> bool:
+    return row.words in ("", words_from_name(row.stem), words_from_name(row.part))
 
 
 def with_span(row: ClipRow, span: Span) -> ClipRow:

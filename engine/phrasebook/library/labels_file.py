@@ -4,23 +4,69 @@ import csv
 import io
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 
 from ..common import PhrasebookError, Span
+from ..files import as_text
+from .labels_columns import Header, find_header, read_times
 
-NAME = "labels.csv"
 MAX_BYTES = 50_000_000
-_HEADER_WITHIN = 30  # lines: a title or notes may stand above it
+_NAME = re.compile(r"labels(\.(csv|tsv|txt|xlsx?|ods|numbers))*", re.IGNORECASE)  # Windows hides a first ending
 
 
-@dataclass
+@dataclass(frozen=True)
+class Row:
+    place: str  # for messages
+    file: str
+    action: str
+    words: str
+    times: tuple[tuple[float, bool], ...]  # none, or the start and the end, each with whether it is in seconds
+
+
+@dataclass(frozen=True)
 class Labels:
-    """What the rows for one file say."""
+    """The rows for one file, or for one of its actions."""
 
-    written: str  # the file's name, as the first row has it
-    words: list[str] = field(default_factory=list)
-    spans: list[Span] = field(default_factory=list)
+    rows: list[Row]
+
+    def at(self, fps: float, frames: int) -> tuple[str, list[Span]]:
+        """The words and the timed words, for a take of this rate and length."""
+        spans = []
+        for row in self.rows:
+            if row.times:
+                start, end = (round(time * fps if seconds else time) for time, seconds in row.times)
+                rounded_up = row.times[1][1] and start < frames < end <= frames + 0.1 * fps  # a length, to a tenth
+                spans.append(Span(row.words, start, frames if rounded_up else end))
+        untimed = (row.words for row in self.rows if row.words and not row.times)
+        return ", ".join(words for words, _ in groupby(untimed)), spans
+
+    def by_action(self, actions: list[str]) -> tuple[list["Labels | None"], list[str]]:
+        """The share of each of a file's actions, and why any row belongs to none."""
+        own: list[list[Row]] = [[] for _ in actions]
+        general, faults = [], []
+        for row in self.rows:
+            matches = _actions_called(row.action, actions) if row.action else [0]
+            if not row.action and len(actions) > 1 and not row.times:
+                general.append(row)
+            elif not row.action and len(actions) > 1:
+                faults.append(
+                    f'{row.place} times one of the {len(actions)} actions of {row.file}: add a column "action".'
+                )
+            elif matches:
+                for match in matches:
+                    own[match].append(row)
+            else:
+                faults.append(
+                    f'{row.place} names the action "{row.action}", but {row.file} has '
+                    f"{', '.join(actions[:5])}{' and more' * (len(actions) > 5)}: correct the name."
+                )
+        return [Labels(rows or general) if rows or general else None for rows in own], faults
+
+
+def is_labels_name(name: str) -> bool:
+    return bool(_NAME.fullmatch(name))
 
 
 def path_key(relative: str) -> str:
@@ -28,72 +74,50 @@ def path_key(relative: str) -> str:
     return unicodedata.normalize("NFC", str(PurePosixPath(relative.replace("\\", "/")))).casefold()
 
 
-def read_labels(path: Path) -> dict[str, Labels]:
-    """By the `path_key` of each file that is named."""
+def read_labels(path: Path) -> list[Row]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise PhrasebookError(
                 f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB: split it among the folders."
             )
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeDecodeError as error:
-        raise PhrasebookError(f'{path} is not UTF-8 text: save it as "CSV UTF-8".') from error
+        text = as_text(path.read_bytes())
     except OSError as error:
         raise PhrasebookError(f"Cannot read {path} ({error.strerror}): check the file.") from error
-    labels: dict[str, Labels] = {}
-    top, delimiter, header = _header(path, lines)
-    reader = csv.reader(
-        io.StringIO("\n".join(lines[top + 1 :])), delimiter=delimiter, skipinitialspace=True, strict=False
-    )
+    if text is None:
+        raise PhrasebookError(f'{path} is not text: save it as "CSV UTF-8".')
+    lines = list(io.StringIO(str(text), newline=None))
+    header = find_header(path, lines)
+    reader = csv.reader(lines[header.line :], delimiter=header.delimiter, skipinitialspace=True, strict=False)
     try:
-        for cells in reader:
-            _read_row(f"{path}, line {top + 1 + reader.line_num},", header, cells, delimiter, labels)
+        rows = [_read_row(f"{path}, line {header.line + reader.line_num},", header, cells) for cells in reader]
     except csv.Error as error:
         raise PhrasebookError(
-            f"{path} cannot be read past line {top + reader.line_num} ({error}): mend it there."
+            f"{path} cannot be read past line {header.line + reader.line_num - 1} ({error}): mend it there."
         ) from error
-    return labels
+    return [row for row in rows if row]
 
 
-def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(lines[:_HEADER_WITHIN]):
-        for delimiter in ",;\t|":
-            cells = [cell.strip().strip('"').strip().casefold() for cell in line.split(delimiter)]
-            if {"file", "words"} <= set(cells):
-                if repeated := [name for name in ("file", "words", "start", "end") if cells.count(name) > 1]:
-                    raise PhrasebookError(f'{path} has two columns called "{repeated[0]}": keep one.')
-                return number, delimiter, cells
-    raise PhrasebookError(f'{path} has no header with the columns "file" and "words": add one as its first line.')
-
-
-def _read_row(place: str, header: list[str], cells: list[str], delimiter: str, labels: dict[str, Labels]) -> None:
-    if any(cell.strip() for cell in cells[len(header) :]):
-        if header[-1] != "words":
+def _read_row(place: str, header: Header, cells: list[str]) -> Row | None:
+    width = len(header.titles)
+    if any(cell.strip() for cell in cells[width:]):
+        if header.columns["words"] != width - 1:
             raise PhrasebookError(f"{place} has more cells than the header: put its words in double quotes.")
-        cells = [
-            *cells[: len(header) - 1],
-            f"{delimiter} ".join(cell for cell in cells[len(header) - 1 :] if cell.strip()),
-        ]
-    row = {name: cell.strip() for name, cell in zip(header, cells)}
-    file, words, start, end = (row.get(name, "") for name in ("file", "words", "start", "end"))
-    if (file.casefold(), words.casefold()) == ("file", "words") or not (file or words):
-        return
+        cells = [*cells[: width - 1], f"{header.delimiter} ".join(cell for cell in cells[width - 1 :] if cell.strip())]
+    row = {role: cells[column].strip() for role, column in header.columns.items() if column < len(cells)}
+    file, words = row.get("file", ""), row.get("words", "")
+    again = all(row.get(role, "").casefold() == header.title(role).casefold() for role in ("file", "words"))
+    if again or not (file or words):
+        return None
     if not file:
         raise PhrasebookError(f'{place} has the words "{words[:40]}" but no file: fill it in.')
     if re.search(r"\n.*\.\w{3,5}\s*[,;\t|]", words):
         raise PhrasebookError(f"{place} ends a cell that runs over other rows: close its double quote.")
-    entry = labels.setdefault(path_key(file), Labels(file))
-    if words and (start or end):
-        entry.spans.append(Span(words, _frame(place, start), _frame(place, end)))
-    elif words and words not in entry.words:
-        entry.words.append(words)
+    return Row(place, file, row.get("action", ""), words, read_times(place, header, row) if words else ())
 
 
-def _frame(place: str, text: str) -> int:
-    if whole := re.fullmatch(r"\+?(\d{1,9})(?:[.,]0{1,2})?", text):
-        return int(whole[1])
-    if re.fullmatch(r"\d(\.\d{1,9})?[eE]\+?0?\d", text) and float(text).is_integer():
-        return int(float(text))
-    raise PhrasebookError(
-        f'{place} has "{text[:20]}" as a start or an end: give both as whole frame numbers, with no separators.'
-    )
+def _actions_called(name: str, actions: list[str]) -> list[int]:
+    """By the whole name, or else by one that stands between the bars of Armature|Walk|Layer0 in a single action."""
+    key = path_key(name)
+    whole = [number for number, action in enumerate(actions) if path_key(action) == key]
+    partly = [number for number, action in enumerate(actions) if key in path_key(action).split("|")]
+    return whole or (partly if len(partly) == 1 else [])

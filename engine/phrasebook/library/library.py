@@ -16,7 +16,6 @@ from ..body.rigging import BoneMaps
 from ..common import Array, PhrasebookError, Progress, Span, silent
 from ..grouping.local import quick_gesture_edges
 from ..grouping.signals import Signals
-from ..language.file_names import words_from_name
 from ..language.labels import read_label
 from ..language.vocabulary import Vocabulary
 from ..language.words import other_side_words
@@ -71,10 +70,10 @@ class Library:
                 batch.bvh(Path(take), words, spans, name)
         return (batch.report.added + batch.report.updated + batch.report.unchanged)[0]
 
-    def add_file(self, path: str | Path, words: str | None = None) -> Intake:
-        """A BVH file, with the words of its name unless others are given."""
+    def add_files(self, paths: Iterable[str | Path], words: str | None = None) -> Intake:
+        """BVH files, with the words of their names unless others are given, and folders of them."""
         with self._batch(overwrite_labels=words is not None) as batch:
-            batch.bvh(Path(path), words_from_name(Path(path).stem) if words is None else words, ())
+            batch.paths([Path(path) for path in paths], words)
         return batch.report
 
     def add_takes(self, takes: Iterable[Take], overwrite_labels: bool = False, from_names: bool = False) -> Intake:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..common import Array
-from ..files import replacing
+from ..files import BVH, replacing
 from . import quaternions as quat
 from .model import POSITION_CHANNELS, Motion, Skeleton
 
@@ -20,7 +20,7 @@ def write_bvh(motion: Motion, path: str | Path) -> None:
     lines += ["MOTION", f"Frames: {len(motion)}", f"Frame Time: {1 / motion.fps:.9f}"]
     columns = _columns(motion)
     table = np.column_stack([columns[joint, kind] for joint in order for kind in skeleton.channels[joint]])
-    with replacing(Path(path)) as file:
+    with replacing(Path(path), BVH) as file:
         np.savetxt(file, table, fmt="%.5f", header="\n".join(lines), comments="")
 
 

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import numpy as np
 
 from ..body.model import FPS
-from ..files import replacing
+from ..files import SVG, replacing
 from ..grouping.levels import NAMED_LEVELS, Level
 from ..grouping.segment import read_signals
 from ..grouping.tree import Grouping
@@ -59,5 +59,5 @@ def write_svg(take: Motion, tree: Grouping, path: str | Path, title: str = "") -
     step = next((step for step in (0.5, 1, 2, 5, 10, 30, 60) if step * width / seconds >= 50), 300)
     for second in np.arange(0, seconds, step):
         add("text", f"{second:g} s", x=across(second * take.fps), y=floor + 16)
-    with replacing(Path(path)) as file:
+    with replacing(Path(path), SVG) as file:
         file.write(tostring(svg, encoding="unicode"))
