@@ -7,27 +7,31 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tools import environments, zips
+from tools import environments, wine, zips
 from tools.environments import BLENDERS, ROOT
 
 TESTED_BLENDERS = ("4.5", "5.3")
 
 
-def test(blenders: list[str], pytest_options: list[str]) -> int:
+def test(blenders: list[str], windows: bool, pytest_options: list[str]) -> int:
     """The engine from the checkout; the add-on from its installed zip, in Pythons that have nothing of ours."""
-    settings = {"PHRASEBOOK_ZIP": str(zips.build(zips.this_platform()))}
-    runs = [(environments.python("engine"), ["tests/engine", "tests/window"])]
-    runs += [(environments.python(version), ["tests/addon"]) for version in blenders]
-    codes = [_run([python, "-I", "-m", "pytest", *folders, *pytest_options], settings) for python, folders in runs]
+    if windows:
+        wine.require_programs()
+    settings = {"PHRASEBOOK_ZIP": str(zips.build("windows_x64" if windows else zips.this_platform()))}
+    runs = [("engine", ["tests/engine"] if windows else ["tests/engine", "tests/window"])]
+    runs += [(version, ["tests/addon"]) for version in blenders]
+    run = wine.run if windows else _run
+    codes = [run(name, ["-I", "-m", "pytest", *folders, *pytest_options], settings) for name, folders in runs]
     return int(any(code not in (0, 5) for code in codes) or all(codes))  # 5 is a run in which -k chose nothing
 
 
 def in_blender(script: str, blender: str, arguments: list[str]) -> int:
     settings = {"PHRASEBOOK_ZIP": str(zips.build(zips.this_platform())), "PYTHONPATH": str(ROOT)}
-    return _run([environments.python(blender), "-m", script, *arguments], settings)
+    return _run(blender, ["-m", script, *arguments], settings)
 
 
-def _run(command: list[str | Path], settings: dict[str, str]) -> int:
+def _run(environment: str, arguments: list[str], settings: dict[str, str]) -> int:
+    command = [str(environments.python(environment)), *arguments]
     return subprocess.run(command, cwd=ROOT, env=os.environ | settings, check=False).returncode
 
 
@@ -40,7 +44,8 @@ def main() -> int:
     )
     demo.add_argument("motion", nargs="?", type=Path, help="a BVH file or a folder of them, in place of the sample")
     tests = commands.add_parser("test", help="run the tests; other options go to pytest")
-    tests.add_argument("--blender", nargs="+", choices=BLENDERS, default=TESTED_BLENDERS)
+    tests.add_argument("--blender", nargs="+", choices=BLENDERS)
+    tests.add_argument("--windows", action="store_true", help="test the Windows zip, under Wine")
     commands.add_parser("bench", help="time every feature beside its peer; other options go to the benchmarks")
     commands.add_parser("python", help="set up an environment and print its Python").add_argument(
         "name", choices=environments.NAMES
@@ -54,7 +59,8 @@ def main() -> int:
                 "tools.demo", TESTED_BLENDERS[0], [str(options.motion.resolve())] if options.motion else []
             )
         case "test":
-            return test(options.blender, others)
+            usual = TESTED_BLENDERS[:1] if options.windows else TESTED_BLENDERS
+            return test(options.blender or list(usual), options.windows, others)
         case "bench":
             return in_blender("tests.benchmarks", "bench", others)
         case "python":

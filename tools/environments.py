@@ -2,16 +2,18 @@
 
 import ctypes.util
 import os
+import shutil
 import subprocess
 import sys
 import venv
+from collections.abc import Callable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / ".build"
-# What the zip carries. This scipy is the last that runs on Blender 4.3's numpy.
-WHEELS = (
-    "scipy==1.15.3",
+# macOS 27 refuses to load scipy 1.15, and later ones need a newer numpy than Blender 4.3's.
+_SCIPY = {"3.11": "scipy==1.14.1", "3.13": "scipy==1.16.3"}
+_OTHER_WHEELS = (
     "scikit-learn==1.7.2",
     "hmmlearn==0.3.3",
     "joblib==1.5.2",
@@ -19,19 +21,20 @@ WHEELS = (
     "snowballstemmer==3.0.1",
     "charset-normalizer==3.5.3",
 )
+WHEELS = {python: (scipy, *_OTHER_WHEELS) for python, scipy in _SCIPY.items()}  # what the zip carries for each Python
 # Each Blender's Python, and the numpy that it ships: pip would choose a newer one.
 BLENDERS = {"4.3": ("3.11", "1.24"), "4.5": ("3.11", "1.26"), "5.2": ("3.13", "2.3"), "5.3": ("3.13", "2.3")}
-_SPECS = {
+SPECS = {
     name: (python, (f"bpy=={name}.*", f"numpy=={numpy}.*", "pytest")) for name, (python, numpy) in BLENDERS.items()
 } | {
-    "engine": ("3.11", ("numpy==1.24.*", *WHEELS, "pytest", "hypothesis")),
-    "bench": ("3.11", ("bpy==4.5.*", "numpy==1.26.*", *WHEELS, "ruptures", "dtaidistance")),
+    "engine": ("3.11", ("numpy==1.24.*", *WHEELS["3.11"], "pytest", "hypothesis")),
+    "bench": ("3.11", ("bpy==4.5.*", "numpy==1.26.*", *WHEELS["3.11"], "ruptures", "dtaidistance")),
     "lint": (
         "3.11",
         ("numpy==2.3.*", "charset-normalizer", "ruff==0.17.8", "mypy==2.5.0", "fake-bpy-module==20261026"),
     ),
 }
-NAMES = tuple(_SPECS)
+NAMES = tuple(SPECS)
 _LINUX_LIBRARIES = {
     "X11": "libx11-6", "Xext": "libxext6", "Xrender": "libxrender1", "Xfixes": "libxfixes3", "Xi": "libxi6",
     "Xxf86vm": "libxxf86vm1", "xkbcommon": "libxkbcommon0", "SM": "libsm6", "ICE": "libice6", "GL": "libgl1",
@@ -39,19 +42,30 @@ _LINUX_LIBRARIES = {
 
 
 def python(name: str) -> Path:
-    version, packages = _SPECS[name]
-    folder, spec = BUILD / name, repr((version, packages))
+    version, packages = SPECS[name]
+    folder = BUILD / name
     if any(package.startswith("bpy") for package in packages):
         _require_system_libraries()
-    if not (stamp := folder / "spec.txt").exists() or stamp.read_text() != spec:
-        print(f"Setting up .build/{name}", file=sys.stderr, flush=True)
-        uv = _program(_installer(), "uv")
-        subprocess.run(
-            [uv, "venv", "--quiet", "--clear", "--no-project", "--python", _interpreter(version), folder], check=True
-        )
-        subprocess.run([uv, "pip", "install", "--quiet", "--python", _program(folder, "python"), *packages], check=True)
-        stamp.write_text(spec)
+
+    def make() -> None:
+        uv("venv", "--no-project", "--python", _interpreter(version), folder)
+        uv("pip", "install", "--python", _program(folder, "python"), *packages)
+
+    set_up(folder, SPECS[name], make)
     return _program(folder, "python")
+
+
+def set_up(folder: Path, spec: object, make: Callable[[], None]) -> None:
+    """Makes the folder afresh, unless it was finished before to the same specification."""
+    if not (stamp := folder / "spec.txt").exists() or stamp.read_text() != repr(spec):
+        print(f"Setting up {folder.relative_to(ROOT)}", file=sys.stderr, flush=True)
+        shutil.rmtree(folder, ignore_errors=True)
+        make()
+        stamp.write_text(repr(spec))
+
+
+def uv(*arguments: str | Path) -> None:
+    subprocess.run([_program(_installer(), "uv"), "--quiet", *arguments], check=True)
 
 
 def pip(*arguments: str | Path) -> None:

@@ -1,29 +1,33 @@
 """The extension's zip, with the engine inside it and the wheels for each Python that Blender uses."""
 
-import hashlib
 import json
 import sys
 import tomllib
 import zipfile
 from pathlib import Path
+from platform import machine
 
-from .environments import BLENDERS, BUILD, ROOT, WHEELS, pip
+from .environments import BUILD, ROOT, WHEELS, pip, set_up
 
 PLATFORMS = {
     "linux_x64": ("manylinux_2_28_x86_64", "manylinux2014_x86_64"),
     "windows_x64": ("win_amd64",),
     "macos_arm64": ("macosx_12_0_arm64",),
+    "macos_x64": ("macosx_11_0_x86_64",),
 }
+_INTEL_MAC_PYTHON, _INTEL_MAC_LIMIT = "3.11", "5.0.0"  # the first Blender that does not run there
 _ADDON, _ENGINE = ROOT / "blender_addon", ROOT / "engine" / "phrasebook"
 
 
 def this_platform() -> str:
-    return {"win32": "windows_x64", "darwin": "macos_arm64"}.get(sys.platform, "linux_x64")
+    mac = "macos_arm64" if machine() == "arm64" else "macos_x64"
+    return {"win32": "windows_x64", "darwin": mac}.get(sys.platform, "linux_x64")
 
 
 def build(platform: str) -> Path:
     manifest, wheels = (_ADDON / "blender_manifest.toml").read_text(encoding="utf-8"), _wheels(platform)
-    keys = {"platforms": [platform.replace("_", "-")], "wheels": [f"./wheels/{wheel.name}" for wheel in wheels]}
+    keys: dict[str, object] = {"blender_version_max": _INTEL_MAC_LIMIT} if platform == "macos_x64" else {}
+    keys |= {"platforms": [platform.replace("_", "-")], "wheels": [f"./wheels/{wheel.name}" for wheel in wheels]}
     listing = "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())
     files = {
         path.relative_to(_ADDON): path
@@ -48,11 +52,13 @@ def _sources(folder: Path) -> list[Path]:
 
 
 def _wheels(platform: str) -> list[Path]:
-    folder = BUILD / "wheels" / f"{platform}-{hashlib.sha256(repr(WHEELS).encode()).hexdigest()[:8]}"
-    if not (folder / "complete").exists():
-        tags = [f"--platform={tag}" for tag in PLATFORMS[platform]]
-        for version in sorted({python for python, _ in BLENDERS.values()}):
+    folder, tags = BUILD / "wheels" / platform, [f"--platform={tag}" for tag in PLATFORMS[platform]]
+    wanted = {_INTEL_MAC_PYTHON: WHEELS[_INTEL_MAC_PYTHON]} if platform == "macos_x64" else WHEELS
+
+    def download() -> None:
+        for version, wheels in wanted.items():
             options = ["--no-deps", "--only-binary=:all:", f"--python-version={version}", *tags]
-            pip("download", *options, "--dest", folder, *WHEELS)
-        (folder / "complete").touch()
+            pip("download", *options, "--dest", folder, *wheels)
+
+    set_up(folder, (wanted, tags), download)
     return sorted(folder.glob("*.whl"))
