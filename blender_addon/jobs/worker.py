@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Generator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -73,22 +74,23 @@ def call(name: str, *arguments: Any, library: str = "", bone_maps: Any = None, *
         _worker = _Worker()
     worker = _worker
     request = Path(worker.folder.name, str(next(worker.numbers)))
-    answer, log = Path(f"{request}.answer"), Path(f"{request}.progress")
+    answer, log, done = (Path(f"{request}.{ending}") for ending in ("answer", "progress", "done"))
     yield _WORKING  # a long take is slow to write, so the window may have a turn first
     wanted = {"call": name, "arguments": arguments, "options": options}
     engine.send(wanted | {"library": library, "bone_maps": bone_maps or {}}, request)
     assert worker.process.stdin
     with log.open("a+", encoding="utf-8") as progress:
         worker.process.stdin.write(json.dumps(str(request)).encode() + b"\n")
-        while not answer.exists():
+        while not done.exists():
             if worker.process.poll() is not None:
                 raise engine.PhrasebookError("Phrasebook's worker has stopped, perhaps for lack of memory: try again.")
             if (text := progress.read()).endswith("]\n") and (last := text.splitlines()[-1]).startswith("["):
                 yield tuple(json.loads(last))
             yield None
     reply = engine.receive(answer)
-    for path in (request, answer, log):
-        path.unlink()
+    for path in (request, answer, log, done):
+        with suppress(OSError):  # Windows refuses while a virus scanner has it open. It then goes with the folder
+            path.unlink()
     if "error" in reply:
         raise engine.PhrasebookError(reply["error"])
     return reply["result"]

@@ -16,11 +16,9 @@ _last_skeleton: Skeleton | None = None
 
 
 def send(value: Any, path: Path) -> None:
-    """The file appears whole, so the other process may read it as soon as it is there."""
-    partial = Path(f"{path}.part")
-    with partial.open("wb") as file:
+    """The sender says when the file is whole. It is not renamed into place, as Windows may then refuse to open it."""
+    with path.open("wb") as file:
         pack_into(file, _plain(value))
-    partial.replace(path)
 
 
 def receive(path: Path) -> Any:

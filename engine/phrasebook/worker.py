@@ -1,7 +1,8 @@
 """A process that answers calls to the public API, and keeps the library loaded between them.
 
 Each line of standard input is the path of a request. Progress is appended to that path with ".progress" added, and
-the answer then appears with ".answer" added. The worker ends when its input does.
+the answer is written with ".answer" added. An empty ".done" file then says that both are whole and closed. The worker
+ends when its input does.
 """
 
 import inspect
@@ -33,7 +34,8 @@ class Worker:
                 reply = {"result": self._call(receive(request), progress)}
             except Exception as error:
                 reply = {"error": explain(error)}
-        send(reply, Path(f"{request}.answer"))  # only now, since Windows cannot delete a log that is still open
+        send(reply, Path(f"{request}.answer"))
+        Path(f"{request}.done").touch()
 
     def _call(self, request: dict[str, Any], progress: Progress) -> Any:
         owner, _, name = request["call"].rpartition(".")

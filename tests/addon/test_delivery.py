@@ -1,24 +1,60 @@
 import os
 import subprocess
 import sys
+import tomllib
+import zipfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import bpy
+import pytest
 
-from support.blender import addon
+from support.blender import addon, finish
+from tools import zips
 from tools.installed import MODULE, PROFILE
 
 
-def test_the_zip_passes_blenders_validator():
+def validated(path):
     validator = next(
         path
         for folder in bpy.utils.script_paths()
         for path in Path(folder).glob("addons_core/bl_pkg/cli/blender_ext.py")
     )
-    assert (
-        subprocess.run([sys.executable, validator, "validate", os.environ["PHRASEBOOK_ZIP"]], check=False).returncode
-        == 0
-    )
+    return subprocess.run([sys.executable, validator, "validate", path], check=False).returncode == 0
+
+
+def test_the_zip_passes_blenders_validator():
+    assert validated(os.environ["PHRASEBOOK_ZIP"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="under Wine, the build's own tools cannot be run")
+@pytest.mark.parametrize(
+    ("platform", "pythons", "limit"), [("macos_arm64", {"cp311", "cp313"}, None), ("macos_x64", {"cp311"}, "5.0.0")]
+)
+def test_the_mac_zips_are_valid_and_have_a_scipy_that_macos_27_loads(platform, pythons, limit):
+    with zipfile.ZipFile(path := zips.build(platform)) as archive:
+        manifest = tomllib.loads(archive.read("blender_manifest.toml").decode())
+    scipys = [wheel.split("-") for wheel in manifest["wheels"] if "/scipy-" in wheel]
+    assert validated(path)
+    assert (manifest["platforms"], manifest.get("blender_version_max")) == ([platform.replace("_", "-")], limit)
+    assert {python for _, _, python, *_ in scipys} == pythons
+    assert not any(version.startswith("1.15.") for _, version, *_ in scipys)
+
+
+def test_no_quick_answer_is_lost():
+    """On Windows, about one in a hundred could not be opened, when answers were renamed into place."""
+    assert {finish(addon("jobs.worker").call("rotation_property", "XYZ")) for _ in range(300)} == {"rotation_euler"}
+
+
+def test_a_job_ends_well_while_a_virus_scanner_holds_its_files():
+    job = addon("jobs.worker").call("rotation_property", "XYZ")
+    next(job)
+    folder, held = Path(addon("jobs.worker")._worker.folder.name), {}
+    with ExitStack() as files, pytest.raises(StopIteration, match="rotation_euler"):
+        while True:
+            next(job)
+            held |= {path: files.enter_context(path.open("rb")) for path in folder.iterdir() if path not in held}
+    assert held
 
 
 def test_its_libraries_come_from_its_own_wheels():
