@@ -3,11 +3,13 @@
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import bpy
 
 from .. import engine
 from .armatures import all_armatures
+from .empties import Rests, noting_rests, takes_of_empties
 from .rates import known_rate
 from .sampling import read_motion
 from .source import sources_in_file
@@ -34,14 +36,15 @@ def serve() -> None:
 def _takes(path: Path) -> list[tuple["engine.Take", bool]]:
     """Each with whether its rate is sure."""
     suffix = path.suffix.lower()
+    rests: Rests = {}
     if suffix == ".blend":
         bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
     else:
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
         assert bpy.context.scene
         bpy.context.scene.render.fps = 30  # glTF keys are in seconds, and are sampled at the scene's rate
-        importer = bpy.ops.import_scene.fbx if suffix == ".fbx" else bpy.ops.import_scene.gltf
-        importer(filepath=str(path))
+        with noting_rests() as rests:
+            (_fbx_importer(path) if suffix == ".fbx" else bpy.ops.import_scene.gltf)(filepath=str(path))
     assert bpy.context.scene
     takes = []
     for source in sources_in_file(all_armatures(), leave_out_made=False):
@@ -52,6 +55,19 @@ def _takes(path: Path) -> list[tuple["engine.Take", bool]]:
                 next(reading)
         except StopIteration as done:
             takes.append((as_take(source, done.value), sure or suffix != ".blend"))
+    if rests and not takes:
+        takes = [(take, True) for take in takes_of_empties(bpy.context.scene, rests)]
     if not takes:
         raise engine.PhrasebookError("it has no animated armature, so there is nothing to add.")
     return takes
+
+
+def _fbx_importer(path: Path) -> Any:
+    """Only the newer of Blender's two importers reads FBX as text."""
+    with path.open("rb") as file:
+        is_text = b"FBXHeaderExtension:" in file.read(4096)
+    if not is_text:
+        return bpy.ops.import_scene.fbx
+    if bpy.app.version < (4, 5, 0):
+        raise engine.PhrasebookError("it is ASCII FBX, which needs Blender 4.5 or later: or export it as binary FBX.")
+    return bpy.ops.wm.fbx_import
