@@ -1,8 +1,10 @@
 """Segments, searches and generates with the installed zip, and saves the scene and a picture in dist/demo/."""
 
+import os
 import sys
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from . import installed
 from .environments import ROOT
@@ -10,14 +12,22 @@ from .environments import ROOT
 _POSES = 14
 
 
+def _silence_blender() -> TextIO:
+    """Blender and its renderer log from C. Gives a stream that still reaches the terminal, as errors do."""
+    terminal = os.fdopen(os.dup(1), "w", buffering=1, errors="replace")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    return terminal
+
+
 def demonstrate(given: Path | None) -> None:
+    say = partial(print, file=_silence_blender())
     import bpy
 
     from .stand_in import Sheet
 
     folder, sheet = ROOT / "dist" / "demo", Sheet()
     folder.mkdir(parents=True, exist_ok=True)
-    installed.install()
+    engine = installed.install().engine
     bpy.ops.wm.read_homefile(use_empty=True)
     context: Any = bpy.context
     run: Any = bpy.ops.phrasebook  # type: ignore[attr-defined]
@@ -42,27 +52,32 @@ def demonstrate(given: Path | None) -> None:
         scene.phrasebook.library = str(library)
         run.import_take(filepath=str(takes[0]))
         run.add_folder(directory=str(given)) if given.is_dir() else run.add_action()
+        for line in context.window_manager.phrasebook.report:
+            say(f"Not added: {line.name}")
         if not context.window_manager.phrasebook.vocabulary:
             run.add_action(words="move")
         run.train()
         sentence = ", then ".join(word.name for word in context.window_manager.phrasebook.vocabulary[:2])
 
     run.segment()
-    print("Markers:", ", ".join(f"{marker.name} at {marker.frame}" for marker in scene.timeline_markers))
+    say("Segmented into", ", ".join(f"{marker.name} at {marker.frame}" for marker in scene.timeline_markers))
     picture("Segmented")
     word = sentence.rpartition(" ")[2]
     run.search(words=word)
+    say(f'Found for "{word}":')
     for result in scene.phrasebook.search.results:
-        print(f"  {result.score:.2f}  {result.name}, frames {result.start} to {result.end}")
+        if engine.Match(result.name, result.start, result.end, result.score, result.words).close:
+            say(f"  {result.score:.2f}  {result.name}, frames {result.start} to {result.end}")
     run.insert()
     picture(f'Found for "{word}"', marked=False)
     run.generate(words=sentence, seed=1)
+    say(f'Generated "{sentence}"')
     picture(f'Generated from "{sentence}"')
     scene.frame_set(scene.frame_start)
     context.preferences.filepaths.save_version = 0
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "demo.blend"))
     sheet.render(folder / "demo.png")
-    print(f"Saved demo.blend and demo.png in {folder}")
+    say(f"Saved demo.blend and demo.png in {folder}")
 
 
 if __name__ == "__main__":
