@@ -6,19 +6,15 @@ from typing import Any
 import bpy
 
 from .. import engine
-from ..scene.bone_maps import all_bone_maps, user_folder
+from ..scene.bone_maps import all_bone_maps
+from ..scene.library_paths import library_of
+from ..scene.user_files import other_libraries
 from ..state import list_lines, session_of, settings_of
 from .worker import Job, call
 
 
 def library_path(scene: bpy.types.Scene, must_exist: bool = True) -> str:
-    """With no path set, it is the user's own library."""
-    chosen = settings_of(scene).library
-    if chosen.startswith("//") and not bpy.data.filepath:
-        raise engine.PhrasebookError(
-            "The library's path is relative to a .blend file that is not saved: save it, or give a whole path."
-        )
-    path = Path(bpy.path.abspath(chosen)).expanduser().absolute() if chosen else user_folder() / "library.phrasebook"
+    path = library_of(scene)
     if must_exist and not path.exists():
         raise engine.PhrasebookError(f"There is no library at {path.name} yet: add some clips, or load the sample.")
     return str(path)
@@ -43,6 +39,9 @@ def refresh_library(scene: bpy.types.Scene) -> Job[None]:
     except engine.PhrasebookError as error:
         problem = str(error)
     session.summary = info.summary if info and info.clips else problem
+    if not settings_of(scene).library and (others := other_libraries()):
+        names = ", ".join(f'"{other.stem}"' for other in others)
+        session.summary = f"{session.summary.rstrip('.')}. Also in {others[0].parent}: {names}"
     session.trained, session.needs_training = (info.trained, info.needs_training) if info else (False, False)
     session.clips.clear()
     session.vocabulary.clear()

@@ -11,10 +11,12 @@ from ..jobs.library import refresh_library
 from ..jobs.worker import Job, call
 from ..scene import view
 from ..scene.actions import curves_from, new_action
-from ..scene.bone_maps import all_bone_maps, user_folder
+from ..scene.bone_maps import all_bone_maps
 from ..scene.building import build_armature, remove_armature
-from ..state import settings_of
-from .base import JobOperator
+from ..scene.library_paths import library_of
+from ..scene.user_files import sample_library
+from ..state import settings_of, show_report
+from .base import JobOperator, Operator
 
 # mypy: disable-error-code="valid-type"
 
@@ -58,19 +60,56 @@ class PHRASEBOOK_OT_load_sample(JobOperator):
     bl_idname = "phrasebook.load_sample"
     bl_label = "Load the Sample"
     bl_description = (
-        "Add a synthetic performer with a take to cut, and use a small library of its moves to search and generate from"
+        "Add a synthetic performer with a take to cut. If you have no library yet, use a small one of its moves "
+        "to search and generate from"
     )
 
     def job(self, context: Any) -> Job[str]:
-        path, settings = str(user_folder() / "sample.phrasebook"), settings_of(context.scene)
-        yield from call("add_sample", library=path)
+        scene, path = context.scene, str(sample_library())
+        chosen = settings_of(scene).library
+        has_library = chosen != path if chosen else engine.holds_clips(library_of(scene))
+        if not has_library:
+            yield from call("add_sample", library=path)
         motion, _ = yield from call("synthetic_take", _SAMPLE_TAKE)
         yield from _bring_in(context, "Synthetic performer", (yield from call("new_armature", motion, {})))
-        settings.library = path
-        settings.search.words = settings.search.words or "jump"
-        settings.generate.words = settings.generate.words or "run, wave, then jump twice"
-        yield from refresh_library(context.scene)
-        return "The sample is ready: press Segment, Search and Generate"
+        if has_library:
+            show_report("Your library stays", ["For the sample's moves, press Use Sample Library on the Library page."])
+            return "The sample take is ready. Search and Generate still use your library"
+        yield from _use_sample_library(scene)
+        return "The sample and its library are ready: press Segment, Search and Generate"
 
 
-CLASSES = (PHRASEBOOK_OT_import_take, PHRASEBOOK_OT_load_sample)
+class PHRASEBOOK_OT_use_sample_library(JobOperator):
+    bl_idname = "phrasebook.use_sample_library"
+    bl_label = "Use Sample Library"
+    bl_description = "Search and generate from the synthetic performer's moves, in place of this scene's library"
+
+    def job(self, context: Any) -> Job[str]:
+        yield from call("add_sample", library=str(sample_library()))
+        yield from _use_sample_library(context.scene)
+        return "This scene now uses the sample library"
+
+
+class PHRASEBOOK_OT_use_own_library(Operator):
+    bl_idname = "phrasebook.use_own_library"
+    bl_label = "Use My Library"
+    bl_description = "Leave the sample library, and use your own, which all your files share"
+
+    def run(self, context: Any) -> None:
+        settings_of(context.scene).library = ""
+
+
+def _use_sample_library(scene: bpy.types.Scene) -> Job[None]:
+    settings = settings_of(scene)
+    settings.library = str(sample_library())
+    settings.search.words = settings.search.words or "jump"
+    settings.generate.words = settings.generate.words or "run, wave, then jump twice"
+    yield from refresh_library(scene)
+
+
+CLASSES = (
+    PHRASEBOOK_OT_import_take,
+    PHRASEBOOK_OT_load_sample,
+    PHRASEBOOK_OT_use_sample_library,
+    PHRASEBOOK_OT_use_own_library,
+)

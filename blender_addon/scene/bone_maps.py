@@ -7,14 +7,10 @@ import bpy
 
 from .. import engine
 from .notes import read_notes, write_notes
+from .user_files import user_folder as user_folder
 
 _FOLDER = "bone_maps"
 Roles = dict[str, str]  # Body joint -> bone
-
-
-def user_folder() -> Path:
-    """Not the extension's own folder, which is deleted with the extension, libraries and all."""
-    return Path(bpy.utils.user_resource("DATAFILES", path="phrasebook", create=True))
 
 
 def all_bone_maps() -> dict[str, Roles]:

@@ -7,6 +7,7 @@ import bpy
 from ..jobs import running
 from ..jobs.errands import run_errand
 from ..jobs.library import refresh_library, refresh_understanding
+from ..scene import library_paths
 from ..scene.armatures import active_armature
 from ..state import session_of, settings_of
 from .common import MOST_LINES, Panel, lines, paragraph
@@ -60,9 +61,11 @@ def _forget_library(*_: Any) -> None:
 def register() -> None:
     _forget_library()
     bpy.app.handlers.load_post.append(_forget_library)
+    library_paths.register()
 
 
 def unregister() -> None:
+    library_paths.unregister()
     bpy.app.handlers.load_post.remove(_forget_library)
 
 

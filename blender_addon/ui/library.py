@@ -1,7 +1,9 @@
 """The Library page."""
 
+from pathlib import Path
 from typing import Any
 
+from ..scene.user_files import SAMPLE_LIBRARY
 from ..state import session_of, settings_of
 from .common import List, Page, Panel, SubPanel, paragraph, picture
 from .thumbnails import icon_of
@@ -42,6 +44,10 @@ class PHRASEBOOK_PT_library(Page):
         train = row.row(align=True)
         train.alert = session.needs_training
         train.operator("phrasebook.train")
+        if Path(settings.library).name == SAMPLE_LIBRARY:
+            layout.operator("phrasebook.use_own_library", icon="LOOP_BACK")
+        else:
+            layout.operator("phrasebook.use_sample_library")
 
 
 class PHRASEBOOK_PT_adding(Panel):

@@ -39,6 +39,8 @@ from .grouping.settings import GroupingSettings as GroupingSettings
 from .grouping.tree import Grouping as Grouping
 from .language.file_names import words_from_name as words_from_name
 from .library.blender_files import BlenderImporter as BlenderImporter
+from .library.carrying_over import carry_over as carry_over
+from .library.carrying_over import holds_clips as holds_clips
 from .library.library import Library as Library
 from .library.results import ClipInfo as ClipInfo
 from .library.results import Intake as Intake

@@ -25,7 +25,7 @@ else:
         bpy.ops.wm.read_homefile(use_empty=True)
         bpy.context.scene.phrasebook.library = sample_library
         yield bpy.context.scene
-        for path in (import_module(f"{installed.MODULE}.scene.bone_maps").user_folder() / "bone_maps").glob("*"):
+        for path in (import_module(f"{installed.MODULE}.scene.user_files").user_folder() / "bone_maps").glob("*"):
             path.unlink()
 
     def pytest_collection_modifyitems(items):
