@@ -3,7 +3,6 @@ import subprocess
 import sys
 import tomllib
 import zipfile
-from contextlib import ExitStack
 from pathlib import Path
 
 import bpy
@@ -49,12 +48,10 @@ def test_no_quick_answer_is_lost():
 def test_a_job_ends_well_while_a_virus_scanner_holds_its_files():
     job = addon("jobs.worker").call("rotation_property", "XYZ")
     next(job)
-    folder, held = Path(addon("jobs.worker")._worker.folder.name), {}
-    with ExitStack() as files, pytest.raises(StopIteration, match="rotation_euler"):
-        while True:
-            next(job)
-            held |= {path: files.enter_context(path.open("rb")) for path in folder.iterdir() if path not in held}
-    assert held
+    worker = addon("jobs.worker")._worker
+    with Path(worker.folder.name, f"{next(worker.numbers) - 1}.progress").open("ab") as held:
+        assert finish(job) == "rotation_euler"
+    assert not Path(held.name).with_suffix(".answer").exists()
 
 
 def test_its_libraries_come_from_its_own_wheels():
