@@ -12,7 +12,7 @@ from charset_normalizer import CharsetMatch, from_bytes
 from .common import PhrasebookError
 
 # Narrowed to what Excel and Windows save, since a few accents in a short file fit a dozen code pages.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp932"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "cp932"]
 
 
 class Kind(NamedTuple):
@@ -21,6 +21,10 @@ class Kind(NamedTuple):
     name: str
     endings: tuple[str, ...]
     opening: bytes  # a pattern for how one starts
+
+    def opens(self, data: bytes) -> bool:
+        """Whether a file that starts with these bytes is of this kind."""
+        return bool(re.match(rb"\W*?(?:%b)" % self.opening, data[:_OPENING_BYTES].replace(b"\0", b""), re.IGNORECASE))
 
 
 BVH = Kind("a BVH file", (".bvh", ""), rb"HIERARCHY|ROOT\s")
@@ -70,8 +74,8 @@ def check_output(path: Path, kind: Kind) -> None:
             return
         if path.is_file():
             with path.open("rb") as file:
-                opening = file.read(_OPENING_BYTES).replace(b"\0", b"")
-            if not opening or re.match(rb"\W*?(?:%b)" % kind.opening, opening, re.IGNORECASE):
+                opening = file.read(_OPENING_BYTES)
+            if not opening or kind.opens(opening):
                 return
     raise PhrasebookError(f"{path.name} is there already and is not {kind.name}: choose another name.")
 

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -61,7 +62,12 @@ def test_reads_names_rate_and_position_channels_below_the_root(tmp_path):
         ),
         re.sub(r"(?<=\d) (?=\d)", "\t", CLEAN),
         CLEAN.replace("90 0", "9.0e+1 -0.0"),
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        ("\ufeff" + CLEAN).encode("utf-16-be"),
+        CLEAN.replace("Frames: 3", "Frames: 2"),
+        re.sub("(OFFSET.*)", r"\1 0.0 -0.0 0", CLEAN),
     ],
+    ids=lambda _: "",
 )
 def test_files_as_tools_write_them_give_the_same_motion(tmp_path, text):
     take, clean = read(tmp_path, text), read(tmp_path, CLEAN)
@@ -76,14 +82,18 @@ def test_files_as_tools_write_them_give_the_same_motion(tmp_path, text):
         (CLEAN[:-8], "cut off"),
         (CLEAN[:90], "cut off"),
         (CLEAN.replace("Frames: 3", "Frames: 9"), "9 frames but holds 3"),
-        (CLEAN.replace("Frames: 3", "Frames: 2"), "2 frames but holds 3"),
+        (CLEAN.replace("Frames: 3", "Frames: 1"), "1 frames but holds 3"),
         (CLEAN.replace("80", "nan"), "'nan' in frame 1"),
         (CLEAN.replace("80", "8,0"), "decimals with a point"),
         (CLEAN.replace("0.008333", "0"), "frame time of 0"),
         (CLEAN[: CLEAN.index("1 2 3")].replace("Frames: 3", "Frames: 0"), "no frames"),
         (CLEAN.replace("Yrotation Xposition", "Yscale Xposition"), "Yscale"),
         ("", "not a BVH file"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (b"Kaydara FBX Binary  \0\x1a\0\xe8\x1c\x81", "an FBX file, which only Blender reads"),
+        ("; FBX 7.4.0 project file", "an FBX file"),
+        (b"glTF\2\0\0\0\x90", "a glTF file"),
+        (b"SQLite format 3\0\x10", "a library"),
+        (bytes(range(256)), "not a BVH file"),
         (CLEAN.replace("  JOINT K", "JOINT a { OFFSET 0 0 0\n" * 300 + "JOINT K"), "limit"),
         (CLEAN.replace("  JOINT K", "JOINT a { OFFSET 0 0 0 }\n" * 2001 + "JOINT K"), "limit"),
         ("HIERARCHY " + "x" * 5_000_000, "limit"),
@@ -93,6 +103,31 @@ def test_files_as_tools_write_them_give_the_same_motion(tmp_path, text):
 def test_a_bad_file_is_named_with_its_cause(tmp_path, content, cause):
     with pytest.raises(pb.PhrasebookError, match=f"take.bvh.*{cause}"):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Fuß_é", "cp1252"), ("センター", "cp932"), ("左足", "shift_jis")])
+def test_names_in_the_code_pages_of_windows(tmp_path, name, encoding):
+    assert read(tmp_path, CLEAN.replace("Knie ü 膝", name).encode(encoding)).skeleton.names[1] == name
+
+
+def test_a_file_of_another_format_is_known_by_its_ending(tmp_path):
+    (path := tmp_path / "take.gltf").write_text('{"asset": {}}')
+    with pytest.raises(pb.PhrasebookError, match="is a glTF file"):
+        pb.read_bvh(path)
+    path.write_text(CLEAN)
+    assert len(pb.read_bvh(path)) == 3
+
+
+@pytest.mark.parametrize("share", [0, 1])
+def test_position_channels_on_every_joint_hold_its_offset_or_zero(tmp_path, walk, share):
+    skeleton = replace(walk.skeleton, channels=walk.skeleton.channels[:1] * len(walk.skeleton))
+    translations = walk.offsets()
+    translations[:, 1:] *= share
+    pb.write_bvh(pb.Motion(skeleton, walk.fps, walk.rotations, translations), tmp_path / "take.bvh")
+    take = pb.read_bvh(tmp_path / "take.bvh")
+    order = [take.skeleton.names.index(name) for name in skeleton.names]
+    assert np.allclose(forward(take)[1][:, order], forward(walk)[1], atol=1e-3)
+    assert pb.inspect_rig(take).human
 
 
 def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):

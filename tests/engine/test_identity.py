@@ -41,6 +41,12 @@ def jittery(motion):
     return replace(motion, rotations=quat.multiply(motion.rotations, quat.exp(noise)))
 
 
+def posed(motion, bone, radians):
+    rotations, joint = motion.rotations.copy(), motion.skeleton.names.index(bone)
+    rotations[:, joint] = quat.multiply(rotations[:, joint], quat.about([1, 0, 0], radians))
+    return replace(motion, rotations=rotations)
+
+
 @pytest.fixture
 def blend(tmp_path):
     (path := tmp_path / "scene.blend").touch()
@@ -56,6 +62,11 @@ def test_a_different_motion_never_replaces_a_clip(library, blend, words, seed):
     assert add_action(library, first, MIXAMO, blend) == pb.Intake(unchanged=[MIXAMO])
     assert np.array_equal(library.motion(MIXAMO).rotations, first.rotations)
     assert [words for words, _ in clips(library).values()] == ["stroll", ""]
+
+
+@pytest.mark.parametrize(("words", "seeds"), [("jump", (2, 3)), ("wave", (2, 8)), ("walk", (0, 16))])
+def test_a_close_repeat_is_not_a_version(words, seeds):
+    assert frame_map(*(pb.synthetic_take(words, seed)[0] for seed in seeds)) is None
 
 
 def test_a_walk_on_the_spot_is_not_the_walk_that_travels(library, blend, walk):
@@ -97,10 +108,11 @@ def test_a_renamed_file_keeps_its_clip_and_words(library, tmp_path):
         (replace(TAKE, fps=60), 1, 0),
         (replace(resampled(TAKE, 45), fps=30), 1.5, 0),
         (cleaned(TAKE)[10:], 1, -10),
-        (jittery(TAKE), 1, 0),
+        (jittery(TAKE)[:-9], 1, 0),
+        (posed(TAKE, "head", 0.05), 1, 0),
         (headed(TAKE, 2)[5:], 1, -5),
     ],
-    ids=["trimmed", "extended", "finer", "coarser", "rate", "slowed", "smoothed", "noisy", "turned"],
+    ids=["trimmed", "extended", "finer", "coarser", "rate", "slowed", "smoothed", "noisy", "edited", "turned"],
 )
 def test_a_changed_take_replaces_its_clip_and_labels_follow_their_motion(library, tmp_path, changed, scale, shift):
     pb.write_bvh(TAKE, path := tmp_path / "take.bvh")

@@ -39,6 +39,7 @@ def contents(folder):
         ("generate lib walk -o out.fbx", "ending .bvh"),
         ("generate lib walk --rig a.bvh -o a.bvh", "own file"),
         ("generate lib xyzzy -o a.bvh", "xyzzy"),
+        ("generate lib walk for 1500 s --fps 1000 -o a.bvh", "limit of 250,000 frames"),
         ("segment --svg a.bvh b.bvh", "ending .svg"),
         ("segment --svg bare bare", "not an SVG"),
         ("segment a.bvh --svg lib.svg -o new.csv", "not an SVG"),

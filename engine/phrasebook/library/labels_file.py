@@ -104,7 +104,7 @@ def _read_row(place: str, header: Header, cells: list[str]) -> Row | None:
             raise PhrasebookError(f"{place} has more cells than the header: put its words in double quotes.")
         cells = [*cells[: width - 1], f"{header.delimiter} ".join(cell for cell in cells[width - 1 :] if cell.strip())]
     row = {role: cells[column].strip() for role, column in header.columns.items() if column < len(cells)}
-    file, words = row.get("file", ""), row.get("words", "")
+    file, words = row.get("file", ""), row.get("words", "").replace("\xa0", " ").strip("\0")
     again = all(row.get(role, "").casefold() == header.title(role).casefold() for role in ("file", "words"))
     if again or not (file or words):
         return None

@@ -9,6 +9,7 @@ from .model import MAX_JOINTS, POSITION_CHANNELS, ROTATION_CHANNELS, Skeleton
 
 MAX_NESTING = 250
 MAX_VALUE = 1e9
+_THREE_MORE = re.compile(r"([ \t]+[-+.\d][-+.\deE]*){3}")  # numbers, which SOMA writes after an offset
 
 
 class MalformedError(Exception):
@@ -85,7 +86,10 @@ class Hierarchy:
         return name
 
     def _offset(self) -> tuple[float, ...]:
-        return tuple(read_number(self._next()[0], f"an OFFSET of joint {self.names[-1]!r}") for _ in range(3))
+        words = [self._next() for _ in range(3)]
+        for _ in range(3 if _THREE_MORE.match(self.text, words[-1].end()) else 0):
+            self._next()
+        return tuple(read_number(word[0], f"an OFFSET of joint {self.names[-1]!r}") for word in words)
 
     def _channels(self) -> tuple[str, ...]:
         count = self._next()[0]

@@ -11,6 +11,7 @@ from typing import TextIO
 import numpy as np
 
 from ..common import Array, PhrasebookError
+from ..files import BVH, as_text
 from . import quaternions as quat
 from .bvh_hierarchy import MAX_VALUE, Hierarchy, MalformedError, read_number
 from .model import POSITION_CHANNELS, Motion, Skeleton
@@ -21,6 +22,17 @@ RATES = (1.0, 10_000.0)  # frames a second
 _BLOCK = 16_384  # rows at a time, so that an hour's table is never held beside its rotations
 _FRAME_TIME = re.compile(r"\s*frame\s*time\b", re.IGNORECASE)
 _MOTION = re.compile(r"^\s*motion\s+frames\s*:?\s*(\S+)\s+frame\s*time\s*:?\s*(\S+)\s*\Z", re.IGNORECASE | re.MULTILINE)
+_FOR_BLENDER = "which only Blender reads: add its folder from the Library page, or export it as BVH"
+_OTHER_FORMATS = (  # how each starts, its endings, and what it is
+    ((b"Kaydara FBX", b"; FBX"), (".fbx",), f"an FBX file, {_FOR_BLENDER}"),
+    ((b"glTF",), (".glb", ".gltf", ".vrm", ".vrma"), f"a glTF file, {_FOR_BLENDER}"),
+    ((b"BLENDER",), (".blend",), f"a .blend file, {_FOR_BLENDER}"),
+    ((b"SQLite format",), (".phrasebook",), "a library or other database, not a take: give a BVH file"),
+    ((b"PK\3\4",), (".zip",), "a zip archive: unpack it first"),
+    ((), (".c3d", ".trc"), "a file of markers, with no skeleton: solve it and export it as BVH"),
+    ((), (".amc", ".asf"), "an Acclaim file: convert it to BVH"),
+)
+_NEAR_ZERO = 0.1  # of a bone's length
 
 
 def read_bvh(path: str | Path) -> Motion:
@@ -32,12 +44,14 @@ def read_bvh(path: str | Path) -> Motion:
             Motion(skeleton, fps, *_decoded(skeleton, table))
             for table in _tables(file, sum(map(len, skeleton.channels)))
         ]
-        if (rows := sum(map(len, parts))) != frames:
+        if (rows := sum(map(len, parts))) not in (frames, frames + 1):  # Rokoko gives the last frame's number
             cause = "it may be cut off, so copy it again or correct" if rows < frames else "correct"
             raise MalformedError(f"says that it has {frames} frames but holds {rows}: {cause} the Frames line")
         if not rows:
             raise MalformedError("has no frames: export it again with its animation")
-    return Motion.joined(parts).with_own_habits()
+    motion = Motion.joined(parts)
+    _restore_offsets(skeleton, motion.translations)
+    return motion.with_own_habits()
 
 
 def bvh_timing(path: str | Path) -> tuple[int, float]:
@@ -51,14 +65,26 @@ def _opened(path: Path) -> Iterator[TextIO]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise MalformedError(f"is larger than the limit of {MAX_BYTES // 10**9} GB: split the take")
-        with path.open(encoding="utf-8-sig") as file:
+        with path.open(encoding=_encoding(path)) as file:
             yield file
     except OSError as error:
         raise PhrasebookError(f"Cannot read {path} ({error.strerror}): check the path.") from error
     except UnicodeDecodeError as error:
-        raise PhrasebookError(f"{path.name} is not UTF-8 text: if it is a BVH file, save it as UTF-8.") from error
+        raise PhrasebookError(f"{path.name} has bytes that are not text: copy or export it again.") from error
     except MalformedError as error:
         raise PhrasebookError(f"{path.name} {error}.") from None
+
+
+def _encoding(path: Path) -> str:
+    """Of the file's opening, which holds all its names, so that an hour of frames can be read as a stream."""
+    with path.open("rb") as file:
+        opening = file.read(MAX_HEADER_CHARACTERS)
+    for signatures, endings, what in () if BVH.opens(opening) else _OTHER_FORMATS:
+        if opening.startswith(signatures) or path.suffix.lower() in endings:
+            raise MalformedError(f"is {what}")
+    if (text := as_text(opening)) is None:
+        raise MalformedError("is not a BVH file, which is plain text: choose another file")
+    return text.encoding
 
 
 def _timing(file: TextIO) -> tuple[str, int, float]:
@@ -76,7 +102,7 @@ def _header(file: TextIO) -> str:
     """The text up to the end of the Frame Time line."""
     lines, room = [], MAX_HEADER_CHARACTERS
     while line := file.readline(room):
-        lines.append(line)
+        lines.append(line.removeprefix("\ufeff"))
         room -= len(line)
         if _FRAME_TIME.match(line):
             return "".join(text for text in lines if not text.isspace())
@@ -142,3 +168,16 @@ def _decoded(skeleton: Skeleton, table: Array) -> tuple[Array, Array]:
         degrees = table[:, np.array(list(joints.values()), int)]
         rotations[:, list(joints)] = quat.from_euler(order, degrees * np.float32(np.pi / 180))
     return rotations, translations
+
+
+def _restore_offsets(skeleton: Skeleton, translations: Array) -> None:
+    """Position channels stand in place of an offset. MakeHuman's add to it, and would fold the body up."""
+    driven = [[kind in skeleton.channels[joint] for kind in POSITION_CHANNELS] for joint in skeleton.sliding]
+    if not driven:
+        return
+    offsets = skeleton.offsets[skeleton.sliding] * driven
+    bones = offsets.any(1) & np.greater_equal(np.take(skeleton.parents, skeleton.sliding), 0)
+    reach = np.maximum(translations.max(0), -translations.min(0)) * driven
+    folded = bones & (quat.length(reach) < _NEAR_ZERO * quat.length(offsets))
+    if folded.sum() > max(bones.sum() / 2, 1):
+        translations += (offsets * folded[:, None]).astype(translations.dtype)

@@ -17,8 +17,10 @@ class VersionSettings:
     """Strict, since a version that is missed costs a second clip, and a false one costs the first."""
 
     smoothing: float = 0.08  # seconds: what cleaning removes is quicker than this
-    tolerance: float = 0.1  # between two poses that agree, as a share of the spread of the take's poses
-    stretched_tolerance: float = 0.03  # the same for a take that is stretched to fit, as any other might be
+    filters: tuple[float, ...] = (0.02, 0.035, 0.05, 0.07)  # seconds, by which either may have been smoothed
+    tolerance: float = 0.025  # between two poses that agree, as a share of the spread of the take's poses
+    in_place_tolerance: float = 0.06  # the same where every frame keeps its place, as it does while keys are edited
+    jitter: float = 0.6  # the share of their quick differences that smoothing may leave, and so is allowed besides
     agreeing: float = 0.85  # the share of the common frames that must agree
     common: float = 0.75  # the share of the shorter take that must lie in the longer
     travel: float = 0.25  # the share by which the distance travelled may differ
@@ -62,26 +64,39 @@ def frame_map(old: Motion, new: Motion, settings: VersionSettings = VERSIONS) ->
     if 2 * len(shared) <= len(bones) or min(len(old), len(new)) < 2:
         return None
     before, after = (_poses(motion, shared, settings.dimensions) for motion in (old, new))
-    sigma = settings.smoothing * old.fps
-    # The same seconds at another rate; the same frames at a corrected rate; all the keys scaled.
-    tolerances = {(len(new) - 1) / (len(old) - 1): settings.stretched_tolerance}
-    tolerances |= {1.0: settings.tolerance, new.fps / old.fps: settings.tolerance}
+    stretch = (len(new) - 1) / (len(old) - 1)
     found = []
-    for scale, tolerance in tolerances.items():
+    # The same seconds at another rate; the same frames at a corrected rate; all the keys scaled, as typed or to fit.
+    for scale in dict.fromkeys((new.fps / old.fps, 1.0, round(stretch * 20) / 20 or 1.0, stretch)):
         paced = values_at(after, np.arange(int((len(new) - 1) / scale + 1e-6) + 1) * scale)
         lag = _best_lag(before, paced, settings.common)
         frames = np.arange(max(0, -round(lag)), min(len(old), len(paced) - round(lag)))
-        ours = smoothed(before[frames], sigma)
-        gaps = quat.length(ours - smoothed(values_at(after, (frames + lag) * scale), sigma))
-        spread = np.sqrt(ours.var(0).sum())
+        in_place = scale == stretch == 1 and abs(lag) < 0.5
+        gaps = _gaps(before[frames], values_at(after, (frames + lag) * scale), old.fps, settings)
         kept = np.zeros(len(old), bool)
-        kept[frames] = gaps < tolerance * spread
-        if spread > 1e-3 and kept[frames].mean() >= settings.agreeing:  # still bones would agree with any others
+        kept[frames] = gaps < (settings.in_place_tolerance if in_place else settings.tolerance)
+        if kept[frames].mean() >= settings.agreeing:
             steps = frames[:: max(round(old.fps / 2), 1)]
             ways = _travel(old, steps), _travel(new, (steps + lag) * scale)
             if abs(ways[0] - ways[1]) <= settings.travel * max(*ways, 1):
-                found.append((gaps.mean() / spread, FrameMap(scale, lag * scale, len(new), kept)))
+                found.append((np.maximum(gaps, 0).mean(), FrameMap(scale, lag * scale, len(new), kept)))
     return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _gaps(first: Array, second: Array, fps: float, settings: VersionSettings) -> Array:
+    """How far apart each pair of poses is, beyond what a filter or jitter explains, in the spread of the poses."""
+    ours, theirs = (smoothed(poses, settings.smoothing * fps) for poses in (first, second))
+    spread = np.sqrt(ours.var(0).sum())
+    gaps = quat.length(ours - theirs)
+    if spread < 1e-3 or np.median(gaps) > 3 * settings.in_place_tolerance * spread:  # still bones agree with any
+        return np.full(len(first), np.inf)
+    jitter = np.median(quat.length(np.diff(first - second, 2, axis=0))) / np.sqrt(6) if len(first) > 2 else 0
+    for seconds in settings.filters:
+        for one, other in ((ours, theirs), (theirs, ours)):
+            gaps = min(gaps, quat.length(smoothed(one, seconds * fps) - other), key=np.mean)
+    edge = min(round(2 * settings.smoothing * fps), len(gaps) // 4)  # filters differ in what they do at the ends
+    gaps = np.minimum(gaps, np.pad(gaps[edge : len(gaps) - edge], edge, "edge"))
+    return np.asarray((gaps - settings.jitter * jitter) / spread)
 
 
 def _poses(motion: Motion, bones: list[str], dimensions: int) -> Array:

@@ -9,7 +9,7 @@ from ..body.placing import root_track, starting_at, travel_removed
 from ..body.reading import to_body
 from ..body.rig import Rig
 from ..common import PhrasebookError, Span
-from ..language.limits import MAX_SECONDS
+from ..language.limits import MAX_FRAMES, MAX_SECONDS
 from ..motion.model import Motion
 from ..symbols.word_model import WordModel
 from .finishing import eased_from, on_rig
@@ -38,6 +38,7 @@ def generate(words: WordModel, text: str, rig: Rig, seed: int, shot: Shot) -> Ge
     if path and frames is None:
         sequence = _covering(plan, sequence, path, rig, starts, lead)
     count = len(sequence.track)
+    _check_frames(count / FPS, fps)
     track = _repeated(sequence.track) if shot.loop else sequence.track
     body = grounded(track.performed(heading, position), rig)
     body = planted(along_path(body, path) if path else body, rig)
@@ -67,7 +68,17 @@ def edge_of(motion: Motion, rig: Rig, at_end: bool) -> BodyMotion:
     return to_body(motion, rig, whole=True, frames=frames.clip(0, len(motion) - 1))
 
 
+def _check_frames(seconds: float, fps: float) -> None:
+    if seconds * fps > MAX_FRAMES:
+        raise PhrasebookError(
+            f"{seconds:.0f} seconds at {fps:g} fps are past the limit of {MAX_FRAMES:,} frames: "
+            "lower the frame rate, or ask for less."
+        )
+
+
 def _check(shot: Shot, plan: Plan, rig: Rig) -> None:
+    planned = sum(fixed or performer.natural for fixed, performer in zip(plan.fixed, plan.performers)) / FPS
+    _check_frames(shot.seconds or (shot.starts[-1] if shot.starts else planned), shot.fps or FPS)
     if shot.starts and len(shot.starts) != len(plan.moves):
         raise PhrasebookError(
             f"There are {len(shot.starts)} start times for {len(plan.moves)} moves: give one for each."
