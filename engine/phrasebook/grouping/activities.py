@@ -1,18 +1,18 @@
 """Where the kind of motion changes: kernel change points, with the count decided by a penalty."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..body.model import FPS
 from ..common import Array
 from ..motion.warping import distances
-from .settings import GroupingSettings
+from .settings import ActivitySettings, GroupingSettings
 from .signals import KIND_STRIDE
 
 _RATE = FPS / KIND_STRIDE
-_BANDWIDTH = 2.0  # fixed, not the take's own spread, so that a take of one activity is not magnified into several
 _LONGEST = round(40 * _RATE)  # a longer activity is found in pieces, which are then merged
-_TILE = 256
-_FAMILIAR = 0.7  # the kernel between a moment and its nearest twin in another stretch of the same activity
+_TILE = 256  # rows of the kernel at a time: all of an hour's would take 5 GB
 
 
 def activity_changes(kind: Array, settings: GroupingSettings) -> tuple[Array, Array]:
@@ -20,22 +20,22 @@ def activity_changes(kind: Array, settings: GroupingSettings) -> tuple[Array, Ar
     penalty, shortest = settings.activity_penalty, max(1, round(settings.shortest_activity * _RATE))
     if penalty is None or len(kind) < 2 * shortest:
         return np.empty(0, int), np.empty(0)
-    edges = _partition(kind, penalty, shortest)
-    gains = [_gain(kind, *trio) for trio in zip(edges, edges[1:], edges[2:])]
+    edges = _partition(kind, penalty, shortest, settings.activities)
+    gains = [_gain(kind, trio, settings.activities) for trio in zip(edges, edges[1:], edges[2:])]
     while gains and min(gains) < penalty:
         weakest = int(np.argmin(gains))
         del gains[weakest], edges[weakest + 1]
         for neighbour in range(max(weakest - 1, 0), min(weakest + 1, len(gains))):
-            gains[neighbour] = _gain(kind, *edges[neighbour : neighbour + 3])
+            gains[neighbour] = _gain(kind, edges[neighbour : neighbour + 3], settings.activities)
     return np.array(edges[1:-1], int) * KIND_STRIDE, 1 - penalty / 2 / np.array(gains)
 
 
-def kernel(first: Array, second: Array) -> Array:
+def kernel(first: Array, second: Array, settings: ActivitySettings) -> Array:
     """How alike each two moments are in kind, from 1 down to 0."""
-    return np.asarray(np.exp(distances(first, second) / -_BANDWIDTH))
+    return np.asarray(np.exp(distances(first, second) / -settings.bandwidth))
 
 
-def _partition(kind: Array, penalty: float, shortest: int) -> list[int]:
+def _partition(kind: Array, penalty: float, shortest: int, settings: ActivitySettings) -> list[int]:
     """The edges that minimise the scatter inside the pieces plus the penalties, by dynamic programming."""
     count, longest = len(kind), max(_LONGEST, 2 * shortest)
     least, start_of = np.full(count + 1, np.inf), np.zeros(count + 1, int)
@@ -44,7 +44,7 @@ def _partition(kind: Array, penalty: float, shortest: int) -> list[int]:
     weights = 1 / (_RATE * np.arange(longest, shortest - 1, -1))
     for top in range(0, count, _TILE):
         left = max(0, top - longest)
-        earlier = np.tril(kernel(kind[top : top + _TILE], kind[left : top + _TILE]), top - left - 1)
+        earlier = np.tril(kernel(kind[top : top + _TILE], kind[left : top + _TILE], settings), top - left - 1)
         additions = 2 * earlier[:, ::-1].cumsum(1)[:, ::-1] + 1
         for end, row in enumerate(additions, top + 1):
             first = max(0, end - longest)
@@ -60,11 +60,12 @@ def _partition(kind: Array, penalty: float, shortest: int) -> list[int]:
     return edges[::-1]
 
 
-def _gain(kind: Array, start: int, cut: int, end: int) -> float:
+def _gain(kind: Array, edges: Sequence[int], settings: ActivitySettings) -> float:
     """The scatter that a cut removes; none if one side holds nothing that the other does not."""
+    start, cut, end = edges
     before, after = kind[max(start, cut - _LONGEST) : cut], kind[cut : min(end, cut + _LONGEST)]
-    across = kernel(before, after)
-    if max(np.median(across.max(0)), np.median(across.max(1))) > _FAMILIAR:
+    across = kernel(before, after, settings)
+    if max(np.median(across.max(0)), np.median(across.max(1))) > settings.familiar:
         return 0.0
-    within = sum(kernel(side, side).mean() for side in (before, after))
+    within = sum(kernel(side, side, settings).mean() for side in (before, after))
     return float((within - 2 * across.mean()) * len(before) * len(after) / (len(before) + len(after)) / _RATE)

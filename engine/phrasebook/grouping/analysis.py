@@ -12,10 +12,8 @@ from .hierarchy import ACTIVITY, GESTURE, PHRASE, selection_three
 from .local import LocalBoundaries, by_duels, by_stillness
 from .parallelism import Repeat, find_repeats
 from .phrases import choose_phrases, phrase_lengths, phrase_level
-from .settings import GroupingSettings
+from .settings import GroupingSettings, PhraseSettings
 from .signals import Signals
-
-_SNAP = round(0.3 * FPS)  # an activity ends at a local boundary that is this near its change
 
 
 @dataclass(frozen=True)
@@ -33,15 +31,13 @@ def find_cuts(signals: Signals, settings: GroupingSettings) -> Cuts:
             LocalBoundaries(np.empty(0, int), np.empty((0, 5), bool), np.empty(0, int), np.asarray), np.empty(0), []
         )
     repeats = find_repeats(signals.exp_maps, settings)
-    local = (
-        by_duels(signals, repeats, settings) if settings.local_boundaries == "duels" else by_stillness(signals, repeats)
-    )
+    local = (by_duels if settings.local_boundaries == "duels" else by_stillness)(signals, repeats, settings)
     if settings.activity_penalty is None:
         return Cuts(local, np.zeros(len(local.frames)), repeats)
     frames, strengths = activity_changes(signals.kind, settings)
     for index, frame in enumerate(frames if len(local.frames) else ()):
         gaps = np.abs(local.frames - frame)
-        frames[index] = local.frames[gaps.argmin()] if gaps.min() <= _SNAP else frame
+        frames[index] = local.frames[gaps.argmin()] if gaps.min() <= settings.activities.snap * FPS else frame
     local = local.including(frames)
     changes = np.zeros(len(local.frames))
     changes[np.searchsorted(local.frames, frames)] = strengths
@@ -51,7 +47,7 @@ def find_cuts(signals: Signals, settings: GroupingSettings) -> Cuts:
 def rank_cuts(signals: Signals, cuts: Cuts, settings: GroupingSettings) -> tuple[Array, Array]:
     """Each boundary's numbered level, and whether it is an ACTIVITY's, a PHRASE's or only a GESTURE's."""
     local, ranks = cuts.local, np.where(cuts.changes > 0, ACTIVITY, GESTURE)
-    lengths, cyclic = phrase_lengths(cuts.repeats, len(signals), settings.phrase_seconds)
+    lengths, cyclic = phrase_lengths(cuts.repeats, len(signals), settings)
     edges = np.r_[0, local.frames, len(signals)]
 
     def activities() -> list[tuple[int, int]]:
@@ -60,9 +56,11 @@ def rank_cuts(signals: Signals, cuts: Cuts, settings: GroupingSettings) -> tuple
 
     if settings.local_boundaries == "stillness":
         # The symmetry rule hangs on where a take starts and ends. Phrases must not, so they are chosen first.
-        merits = np.r_[0, _merits(signals, local, cyclic), 0]
+        merits = np.r_[0, _merits(signals, local, cyclic, settings.phrases), 0]
         for first, last in activities():
-            chosen = choose_phrases(edges[first : last + 1], merits[first : last + 1], lengths, cyclic)
+            chosen = choose_phrases(
+                edges[first : last + 1], merits[first : last + 1], lengths, cyclic, settings.phrases
+            )
             ranks[first - 1 + np.array(chosen, int)] = PHRASE
     levels = selection_three(local.frames, len(signals), ranks, local.classes, local.intensity, settings)
     if settings.activity_penalty is None:
@@ -74,12 +72,12 @@ def rank_cuts(signals: Signals, cuts: Cuts, settings: GroupingSettings) -> tuple
     return levels, ranks
 
 
-def _merits(signals: Signals, local: LocalBoundaries, cyclic: Array) -> Array:
+def _merits(signals: Signals, local: LocalBoundaries, cyclic: Array, settings: PhraseSettings) -> Array:
     """What each boundary gains by starting a phrase: its intensity above the usual."""
-    merits = local.intensity(np.arange(len(local.frames))) - 0.4
+    merits = local.intensity(np.arange(len(local.frames))) - settings.usual_intensity
     body = signals.motion.body
     if len(body.legs) == 2 and all(leg.end in body.watched for leg in body.legs):
         # Of a walk's two equal steps, the one with the first leg ahead starts the cycle, in every take alike.
         first, second = (signals.motion.marks[local.frames, body.watched.index(leg.end), 2] for leg in body.legs)
-        merits = merits + 0.15 * np.tanh(4 * (first - second)) * cyclic[local.frames]
+        merits = merits + settings.first_leg_merit * np.tanh(4 * (first - second)) * cyclic[local.frames]
     return np.asarray(merits)

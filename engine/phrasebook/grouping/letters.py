@@ -6,27 +6,27 @@ import numpy as np
 
 from ..common import Array
 from .levels import letter
+from .settings import LetterSettings
 from .signals import KIND_STRIDE, Signals
 
 _MOMENTS = 6  # poses that stand for a gesture or a phrase
-_SAME_COURSE = 0.3  # the most that the poses of two performances of one move differ, in Signals.pose
-_SAME_KIND = 0.6  # the same for the mean of Signals.kind over two activities
 
 
-def activity_letters(signals: Signals, edges: Array) -> list[str]:
+def activity_letters(signals: Signals, edges: Array, settings: LetterSettings) -> list[str]:
     """Activities are alike if they hold the same kind of motion, in whatever order and for however long."""
     kinds = [
         signals.kind[start // KIND_STRIDE : -(-end // KIND_STRIDE)].mean(0) for start, end in itertools.pairwise(edges)
     ]
-    return _lettered(np.array(kinds), _SAME_KIND)
+    return _lettered(np.array(kinds), settings.same_kind)
 
 
-def move_letters(signals: Signals, edges: Array) -> list[str]:
+def move_letters(signals: Signals, edges: Array, settings: LetterSettings) -> list[str]:
     """Phrases and gestures are alike if they pass through the same poses in about the same time."""
     lengths = np.diff(edges)
     moments = (edges[:-1, None] + lengths[:, None] * (np.arange(_MOMENTS) + 0.5) / _MOMENTS).astype(int)
     courses = signals.pose[moments].reshape(len(lengths), -1) / np.sqrt(_MOMENTS)
-    return _lettered(np.column_stack([courses, 0.3 * np.log(lengths)]).astype(np.float32), _SAME_COURSE)
+    rows = np.column_stack([courses, settings.duration_weight * np.log(lengths)])
+    return _lettered(rows.astype(np.float32), settings.same_course)
 
 
 def _lettered(rows: Array, same: float) -> list[str]:

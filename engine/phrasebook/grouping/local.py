@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..body.model import FPS, LEG_METRES
+from ..body.model import FPS
 from ..common import Array
 from ..motion.peaks import find_peaks
 from ..motion.sampling import runs
@@ -15,14 +15,8 @@ from .events import regression_events
 from .parallelism import Repeat, counterpart_classes, fit_to_events, pose_threshold
 from .rules import rule_indexes, rule_scores, saliency
 from .selection import local_boundaries
-from .settings import GroupingSettings
+from .settings import DEFAULT, GroupingSettings, StillnessSettings
 from .signals import Signals
-
-_SPEED_FLOOR = 0.085 / LEG_METRES  # leg lengths a second, added to every speed: slower motion is as good as still
-_LEAST_DIP = 0.1  # of log speed, from the lower of the peaks on either side
-_SHORTEST_GESTURE = round(0.3 * FPS)
-_SHORTEST_HOLD = round(1.0 * FPS)  # a hold of this length is a gesture of its own
-_COUNTERPART_SLACK = round(0.15 * FPS)
 
 
 @dataclass(frozen=True)
@@ -64,58 +58,62 @@ def by_duels(signals: Signals, repeats: list[Repeat], settings: GroupingSettings
     )
 
 
-def by_stillness(signals: Signals, repeats: list[Repeat]) -> LocalBoundaries:
+def by_stillness(signals: Signals, repeats: list[Repeat], settings: GroupingSettings) -> LocalBoundaries:
     """GPR 2' on the limbs' speed, which unlike a duel depends on nothing far away. Repeats vote together (GPR 6')."""
-    frames, depths = _dips(signals)
-    classes, lonely = _counterparts(frames, repeats)
-    votes = np.bincount(classes, np.minimum(depths, 2 * _LEAST_DIP)) / np.bincount(classes, 1 + lonely)
-    kept = votes[classes] >= _LEAST_DIP
+    still, shortest = settings.stillness, round(settings.stillness.shortest_gesture * FPS)
+    frames, depths = _dips(signals, still)
+    classes, lonely = _counterparts(frames, repeats, round(still.counterpart_slack * FPS))
+    votes = np.bincount(classes, np.minimum(depths, 2 * still.least_dip)) / np.bincount(classes, 1 + lonely)
+    kept = votes[classes] >= still.least_dip
 
     hold_edges = []
-    for start, end in runs(signals.limb_speed < _SPEED_FLOOR / 2):
-        if end - start >= _SHORTEST_HOLD:
-            kept &= (frames < start - _SHORTEST_GESTURE) | (frames > end + _SHORTEST_GESTURE)
+    for start, end in runs(signals.limb_speed < still.speed_floor / 2):
+        if end - start >= still.shortest_hold * FPS:
+            kept &= (frames < start - shortest) | (frames > end + shortest)
             hold_edges += [start, end]
     rises = np.r_[depths.clip(0, 2)[kept], np.full(len(hold_edges), 2.0)]
     classes = np.r_[classes[kept], len(frames) + np.arange(len(hold_edges))]
     frames, first = np.unique(np.r_[frames[kept], hold_edges].astype(int), return_index=True)
-    inner = (frames >= _SHORTEST_GESTURE // 2) & (frames < len(signals) - _SHORTEST_GESTURE // 2)
+    inner = (frames >= shortest // 2) & (frames < len(signals) - shortest // 2)
     frames, chosen = frames[inner], first[inner]
-    strengths = 0.5 * (1 - np.exp(-rises[chosen])) + 0.5 * _pose_change(signals.pose, frames)
+    strengths = 0.5 * (1 - np.exp(-rises[chosen])) + 0.5 * _pose_change(
+        signals.pose, frames, round(still.context * FPS)
+    )
     return LocalBoundaries(frames, _rules_at(signals, frames), classes[chosen], lambda some: strengths[some])
 
 
 def quick_gesture_edges(signals: Signals) -> Array:
     """From the first frame to the end, by GPR 2' alone: enough to look an example up by."""
-    frames, depths = _dips(signals)
-    return np.unique(np.r_[0, frames[depths >= _LEAST_DIP], len(signals)])
+    frames, depths = _dips(signals, DEFAULT.stillness)
+    return np.unique(np.r_[0, frames[depths >= DEFAULT.stillness.least_dip], len(signals)])
 
 
-def _dips(signals: Signals) -> tuple[Array, Array]:
+def _dips(signals: Signals, settings: StillnessSettings) -> tuple[Array, Array]:
     """The frames at which the limbs slow down, and by how much."""
-    dips = find_peaks(-np.log(signals.limb_speed.astype(float) + _SPEED_FLOOR), _LEAST_DIP / 5, _SHORTEST_GESTURE)
+    slowness = -np.log(signals.limb_speed.astype(float) + settings.speed_floor)
+    dips = find_peaks(slowness, settings.least_dip / 5, round(settings.shortest_gesture * FPS))
     # The lowest point of a broad dip is a matter of jitter. Its middle is not.
-    first, last = dips.sides(np.minimum(dips.prominences, _LEAST_DIP) / 2)
+    first, last = dips.sides(np.minimum(dips.prominences, settings.least_dip) / 2)
     return np.round((first + last) / 2).astype(int), dips.prominences
 
 
-def _counterparts(frames: Array, repeats: list[Repeat]) -> tuple[Array, Array]:
+def _counterparts(frames: Array, repeats: list[Repeat], slack: int) -> tuple[Array, Array]:
     """The class of each dip, and in how many common motions it has no counterpart."""
     pairs, lonely = [np.empty((0, 2), int)], np.zeros(len(frames))
     for start, end, lag in repeats if len(frames) else ():
         for first, last, shift in ((start, end, lag), (start + lag, end + lag, -lag)):
-            inside = np.arange(*np.searchsorted(frames, [first + _COUNTERPART_SLACK, last - _COUNTERPART_SLACK]))
+            inside = np.arange(*np.searchsorted(frames, [first + slack, last - slack]))
             nearest = np.searchsorted((frames[:-1] + frames[1:]) / 2, frames[inside] + shift)
-            met = np.abs(frames[nearest] - frames[inside] - shift) <= _COUNTERPART_SLACK
+            met = np.abs(frames[nearest] - frames[inside] - shift) <= slack
             pairs.append(np.column_stack([inside, nearest])[met])
             lonely[inside[~met]] += 1
     return counterpart_classes(np.vstack(pairs), len(frames)), lonely
 
 
-def _pose_change(pose: Array, frames: Array) -> Array:
-    """From 0 to 1: how unlike the mean pose is in the two seconds on either side."""
+def _pose_change(pose: Array, frames: Array, context: int) -> Array:
+    """From 0 to 1: how unlike the mean pose is in the `context` frames on either side."""
     sums = np.vstack([np.zeros(pose.shape[1]), pose.cumsum(0, float)])
-    starts, ends = np.maximum(frames - round(2 * FPS), 0), np.minimum(frames + round(2 * FPS), len(pose))
+    starts, ends = np.maximum(frames - context, 0), np.minimum(frames + context, len(pose))
     before = (sums[frames] - sums[starts]) / (frames - starts)[:, None]
     after = (sums[ends] - sums[frames]) / (ends - frames)[:, None]
     return np.asarray(1 - np.exp(-np.linalg.norm(after - before, axis=1)))

@@ -8,6 +8,7 @@ import numpy as np
 from ..body.model import FPS
 from ..common import Array
 from .activities import kernel
+from .settings import DEFAULT
 from .signals import KIND_STRIDE
 
 _STEP = 0.5 * FPS  # the longest stretch between two places, where there is room
@@ -33,8 +34,8 @@ class Mixedness:
         moments = places[:-1, None] + np.diff(places)[:, None] * (np.arange(each) + 0.5) / each
         samples = kind[(moments.ravel() / KIND_STRIDE).astype(int)]
         seconds = np.diff(places) / FPS
-        likeness = kernel(samples, samples).reshape(len(seconds), each, len(seconds), each).mean((1, 3))
-        blocks = likeness * np.outer(seconds, seconds)
+        likeness = kernel(samples, samples, DEFAULT.activities).reshape(len(seconds), each, len(seconds), each)
+        blocks = likeness.mean((1, 3)) * np.outer(seconds, seconds)
         return cls(places, np.pad(blocks.cumsum(0).cumsum(1), ((1, 0), (1, 0))))
 
     def between(self, start: int, end: int, least: int) -> tuple[Array, Array]:

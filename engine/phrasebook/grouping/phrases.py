@@ -5,32 +5,35 @@ import numpy as np
 from ..body.model import FPS
 from ..common import Array
 from .parallelism import Repeat
+from .settings import GroupingSettings, PhraseSettings
 
-_LONGEST_CYCLE = 8 * FPS
 _MOST_GESTURES = 24  # in one phrase
 
 
-def phrase_lengths(repeats: list[Repeat], frames: int, usual_seconds: float) -> tuple[Array, Array]:
+def phrase_lengths(repeats: list[Repeat], frames: int, settings: GroupingSettings) -> tuple[Array, Array]:
     """For each frame, the length that a phrase should have there, and whether that is the length of a cycle."""
-    lengths, cyclic = np.full(frames, usual_seconds * FPS), np.zeros(frames, bool)
+    lengths, cyclic = np.full(frames, settings.phrase_seconds * FPS), np.zeros(frames, bool)
     for start, end, lag in sorted(repeats, key=lambda repeat: -repeat.lag):
-        if lag <= min(2 * (end - start), _LONGEST_CYCLE):
+        if lag <= min(2 * (end - start), settings.phrases.longest_cycle * FPS):
             lengths[start : end + lag], cyclic[start : end + lag] = lag, True
     return lengths, cyclic
 
 
-def choose_phrases(edges: Array, merits: Array, lengths: Array, cyclic: Array) -> list[int]:
+def choose_phrases(edges: Array, merits: Array, lengths: Array, cyclic: Array, settings: PhraseSettings) -> list[int]:
     """Which inner `edges` of one activity part its phrases: the best path, so no choice hangs on a distant one."""
     last = len(edges) - 1
-    if edges[last] - edges[0] < 1.5 * np.median(lengths[edges[0] : edges[last]]):
+    if edges[last] - edges[0] < settings.least_split * np.median(lengths[edges[0] : edges[last]]):
         return []
     least, previous = np.zeros(last + 1), np.zeros(last + 1, int)
     for end in range(1, last + 1):
         starts = np.arange(max(0, end - _MOST_GESTURES), end)
         middles = (edges[starts] + edges[end]) // 2
         misfits = np.log((edges[end] - edges[starts]) / lengths[middles])
-        cut_short = ((starts == 0) | (end == last)) & (misfits < 0)  # the take or the activity may start mid-phrase
-        totals = least[starts] + np.where(cyclic[middles], 4, 1) * misfits**2 * np.where(cut_short, 0.05, 1)
+        cut_short = ((starts == 0) | (end == last)) & (misfits < 0)
+        weights = np.where(cyclic[middles], settings.cycle_weight, 1) * np.where(
+            cut_short, settings.cut_short_weight, 1
+        )
+        totals = least[starts] + weights * misfits**2
         best = int(totals.argmin())
         least[end], previous[end] = totals[best] - merits[end], starts[best]
     chosen = [last]

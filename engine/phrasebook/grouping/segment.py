@@ -21,7 +21,7 @@ from .tree import Grouping
 
 def segment(take: Motion, settings: GroupingSettings = DEFAULT, bones: Collection[str] | None = None) -> Grouping:
     """With `bones`, only the motion of the bones of those names counts."""
-    signals, clock = read_signals(take, bones)
+    signals, clock = read_signals(take, bones, settings)
     cuts = find_cuts(signals, settings)
     levels, ranks = rank_cuts(signals, cuts, settings)
     local = cuts.local
@@ -43,7 +43,7 @@ def segment(take: Motion, settings: GroupingSettings = DEFAULT, bones: Collectio
     )
     chosen = np.array(sorted(kept.values()), int)
     letters = {
-        name: lettered(signals, np.r_[0, local.frames[chosen[ranks[chosen] <= rank]], len(signals)])
+        name: lettered(signals, np.r_[0, local.frames[chosen[ranks[chosen] <= rank]], len(signals)], settings.letters)
         for rank, (name, lettered) in enumerate(zip(NAMED_LEVELS, (activity_letters, move_letters, move_letters)))
     }
     return Grouping(len(take), take.fps, found, letters)
@@ -66,9 +66,11 @@ def segment_files(
     return trees, failures
 
 
-def read_signals(take: Motion, bones: Collection[str] | None = None) -> tuple[Signals, Clock]:
+def read_signals(
+    take: Motion, bones: Collection[str] | None = None, settings: GroupingSettings = DEFAULT
+) -> tuple[Signals, Clock]:
     if not isinstance(take, Motion):
         raise PhrasebookError("Only a Motion can be segmented: read the file with read_bvh first.")
     clock = Clock.of(take)
     live, rig = rig_for_grouping(take[clock.first :], bones)
-    return Signals(to_body(live, rig, frames=clock.samples - clock.first)), clock
+    return Signals(to_body(live, rig, frames=clock.samples - clock.first), settings.signals), clock

@@ -10,6 +10,56 @@ RULES = ("2'", "3'a", "3'b", "3'c", "3'd")  # stillness; change of direction, am
 
 
 @dataclass(frozen=True)
+class SignalSettings:
+    jitter: float = 0.023  # seconds of smoothing before any speed is taken
+    beat: float = 0.1  # seconds; evens out the limbs' separate stops within one beat
+    running: tuple[float, float] = (1.15, 1.45)  # leg lengths a second: limbs this fast have beats half as long
+    point_weight: float = 0.7  # in the pose, for each leg length
+    angle_weight: float = 0.35  # for each radian
+    turn_weight: float = 0.2  # for each radian of heading
+    effort_seconds: float = 0.3  # over which the speed of each number of the pose is averaged
+    effort_weight: float = 0.84  # of the square root of that speed, beside the pose
+
+
+@dataclass(frozen=True)
+class ActivitySettings:
+    """tools/tuning/activities.py chooses these, the penalty and the effort's."""
+
+    bandwidth: float = 2.0  # in Signals.kind; fixed, so that a take of one activity is not magnified into several
+    familiar: float = 0.7  # the kernel between a moment and its nearest twin in another stretch of the same activity
+    snap: float = 0.3  # seconds: an activity ends at a local boundary that is this near its change
+
+
+@dataclass(frozen=True)
+class StillnessSettings:
+    speed_floor: float = 0.1  # leg lengths a second, added to every speed: slower motion is as good as still
+    least_dip: float = 0.1  # of log speed, from the lower of the peaks on either side
+    shortest_gesture: float = 0.3  # seconds
+    shortest_hold: float = 1.0  # seconds: a hold of this length is a gesture of its own
+    counterpart_slack: float = 0.15  # seconds by which a dip may miss its place in a repeat
+    context: float = 2.0  # seconds on either side of a boundary, whose mean poses give half of its intensity
+
+
+@dataclass(frozen=True)
+class PhraseSettings:
+    """Costs and merits are in squares of the logarithm of a phrase's length over the wanted one."""
+
+    longest_cycle: float = 8.0  # seconds
+    least_split: float = 1.5  # wanted lengths: a shorter activity is one phrase
+    cycle_weight: float = 4.0  # of the cost, where the wanted length is a cycle's
+    cut_short_weight: float = 0.05  # of the cost, where an activity starts or ends in mid-phrase
+    usual_intensity: float = 0.4  # from 0 to 1: a boundary's merit is its intensity above this
+    first_leg_merit: float = 0.15  # of starting a cycle with the first leg ahead
+
+
+@dataclass(frozen=True)
+class LetterSettings:
+    same_course: float = 0.3  # in Signals.pose: the most that two performances of one move differ
+    same_kind: float = 0.6  # the same for the mean of Signals.kind over two activities
+    duration_weight: float = 0.3  # of the logarithm of a move's length, beside its poses
+
+
+@dataclass(frozen=True)
 class GroupingSettings:
     # "duels": regression events and paired comparisons, as published. "stillness": the body's slowest moments.
     local_boundaries: Literal["stillness", "duels"] = "stillness"
@@ -24,6 +74,11 @@ class GroupingSettings:
     sigma: float = 0.05  # width of the symmetry rule, as a share of the group
     w0: float = 0.4  # weight of a split in three, on the top level
     alpha: float = 0.8  # how fast that weight fades with each level
+    signals: SignalSettings = SignalSettings()
+    activities: ActivitySettings = ActivitySettings()
+    stillness: StillnessSettings = StillnessSettings()
+    phrases: PhraseSettings = PhraseSettings()
+    letters: LetterSettings = LetterSettings()
 
     def __post_init__(self) -> None:
         positive = (self.shortest_activity, self.phrase_seconds, self.repeat_horizon, self.t0, self.sigma)
