@@ -15,8 +15,8 @@ _LONGEST = round(40 * _RATE)  # a longer activity is found in pieces, which are 
 _TILE = 256  # rows of the kernel at a time: all of an hour's would take 5 GB
 
 
-def activity_changes(kind: Array, settings: GroupingSettings) -> tuple[Array, Array]:
-    """The frames of the changes, and their strengths from 0.5 to 1."""
+def activity_changes(kind: Array, local_frames: Array, settings: GroupingSettings) -> tuple[Array, Array]:
+    """The frames of the changes, each at a local boundary if one is near, and their strengths from 0.5 to 1."""
     penalty, shortest = settings.activity_penalty, max(1, round(settings.shortest_activity * _RATE))
     if penalty is None or len(kind) < 2 * shortest:
         return np.empty(0, int), np.empty(0)
@@ -27,7 +27,11 @@ def activity_changes(kind: Array, settings: GroupingSettings) -> tuple[Array, Ar
         del gains[weakest], edges[weakest + 1]
         for neighbour in range(max(weakest - 1, 0), min(weakest + 1, len(gains))):
             gains[neighbour] = _gain(kind, edges[neighbour : neighbour + 3], settings.activities)
-    return np.array(edges[1:-1], int) * KIND_STRIDE, 1 - penalty / 2 / np.array(gains)
+    frames = np.array(edges[1:-1], int) * KIND_STRIDE
+    if len(local_frames):
+        nearest = local_frames[np.abs(local_frames - frames[:, None]).argmin(1)]
+        frames = np.where(np.abs(nearest - frames) <= settings.activities.snap * FPS, nearest, frames)
+    return frames, 1 - penalty / 2 / np.array(gains)
 
 
 def kernel(first: Array, second: Array, settings: ActivitySettings) -> Array:
@@ -65,7 +69,7 @@ def _gain(kind: Array, edges: Sequence[int], settings: ActivitySettings) -> floa
     start, cut, end = edges
     before, after = kind[max(start, cut - _LONGEST) : cut], kind[cut : min(end, cut + _LONGEST)]
     across = kernel(before, after, settings)
-    if max(np.median(across.max(0)), np.median(across.max(1))) > settings.familiar:
+    if max(np.median(across.max(0)), np.median(across.max(1))) > np.exp(-settings.familiar / settings.bandwidth):
         return 0.0
     within = sum(kernel(side, side, settings).mean() for side in (before, after))
     return float((within - 2 * across.mean()) * len(before) * len(after) / (len(before) + len(after)) / _RATE)

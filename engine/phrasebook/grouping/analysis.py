@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..body.model import FPS
 from ..common import Array
 from .activities import activity_changes
 from .hierarchy import ACTIVITY, GESTURE, PHRASE, selection_three
@@ -34,10 +33,7 @@ def find_cuts(signals: Signals, settings: GroupingSettings) -> Cuts:
     local = (by_duels if settings.local_boundaries == "duels" else by_stillness)(signals, repeats, settings)
     if settings.activity_penalty is None:
         return Cuts(local, np.zeros(len(local.frames)), repeats)
-    frames, strengths = activity_changes(signals.kind, settings)
-    for index, frame in enumerate(frames if len(local.frames) else ()):
-        gaps = np.abs(local.frames - frame)
-        frames[index] = local.frames[gaps.argmin()] if gaps.min() <= settings.activities.snap * FPS else frame
+    frames, strengths = activity_changes(signals.kind, local.frames, settings)
     local = local.including(frames)
     changes = np.zeros(len(local.frames))
     changes[np.searchsorted(local.frames, frames)] = strengths

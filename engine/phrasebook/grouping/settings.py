@@ -23,11 +23,11 @@ class SignalSettings:
 
 @dataclass(frozen=True)
 class ActivitySettings:
-    """tools/tuning/activities.py chooses these, the penalty and the effort's."""
+    """tools/tuning/activities.py chooses the bandwidth, with the penalty and the effort."""
 
     bandwidth: float = 2.0  # in Signals.kind; fixed, so that a take of one activity is not magnified into several
-    familiar: float = 0.7  # the kernel between a moment and its nearest twin in another stretch of the same activity
-    snap: float = 0.3  # seconds: an activity ends at a local boundary that is this near its change
+    familiar: float = 0.71  # in Signals.kind: from a moment to its nearest twin in another stretch of the same activity
+    snap: float = 0.3  # seconds within which a change moves to a local boundary; less would leave slivers of gestures
 
 
 @dataclass(frozen=True)
