@@ -14,7 +14,9 @@ def run(scratch, options):
         return
     print("\n| Guess | Input | Right |\n|---|---|---|")
     for rate in (24, 30, 60, 120):
-        print(f"| Capture rate | CMU at {rate} fps, in a 24 fps scene | {_rates_right(rate):.0%} |", flush=True)
+        right, alone, wrong = _rates_right(rate)
+        shares = f"{right:.0%}; changed unasked, {alone:.1%} rightly and {wrong:.1%} wrongly"
+        print(f"| Capture rate | CMU at {rate} fps, in a 24 fps scene | {shares} |", flush=True)
     for number, (title, (known, new)) in enumerate(_naming_trials().items()):
         with pb.Library(scratch / f"naming{number}.phrasebook") as library:
             library.add_takes(pb.Take(str(n), motion, words) for n, (motion, words) in enumerate(known))
@@ -27,7 +29,10 @@ def _rates_right(rate):
     """Rates within a factor of 1.3 count as one, since no motion can tell them apart."""
     resampled = part("engine.motion.sampling").resampled
     takes = [replace(resampled(motion[motion.first_live_frame :], rate), fps=24) for motion, _ in clips()]
-    return np.mean([abs(np.log(pb.likely_rate(take) / rate)) < np.log(1.3) for take in takes])
+    guesses = [pb.guess_rate(take) for take in takes]
+    right = np.array([abs(np.log(guess.rate / rate)) < np.log(1.3) for guess in guesses])
+    changed = np.array([guess.sure and guess.rate != 24 for guess in guesses])
+    return right.mean(), (changed & right).mean(), (changed & ~right).mean()
 
 
 def _naming_trials():

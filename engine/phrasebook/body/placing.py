@@ -3,8 +3,6 @@
 Positions here have Y up and are in leg lengths, as a Body's are.
 """
 
-from functools import lru_cache
-
 import numpy as np
 
 from ..common import Array
@@ -59,7 +57,6 @@ def in_place(motion: Motion, rig: Rig) -> Motion:
     return placed(motion, rig, quat.IDENTITY, travel_removed(root_track(motion, rig)[1], motion.fps))
 
 
-@lru_cache(maxsize=32)
 def _carriers(rig: Rig) -> list[list[int]]:
     """In each tree of the skeleton, the joints with position channels that all of the body hangs from."""
     skeleton, trees = rig.shape.skeleton, dict[int, list[int]]()

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..common import Array, PhrasebookError
 from ..motion import quaternions as quat
-from ..motion.kinematics import world_positions, world_rotations
+from ..motion.kinematics import forward
 from ..motion.model import Motion
 from ..motion.sampling import frames_at_rate, rate_of_change, rotations_at, runs, smoothed_line, values_at
 from .model import FPS, LEG_METRES, UP, BodyMotion
@@ -124,17 +124,11 @@ def _still(soles: Array, root: Array) -> Array:
 def _read(motion: Motion, frames: Array, rig: Rig, joints: int, whole: bool) -> tuple[Array | None, ...]:
     skeleton = motion.skeleton
     part = Motion(skeleton, FPS, rotations_at(motion.rotations, frames), values_at(motion.translations, frames))
-    world = world_rotations(skeleton.parents, part.rotations)
-    own = not rig.body.is_human
-    # Most work needs only the root's position, and so only the joints above it.
-    needed = range(len(skeleton)) if whole or own else sorted({j for a in rig.anchors for j in skeleton.lineage(a)})
-    index = {joint: place for place, joint in enumerate(needed)}
-    parents = tuple(index.get(skeleton.parents[joint], -1) for joint in needed)
-    places = world_positions(parents, world[:, needed], part.offsets()[:, needed])
+    world, places = forward(part)
     rotations = rig.body_rotations(world, joints)
-    root = rig.upright_places(places[:, [index[anchor] for anchor in rig.anchors]].mean(1))
+    root = rig.upright_places(places[:, list(rig.anchors)].mean(1))
     offsets = None
-    if own:
+    if not rig.body.is_human:
         above, points = [0, *rig.body.parents[1:]], rig.upright_places(places[:, rig.bones])
         offsets = quat.rotate(quat.inverse(rotations[:, above]), points - points[:, above])
     return rotations, root, rig.soles(world, places) if whole else None, offsets

@@ -46,7 +46,7 @@ class Rig:
         """The first `count` joints of the whole body, from the world rotations of the skeleton's."""
         sources = self.sources[:count]
         turned = quat.multiply(world[:, self.bones[sources]], self.corrections[sources].astype(world.dtype))
-        return turned if self.upright[3] == 1 else quat.multiply(self.upright.astype(world.dtype), turned)
+        return quat.multiply(self.upright.astype(world.dtype), turned)
 
     def upright_places(self, places: Array) -> Array:
         """Positions in the skeleton's world, with Y up and in leg lengths."""

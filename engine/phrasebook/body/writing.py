@@ -1,7 +1,6 @@
 """From a Body's motion to a rig's."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from .rig import Rig
 
 def to_rig(motion: BodyMotion, rig: Rig, fps: float = FPS) -> Motion:
     """Frame for frame. Bones that `driven_bones` does not list keep the first pose of the rig's own take."""
-    skeleton, plan = rig.shape.skeleton, _plan(rig, tuple(motion.covered.tolist()))
+    skeleton, plan = rig.shape.skeleton, _plan(rig, motion.covered)
     unright = quat.inverse(rig.upright)
     turned = quat.multiply(unright, motion.rotations.astype(float))
     wanted = quat.multiply(quat.slerp(turned[:, plan.first], turned[:, plan.second], plan.shares), plan.corrections)
@@ -34,7 +33,7 @@ def to_rig(motion: BodyMotion, rig: Rig, fps: float = FPS) -> Motion:
 
 def driven_bones(motion: BodyMotion, rig: Rig) -> list[int]:
     """The skeleton's joints that the motion decides: those that it poses, and all above them."""
-    return _plan(rig, tuple(motion.covered.tolist())).driven
+    return _plan(rig, motion.covered).driven
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,7 @@ class _Plan:
     idle: Array  # the local rotations of all other bones
 
 
-@lru_cache(maxsize=32)
-def _plan(rig: Rig, covered: tuple[bool, ...]) -> _Plan:
+def _plan(rig: Rig, covered: Array) -> _Plan:
     shape, body = rig.shape, rig.whole_body
     # A main joint that the source lacks follows its parent. A fine one is left alone.
     joints = [j for j, has in enumerate(covered) if rig.bones[j] >= 0 and (has or j < len(rig.body))]

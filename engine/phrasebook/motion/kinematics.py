@@ -1,7 +1,5 @@
 """Between joints' own rotations and the world's, and two-bone inverse kinematics."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from ..common import Array
@@ -10,10 +8,8 @@ from .model import Motion
 from .sampling import smoothed
 
 _NEARLY_STRAIGHT = 0.6  # radians
-_BLOCK = 2048  # frames at a time, so that temporary arrays stay in the processor's cache
 
 
-@lru_cache(maxsize=64)
 def generations(parents: tuple[int, ...]) -> list[tuple[Array, Array]]:
     """The joints of each depth below the roots, with their parents."""
     depths: list[int] = []
@@ -25,10 +21,8 @@ def generations(parents: tuple[int, ...]) -> list[tuple[Array, Array]]:
 
 def world_rotations(parents: tuple[int, ...], local: Array) -> Array:
     world = local.copy()
-    for start in range(0, len(local), _BLOCK):
-        block = world[start : start + _BLOCK]
-        for joints, above in generations(parents):
-            block[:, joints] = quat.multiply(block[:, above], block[:, joints])
+    for joints, above in generations(parents):
+        world[:, joints] = quat.multiply(world[:, above], local[:, joints])
     return world
 
 
@@ -41,24 +35,17 @@ def local_rotations(parents: tuple[int, ...], world: Array) -> Array:
 
 def world_positions(parents: tuple[int, ...], world: Array, offsets: Array) -> Array:
     """`offsets` is (joints, 3) or (frames, joints, 3)."""
-    offsets = np.broadcast_to(offsets.astype(world.dtype, copy=False), (*world.shape[:2], 3))
-    positions = offsets.copy()
+    positions = np.broadcast_to(offsets, (*world.shape[:2], 3)).astype(world.dtype, order="C")
     children = np.greater_equal(parents, 0)
-    for start in range(0, len(world), _BLOCK):
-        frames = slice(start, start + _BLOCK)
-        block = positions[frames]
-        block[:, children] = quat.rotate(world[frames][:, np.compress(children, parents)], block[:, children])
-        for joints, above in generations(parents):
-            block[:, joints] += block[:, above]
+    positions[:, children] = quat.rotate(world[:, np.compress(children, parents)], positions[:, children])
+    for joints, above in generations(parents):
+        positions[:, joints] += positions[:, above]
     return positions
 
 
 def rest_positions(parents: tuple[int, ...], offsets: Array) -> Array:
     """(joints, 3), with no joint turned."""
-    positions = offsets.astype(float)
-    for joints, above in generations(parents):
-        positions[joints] += positions[above]
-    return positions
+    return np.asarray(world_positions(parents, quat.identity(1, len(parents)), offsets)[0])
 
 
 def forward(motion: Motion) -> tuple[Array, Array]:

@@ -3,7 +3,6 @@
 Before 1.17, scipy's Rotation holds only a flat list of doubles: too slow and too large for frames by joints.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,7 @@ def identity(*shape: int) -> Array:
 
 
 def dot(a: Array, b: Array) -> Array:
-    return np.asarray(a @ b if a.ndim == b.ndim == 1 else np.einsum("...i,...i->...", a, b))
+    return np.asarray(np.einsum("...i,...i->...", a, b))
 
 
 def length(vectors: Array) -> Array:
@@ -29,8 +28,6 @@ def length(vectors: Array) -> Array:
 
 def unit(vectors: Array) -> Array:
     """Scaled to length one. A zero vector stays zero."""
-    if vectors.ndim == 1:
-        return vectors / max(math.hypot(*vectors.tolist()), _TINY)
     return np.asarray(vectors / np.maximum(length(vectors), _TINY)[..., None])
 
 
@@ -45,10 +42,9 @@ def inverse(q: Array) -> Array:
 
 def multiply(a: Array, b: Array) -> Array:
     """The rotation that does `b`, then `a`."""
-    # As the complex pairs x + iy and z + iw, the product takes a third of the passes over memory.
-    (au, av), (bu, bv) = _complex_pair(a), _complex_pair(b)
-    product = _assembled(1j * (av.conjugate() * bu - au * bv), -1j * (av * bv + au.conjugate() * bu))
-    return product.view(product.real.dtype)
+    (x, y, z, w), (i, j, k, r) = _components(a), _components(b)
+    vector = w * i + x * r + y * k - z * j, w * j + y * r + z * i - x * k, w * k + z * r + x * j - y * i
+    return _assembled(*vector, w * r - x * i - y * j - z * k)
 
 
 def relative(a: Array, b: Array) -> Array:
@@ -156,17 +152,8 @@ def _components(values: Array) -> list[Any]:
     return list(values.tolist()) if values.ndim == 1 else [values[..., axis] for axis in range(values.shape[-1])]
 
 
-def _complex_pair(q: Array) -> list[Any]:
-    return _components(np.ascontiguousarray(q).view(np.complex64 if q.dtype == np.float32 else np.complex128))
-
-
 def _assembled(*components: Any) -> Array:
-    if not isinstance(components[0], np.ndarray):
-        return np.array(components)
-    joined = np.empty((*components[0].shape, len(components)), components[0].dtype)
-    for axis, component in enumerate(components):
-        joined[..., axis] = component
-    return joined
+    return np.stack(components, -1) if isinstance(components[0], np.ndarray) else np.array(components)
 
 
 def _wrapped(radians: Array) -> Array:
