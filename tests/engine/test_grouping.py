@@ -7,6 +7,9 @@ import numpy as np
 import pytest
 
 import phrasebook as pb
+from phrasebook.grouping.local import by_stillness
+from phrasebook.grouping.parallelism import Repeat
+from phrasebook.grouping.segment import read_signals
 from phrasebook.motion import quaternions as quat
 from phrasebook.motion.sampling import resampled, rotations_at, values_at
 from support.motions import a_posed, headed, routine, transformed
@@ -150,3 +153,11 @@ def test_names_stay_text_in_csv_json_and_svg(tmp_path):
     assert name in {row["label"] for row in json.loads((tmp_path / "cuts.json").read_text())}
     pb.write_svg(TAKE, tree, tmp_path / "cuts.svg", name)
     assert [node.text for node in ElementTree.parse(tmp_path / "cuts.svg").iter()].count(name.replace("\x01", "")) >= 2
+
+
+def test_repeats_vote_on_their_cuts_together():
+    signals, frames = read_signals(routine("abab"))[0], np.arange(120)
+    dips = {20: 0.3, 80: 0.05, 42: 0.15}  # of log speed; the last has no counterpart
+    signals.limb_speed = np.exp(-sum(depth * np.exp(-((frames - at) ** 2) / 18) for at, depth in dips.items()))
+    assert by_stillness(signals, [], pb.DEFAULT).frames.tolist() == [20, 42]
+    assert by_stillness(signals, [Repeat(0, 60, 60)], pb.DEFAULT).frames.tolist() == [20, 80]

@@ -9,8 +9,11 @@ from hypothesis import strategies as st
 import phrasebook as pb
 from phrasebook.grouping.duels import Duels
 from phrasebook.grouping.events import regression_events
-from phrasebook.grouping.hierarchy import split_group
+from phrasebook.grouping.hierarchy import GESTURE, selection_three, split_group
+from phrasebook.grouping.local import by_duels
+from phrasebook.grouping.parallelism import find_repeats
 from phrasebook.grouping.rules import rule_scores, saliency
+from phrasebook.grouping.segment import read_signals
 from phrasebook.grouping.selection import DROPPED, LATENT, SURFACE, local_boundaries, selection_one, selection_two
 from phrasebook.motion import quaternions as quat
 from phrasebook.motion.sampling import smoothed
@@ -123,3 +126,23 @@ def test_scores_are_those_of_table_8():
     scores = {score.level: score for score in pb.score_levels(tree, [60, 120, 180])}
     assert (scores[1].precision, scores[1].recall, scores[1].f) == pytest.approx((1, 1 / 3, 0.5))
     assert (scores[2].f, scores["gesture"].oversegmented, scores["gesture"].undetected) == (1, 4, 0)
+
+
+def test_gpr_6_leaves_fewer_cuts_without_an_echo_in_a_real_take():
+    signals = read_signals(pb.read_bvh(data("takes/86_04.bvh")))[0]
+    repeats = find_repeats(signals.exp_maps, pb.PAPER)
+
+    def lonely(cuts):
+        echoes = np.concatenate([cuts[(cuts >= start) & (cuts < end)] + lag for start, end, lag in repeats])
+        return (np.abs(echoes[:, None] - cuts).min(1) > 3).sum()
+
+    assert lonely(by_duels(signals, repeats, pb.PAPER).frames) < 0.75 * lonely(by_duels(signals, [], pb.PAPER).frames)
+
+
+def test_gpr_6_puts_counterparts_on_one_level():
+    def levels(*classes):
+        frames, ranks = np.array([10, 50, 70]), np.full(3, GESTURE)
+        return selection_three(frames, 100, ranks, np.array(classes), np.ones_like, pb.PAPER).tolist()
+
+    assert levels(0, 1, 2) == [2, 1, 2]
+    assert levels(1, 1, 2) == [1, 1, 2]
