@@ -35,7 +35,12 @@ from .grouping.segment import segment_files as segment_files
 from .grouping.settings import DEFAULT as DEFAULT
 from .grouping.settings import PAPER as PAPER
 from .grouping.settings import RULES as RULES
+from .grouping.settings import ActivitySettings as ActivitySettings
 from .grouping.settings import GroupingSettings as GroupingSettings
+from .grouping.settings import LetterSettings as LetterSettings
+from .grouping.settings import PhraseSettings as PhraseSettings
+from .grouping.settings import SignalSettings as SignalSettings
+from .grouping.settings import StillnessSettings as StillnessSettings
 from .grouping.tree import Grouping as Grouping
 from .language.file_names import words_from_name as words_from_name
 from .library.blender_files import BlenderImporter as BlenderImporter

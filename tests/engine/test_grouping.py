@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import phrasebook as pb
+from phrasebook import wire
 from phrasebook.grouping.local import by_stillness
 from phrasebook.grouping.parallelism import Repeat
 from phrasebook.grouping.segment import read_signals
@@ -161,3 +162,10 @@ def test_repeats_vote_on_their_cuts_together():
     signals.limb_speed = np.exp(-sum(depth * np.exp(-((frames - at) ** 2) / 18) for at, depth in dips.items()))
     assert by_stillness(signals, [], pb.DEFAULT).frames.tolist() == [20, 42]
     assert by_stillness(signals, [Repeat(0, 60, 60)], pb.DEFAULT).frames.tolist() == [20, 80]
+
+
+def test_nested_settings_reach_the_worker_and_take_effect(tmp_path):
+    coarse = pb.GroupingSettings(stillness=pb.StillnessSettings(shortest_gesture=1.0))
+    wire.send(coarse, tmp_path / "settings")
+    assert wire.receive(tmp_path / "settings") == coarse
+    assert len(pb.segment(TAKE, coarse).boundaries("gesture")) < 0.7 * len(TREE.boundaries("gesture"))
