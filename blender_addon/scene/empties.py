@@ -105,7 +105,7 @@ def _motion(scene: bpy.types.Scene, joints: list[bpy.types.Object], rests: Rests
     for joint in filter(played.__contains__, joints):
         play(joint.animation_data_create(), *played[joint])
     poses = np.array([matrices_at(frame) for frame in frames])
-    return engine.motion_from_matrices(armature, poses, armature.world[None], scene_rate(scene)).with_own_habits()
+    return engine.motion_from_matrices(armature, poses, armature.world[None], scene_rate(scene)).with_own_sample_poses()
 
 
 def _armature(joints: list[bpy.types.Object], rest: Array) -> "engine.Armature":

@@ -27,9 +27,9 @@ def rig_habits(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:
         source = None
     if source is None:
         armature = describe(obj)
-        return (armature.skeleton.at_rest() if action else present_pose(obj, armature)).with_own_habits()
+        return (armature.skeleton.at_rest() if action else present_pose(obj, armature)).with_own_sample_poses()
     sampled = yield from read_motion(source, scene_rate(scene), source.habit_frames)
-    return engine.habits_from(sampled, source.rows)
+    return engine.sample_poses_from(sampled, source.rows)
 
 
 def pose_at_playhead(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:

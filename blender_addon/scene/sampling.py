@@ -27,14 +27,16 @@ def read_motion(source: Source, rate: float, frames: "Array | None" = None, worl
         parts = yield from _from_keys(source, rate, frames)
     else:
         parts = yield from _evaluated(source, rate, frames, world)
-    return engine.Motion.joined(parts).with_own_habits()
+    return engine.Motion.joined(parts).with_own_sample_poses()
 
 
 def read_part(source: Source, rate: float, frames: Array) -> Reading:
     """With the habits of the whole source: a few frames of lying down cannot say where the floor is."""
     habitual = source.habit_frames
     motion = yield from read_motion(source, rate, np.r_[habitual, frames])
-    return replace(motion[len(habitual) :], skeleton=engine.habits_from(motion[: len(habitual)], source.rows).skeleton)
+    return replace(
+        motion[len(habitual) :], skeleton=engine.sample_poses_from(motion[: len(habitual)], source.rows).skeleton
+    )
 
 
 def present_pose(obj: bpy.types.Object, armature: "engine.Armature") -> "engine.Motion":

@@ -48,7 +48,7 @@ class Source(OnTimeline):
     @property
     def habit_frames(self) -> Array:
         """The few that show the habits of its skeleton."""
-        return self.start + self.step * engine.habit_rows(self.rows)
+        return self.start + self.step * engine.sample_rows(self.rows)
 
     def between(self, first: float, last: float) -> "Source":
         rows = range(self.rows)[max(self.row(first), 0) : max(self.row(last) + 1, 0)]

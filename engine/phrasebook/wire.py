@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .grouping.tree import Grouping
-from .motion.model import Motion, Skeleton
+from .motion.motion import Motion, Skeleton
 from .motion.records import motion_from_record, motion_record
 from .packing import pack_into, unpack_from
 

@@ -35,7 +35,7 @@ def long_take(seconds, fps):
     """The clips end to end, on the first one's skeleton."""
     resampled = part("engine.motion.sampling").resampled
     once = pb.Motion.joined([resampled(motion[motion.first_live_frame :], fps) for motion, _ in clips()[::-1]])
-    return once.picked(np.arange(round(seconds * fps)) % len(once)).with_own_habits()
+    return once.picked(np.arange(round(seconds * fps)) % len(once)).with_own_sample_poses()
 
 
 def takes(hours):

@@ -34,7 +34,7 @@ def _by_words(library, size):
 
 def _by_example(library, size, example, path):
     peer = peers.dtw([vector_of(example)], stored_vectors(library))
-    taken = seconds(lambda: library.search(example.with_own_habits()), 15)  # a new skeleton each time
+    taken = seconds(lambda: library.search(example.with_own_sample_poses()), 15)  # a new skeleton each time
     row("Search by example", "API", size, taken, peer=peer)
     row(
         "Search by example",

@@ -23,7 +23,7 @@ def run(scratch, options):
     matrices, angles = quat.rotate(turns[..., None, :], np.eye(3, dtype=np.float32)), quat.log(turns)
 
     def cut_short_clips():
-        return [pb.segment(motion.with_own_habits()) for motion in short]
+        return [pb.segment(motion.with_own_sample_poses()) for motion in short]
 
     arrays_only = patch.object(quat, "_components", lambda values: np.moveaxis(values, -1, 0))
     _row("Floats for one quaternion", "Arrays", "Segment 30 short clips", cut_short_clips, without=arrays_only)
@@ -47,7 +47,7 @@ def run(scratch, options):
 
     segment = partial(pb.segment, long_take(1800, 30))
     for title, module, size in (
-        ("Reading in blocks", "body.reading", "_BLOCK"),
+        ("Reading in blocks", "body.retarget_to_body", "_BLOCK"),
         ("Repeats in blocks", "grouping.parallelism", "_BLOCK"),
         ("The kernel in tiles", "grouping.activities", "_TILE"),
     ):

@@ -5,7 +5,7 @@ import pytest
 
 import phrasebook as pb
 from phrasebook.body.features import exp_maps, joint_rotations, recognition_vector
-from phrasebook.body.reading import to_body
+from phrasebook.body.retarget_to_body import to_body
 from phrasebook.body.rigging import rig_of
 from phrasebook.motion import quaternions as quat
 from phrasebook.motion.sampling import resampled

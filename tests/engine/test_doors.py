@@ -82,7 +82,7 @@ def test_a_skeleton_that_comes_again_is_reused_only_if_it_is_the_same(tmp_path, 
         return pb.receive(tmp_path / "value").skeleton
 
     assert carried(walk) is carried(walk[5:9])
-    assert carried(walk) is not carried(walk[5:9].with_own_habits())
+    assert carried(walk) is not carried(walk[5:9].with_own_sample_poses())
     assert (carried(walk).roles, carried(walk.with_roles({})).roles) == (None, {})
 
 

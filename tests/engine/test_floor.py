@@ -29,13 +29,13 @@ def pitched(**degrees):
 
 def with_root_offset(motion, offset):
     offsets = np.vstack([offset, motion.skeleton.offsets[1:]])
-    return replace(motion, skeleton=replace(motion.skeleton, offsets=offsets)).with_own_habits()
+    return replace(motion, skeleton=replace(motion.skeleton, offsets=offsets)).with_own_sample_poses()
 
 
 def raised(motion, heights):
     translations = motion.translations.copy()
     translations[:, 0, 1] += heights
-    return replace(motion, translations=translations).with_own_habits()
+    return replace(motion, translations=translations).with_own_sample_poses()
 
 
 def drifting(motion, rise):
@@ -63,7 +63,7 @@ def test_a_rest_pose_that_does_not_stand_flat_is_not_believed(sample, walk, rest
 
 def test_high_heels_stay_high(sample, walk):
     heeled = replace(walk, skeleton=with_rest_pose(walk, pitched(left_foot=35, right_foot=35)).skeleton)
-    made = sample.generate("walk", heeled.with_own_habits(), 1).motion
+    made = sample.generate("walk", heeled.with_own_sample_poses(), 1).motion
     assert stance(made)[:, 1] == pytest.approx([PITCH - 35] * 2, abs=3)
 
 

@@ -50,7 +50,7 @@ def test_repeats_have_the_same_letters_and_cuts():
 
 def jittered(take):
     noise = np.random.default_rng(0).normal(0, np.radians(0.15), (*take.rotations.shape[:2], 3))
-    return replace(take, rotations=quat.multiply(take.rotations, quat.exp(noise))).with_own_habits()
+    return replace(take, rotations=quat.multiply(take.rotations, quat.exp(noise))).with_own_sample_poses()
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_cuts_do_not_depend_on_the_guise(guise):
 
 
 def test_a_calibration_row_keeps_its_number_and_is_no_boundary():
-    tree = pb.segment(pb.Motion.joined([TAKE.skeleton.at_rest(), TAKE]).with_own_habits())
+    tree = pb.segment(pb.Motion.joined([TAKE.skeleton.at_rest(), TAKE]).with_own_sample_poses())
     assert tree.boundaries("gesture") == [frame + 1 for frame in TREE.boundaries("gesture")]
 
 
@@ -83,7 +83,7 @@ def test_trimming_moves_only_the_cuts_near_the_trim(level):
     take = pb.read_bvh(data("takes/86_01.bvh"))
     whole, trimmed = (
         seconds(pb.segment(take), level),
-        seconds(pb.segment(take[131:].with_own_habits()), level, 131 / take.fps),
+        seconds(pb.segment(take[131:].with_own_sample_poses()), level, 131 / take.fps),
     )
     assert trimmed[trimmed > 8] == pytest.approx(whole[whole > 8], abs=0.1)
 

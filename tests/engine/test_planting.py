@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import phrasebook as pb
-from phrasebook.body.reading import to_body
+from phrasebook.body.retarget_to_body import to_body
+from phrasebook.body.retarget_to_rig import to_rig
 from phrasebook.body.rigging import rig_of
-from phrasebook.body.writing import to_rig
 from phrasebook.synthesis.planting import grounded, planted
 from support.limbs import foot_slide
 from support.motions import points_of, with_lengths

@@ -36,7 +36,7 @@ def routine(letters, straight=False, seed=0):
     ways = [quat.rotate(quat.exp(out * angles * ord(letter)), quat.unit(np.cross(out, other))) for letter in letters]
     rotations = quat.identity(len(letters) * GESTURE_FRAMES, len(skeleton))
     rotations[:, moving] = quat.exp(0.35 * np.concatenate([out * along + across * aside for across in ways]))
-    return replace(skeleton.at_rest(len(rotations)), rotations=rotations.astype(np.float32)).with_own_habits()
+    return replace(skeleton.at_rest(len(rotations)), rotations=rotations.astype(np.float32)).with_own_sample_poses()
 
 
 def points_of(motion):
@@ -48,7 +48,7 @@ def points_of(motion):
 def renamed(motion, names):
     return replace(
         motion, skeleton=replace(motion.skeleton, names=tuple(names[name] for name in motion.skeleton.names))
-    ).with_own_habits()
+    ).with_own_sample_poses()
 
 
 def transformed(motion, turn=quat.IDENTITY, scale=1.0):
@@ -57,13 +57,17 @@ def transformed(motion, turn=quat.IDENTITY, scale=1.0):
     tips = {joint: tuple(quat.rotate(turn, np.array(tip)) * scale) for joint, tip in skeleton.tips.items()}
     skeleton = replace(skeleton, offsets=quat.rotate(turn, skeleton.offsets) * scale, tips=tips)
     rotations = quat.multiply(quat.multiply(turn, motion.rotations), quat.inverse(turn))
-    return pb.Motion(skeleton, motion.fps, rotations, quat.rotate(turn, motion.translations) * scale).with_own_habits()
+    return pb.Motion(
+        skeleton, motion.fps, rotations, quat.rotate(turn, motion.translations) * scale
+    ).with_own_sample_poses()
 
 
 def headed(motion, radians):
     turn, rotations = quat.about([0, 1, 0], radians), motion.rotations.copy()
     rotations[:, 0] = quat.multiply(turn, rotations[:, 0])
-    return replace(motion, rotations=rotations, translations=quat.rotate(turn, motion.translations)).with_own_habits()
+    return replace(
+        motion, rotations=rotations, translations=quat.rotate(turn, motion.translations)
+    ).with_own_sample_poses()
 
 
 def with_rest_pose(motion, turns):
@@ -77,7 +81,7 @@ def with_rest_pose(motion, turns):
     skeleton = replace(skeleton, offsets=quat.rotate(above, skeleton.offsets), tips=tips)
     return replace(
         motion, skeleton=skeleton, rotations=quat.multiply(quat.multiply(above, motion.rotations), quat.inverse(world))
-    ).with_own_habits()
+    ).with_own_sample_poses()
 
 
 def a_posed(motion):
@@ -90,7 +94,7 @@ def with_lengths(motion, factors):
     offsets = motion.skeleton.offsets * [
         [next((f for part, f in factors.items() if name.endswith(part)), 1)] for name in motion.skeleton.names
     ]
-    return replace(motion.skeleton, offsets=offsets, habits=None)
+    return replace(motion.skeleton, offsets=offsets, sample_poses=None)
 
 
 def write_take(path, words, seed=0):

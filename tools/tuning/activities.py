@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from phrasebook.body.model import FPS
+from phrasebook.body.body import FPS
 from phrasebook.common import Array
 from phrasebook.grouping.activities import activity_changes
 from phrasebook.grouping.analysis import find_cuts

@@ -8,7 +8,7 @@ import numpy as np
 
 from phrasebook.body.capture_rate import RateSettings, judged, rate_costs
 from phrasebook.common import Array
-from phrasebook.motion.model import Motion
+from phrasebook.motion.motion import Motion
 from phrasebook.motion.sampling import resampled
 
 from .reference import corpus, data_folder, live

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from phrasebook.body.model import FPS, UP, BodyMotion
-from phrasebook.body.reading import Clock, to_body
+from phrasebook.body.body import FPS, UP, BodyMotion
+from phrasebook.body.retarget_to_body import Clock, to_body
 from phrasebook.body.rigging import rig_of
 from phrasebook.motion import quaternions as quat
 from phrasebook.motion.bvh_reader import read_bvh
-from phrasebook.motion.model import Motion
+from phrasebook.motion.motion import Motion
 from phrasebook.motion.sampling import ease
 
 from .reference import corpus, live, table

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from phrasebook.motion.bvh_reader import read_bvh
-from phrasebook.motion.model import Motion
+from phrasebook.motion.motion import Motion
 
 
 def data_folder(description: str | None) -> Path:

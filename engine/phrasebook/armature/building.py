@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ..body.model import FORWARD, LEG_METRES, UP
+from ..body.body import FORWARD, LEG_METRES, UP
 from ..body.rig import Rig
 from ..body.rigging import BoneMaps, rig_for_grouping, with_remembered_roles
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.bvh_reader import read_bvh
 from ..motion.kinematics import rest_positions
-from ..motion.model import Motion
+from ..motion.motion import Motion
 from .keys import Keys
 from .rotation_modes import to_mode
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..common import Array, PhrasebookError
 from ..motion import quaternions as quat
+from .body import UP
 from .by_name import LIMBS, fingers_by_name, limbs_by_name, named
 from .by_structure import fingers_by_structure, limbs_by_structure
 from .human import ESSENTIAL, HUMAN_WITH_FINGERS, SIDES, other_side
-from .model import UP
 from .shape import Shape
 
 

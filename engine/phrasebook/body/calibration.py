@@ -7,10 +7,10 @@ import numpy as np
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.kinematics import world_rotations
+from .body import FORWARD, LEFT, UP
 from .bone_map import leftward, legs_along_trunk, middle, trunk_direction
 from .by_name import LIMBS
 from .human import FINGERS, HUMAN, HUMAN_WITH_FINGERS, SIDES
-from .model import FORWARD, LEFT, UP
 from .rig import Rig
 from .shape import Shape
 
@@ -26,7 +26,7 @@ _ALIKE = np.cos(np.radians(10))  # a left bone and the mirror image of the right
 
 def calibrate(shape: Shape, joints: dict[str, int]) -> Rig:
     stands = bool(legs_along_trunk(shape.rest, joints) > 0.6)
-    neutral = quat.identity(len(shape.skeleton)) if stands else _neutral_from_habits(shape, joints["hips"])
+    neutral = quat.identity(len(shape.skeleton)) if stands else _neutral_from_sample_poses(shape, joints["hips"])
     turns = neutral if stands else world_rotations(shape.skeleton.parents, neutral[None])[0]
     posture = _Posture(shape, joints, turns)
     upright = _upright(shape, joints, quat.rotate(posture.trunk, UP) if stands else UP)
@@ -58,9 +58,9 @@ def calibrate(shape: Shape, joints: dict[str, int]) -> Rig:
     )
 
 
-def _neutral_from_habits(shape: Shape, hips: int) -> Array:
+def _neutral_from_sample_poses(shape: Shape, hips: int) -> Array:
     """Where the zero pose has no human shape, its bones are a standing pose's, turned by quarter turns."""
-    usual = quat.mean(shape.habits.rotations.astype(float))
+    usual = quat.mean(shape.sample_poses.rotations.astype(float))
     neutral = QUARTER_TURNS[np.abs(usual @ QUARTER_TURNS.T).argmax(1)]
     neutral[quat.angle(usual, quat.IDENTITY) < np.radians(55)] = quat.IDENTITY
     neutral[shape.skeleton.lineage(hips)] = quat.IDENTITY

@@ -6,11 +6,11 @@ import numpy as np
 
 from ..common import Array
 from ..motion import quaternions as quat
-from ..motion.model import Motion
+from ..motion.motion import Motion
 from ..motion.peaks import find_peaks
 from ..motion.sampling import rate_of_change, smoothed
-from .model import FPS, LEG_METRES, BodyMotion
-from .reading import to_body
+from .body import FPS, LEG_METRES, BodyMotion
+from .retarget_to_body import to_body
 from .rigging import inspect_rig, rig_of
 
 # Rates that capture comes in, and how much evidence, in squared standard deviations, each needs to be believed.

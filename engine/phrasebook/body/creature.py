@@ -7,7 +7,7 @@ import numpy as np
 
 from ..common import Array
 from ..motion import quaternions as quat
-from .model import LEFT, UP, Body, Limb
+from .body import LEFT, UP, Body, Limb
 from .rig import Rig
 from .shape import Shape
 
@@ -28,7 +28,7 @@ def own_rig(shape: Shape, chosen: Collection[int] | None = None) -> Rig:
     turn = quat.about(UP, facing)
     rest = quat.rotate(quat.inverse(turn), rest) / size
     offsets = rest - rest[[0, *parents[1:]]]
-    usual = quat.mean(shape.habits.rotations.astype(float))[bones]
+    usual = quat.mean(shape.sample_poses.rotations.astype(float))[bones]
     usual[0] = quat.IDENTITY
     counted = [joint for joint, bone in enumerate(bones) if chosen is None or bone in chosen] or [0]
     legs = _legs(shape, bones, parents, rest) if chosen is None else ()

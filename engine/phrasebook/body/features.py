@@ -5,7 +5,7 @@ import numpy as np
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.sampling import rate_of_change, smoothed
-from .model import FPS, UP, Body, BodyMotion
+from .body import FPS, UP, Body, BodyMotion
 
 ROOT_COLUMNS = 6  # of the recognition vector: sideways and forward speed, height, roll, pitch and turn rate
 HEIGHT_COLUMN = 2

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from ..motion import quaternions as quat
-from .model import Body, Limb
+from .body import Body, Limb
 
 SIDES = ("left", "right")
 FINGERS = ("thumb", "index", "middle", "ring", "little")

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..common import Array
 from ..motion import quaternions as quat
-from ..motion.model import Motion
+from ..motion.motion import Motion
 from ..motion.sampling import smoothed_line
-from .model import UP, twist
+from .body import UP, twist
 from .rig import Rig
 
 FLAT = np.array([1, 0, 1])

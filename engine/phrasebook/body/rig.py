@@ -8,7 +8,7 @@ import numpy as np
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.kinematics import world_rotations
-from .model import Body
+from .body import Body
 from .shape import Shape
 
 _ANKLE_HEIGHT = 0.09  # leg lengths: where the soles' level usually is

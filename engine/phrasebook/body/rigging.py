@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..common import PhrasebookError
-from ..motion.model import Motion, Skeleton, skeleton_of
+from ..motion.motion import Motion, Skeleton, skeleton_of
 from .bone_map import BoneMap, map_bones
 from .calibration import calibrate
 from .creature import own_rig
@@ -72,7 +72,7 @@ def rig_for_grouping(motion: Motion, bones: Collection[str] | None) -> tuple[Mot
         rotations = np.where(chosen[:, None], motion.rotations, rest.rotations.astype(np.float32))
         slides = chosen[skeleton.sliding, None]
         translations = np.where(slides, motion.translations, rest.translations.astype(np.float32))
-        motion = Motion(skeleton, motion.fps, rotations, translations).with_own_habits()
+        motion = Motion(skeleton, motion.fps, rotations, translations).with_own_sample_poses()
         shape = Shape(motion.skeleton)
     return motion, own_rig(shape, shape.moving)
 

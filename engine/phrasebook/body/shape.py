@@ -8,19 +8,19 @@ import numpy as np
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.kinematics import forward, rest_positions, world_positions
-from ..motion.model import Skeleton
+from ..motion.motion import Skeleton
 from .names import read_name
 
 
 class Shape:
     def __init__(self, skeleton: Skeleton) -> None:
         self.skeleton, self.names = skeleton, [read_name(name) for name in skeleton.names]
-        self.habits = skeleton.habits or skeleton.at_rest()
-        self.turns, self.places = (values.astype(float) for values in forward(self.habits))
+        self.sample_poses = skeleton.sample_poses or skeleton.at_rest()
+        self.turns, self.places = (values.astype(float) for values in forward(self.sample_poses))
         self.offsets = skeleton.offsets.astype(float)
         # Position channels replace an OFFSET, and some files leave the OFFSET zero. Joints that travel keep theirs.
-        usual = np.median(self.habits.translations, axis=0)
-        steady = quat.length(np.ptp(self.habits.translations, axis=0)) <= 0.05 * quat.length(usual)
+        usual = np.median(self.sample_poses.translations, axis=0)
+        steady = quat.length(np.ptp(self.sample_poses.translations, axis=0)) <= 0.05 * quat.length(usual)
         for index, joint in enumerate(skeleton.sliding):
             if steady[index] and skeleton.parents[joint] >= 0 and joint not in self.stem:
                 self.offsets[joint] = usual[index]
@@ -62,8 +62,8 @@ class Shape:
     @cached_property
     def moving(self) -> set[int]:
         """The joints that turn or slide against their parents."""
-        turning = quat.angle(self.habits.rotations, self.habits.rotations[:1]).max(0) > 2e-3
-        sliding = quat.length(np.ptp(self.habits.translations, axis=0)) > 1e-3 * max(self.reach)
+        turning = quat.angle(self.sample_poses.rotations, self.sample_poses.rotations[:1]).max(0) > 2e-3
+        sliding = quat.length(np.ptp(self.sample_poses.translations, axis=0)) > 1e-3 * max(self.reach)
         return {*np.flatnonzero(turning).tolist(), *np.compress(sliding, self.skeleton.sliding).tolist()}
 
     def longest_chain(self, joint: int) -> list[int]:

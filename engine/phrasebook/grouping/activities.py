@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..common import Array
 from ..motion.warping import distances
 from .settings import ActivitySettings, GroupingSettings

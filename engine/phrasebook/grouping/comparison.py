@@ -4,9 +4,9 @@ import itertools
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..common import Array, PhrasebookError
-from ..motion.model import Motion
+from ..motion.motion import Motion
 from ..motion.sampling import rate_of_change
 from ..motion.warping import accumulate, distances, trace
 from .evaluation import Counterparts, paired

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..common import Array
 
 _STRETCH = round(8 * FPS)  # V is maximised for each stretch, or fast passages would set the grain for slow ones

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..common import Array
 from ..motion.sampling import runs
 from ..motion.warping import accumulate, distances

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..common import Array
 from .parallelism import Repeat
 from .settings import GroupingSettings, PhraseSettings

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ..body.reading import Clock, to_body
+from ..body.retarget_to_body import Clock, to_body
 from ..body.rigging import rig_for_grouping
 from ..common import PhrasebookError, Progress, silent
 from ..files import files_under
 from ..motion.bvh_reader import read_bvh
-from ..motion.model import Motion
+from ..motion.motion import Motion
 from .analysis import find_cuts, rank_cuts
 from .letters import activity_letters, move_letters
 from .levels import NAMED_LEVELS, Boundary

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ..body.body import FPS, BodyMotion
 from ..body.features import ROOT_COLUMNS, TRAVEL_COLUMNS, exp_maps, joint_rotations, leverage, recognition_vector
-from ..body.model import FPS, BodyMotion
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.sampling import ease, rate_of_change, smoothed

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..body.model import Body
-from ..body.reading import Clock, to_body
+from ..body.body import Body
+from ..body.retarget_to_body import Clock, to_body
 from ..body.rig import Rig
 from ..body.rigging import rig_of
 from ..common import Array, PhrasebookError
 from ..grouping.analysis import find_cuts
-from ..grouping.mixedness import Mixedness
+from ..grouping.scatter import KernelScatter
 from ..grouping.settings import DEFAULT
 from ..grouping.signals import Signals
-from ..motion.model import Motion, Skeleton
+from ..motion.motion import Motion, Skeleton
 from ..motion.records import motion_record
 from ..packing import pack
 from .readings import stored
@@ -52,7 +52,7 @@ def analyse(motion: Motion, body: Body | None, cuts: tuple[int, ...] = ()) -> An
 
 
 def clip_data(motion: Motion, analysis: Analysis) -> dict[str, bytes]:
-    mixedness = Mixedness.of(analysis.signals.kind, analysis.edges, analysis.changes)
+    mixedness = KernelScatter.of(analysis.signals.kind, analysis.edges, analysis.changes)
     return {
         "motion": pack(motion_record(motion)),
         "vector": stored("vector", analysis.signals.vector),

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..body.model import Body, Limb
+from ..body.body import Body, Limb
 from ..packing import pack, unpack
 from .store import Store
 

@@ -2,12 +2,12 @@
 
 from functools import cache, cached_property, lru_cache, partial
 
-from ..body.model import Body, BodyMotion
-from ..body.reading import Clock, to_body
+from ..body.body import Body, BodyMotion
+from ..body.retarget_to_body import Clock, to_body
 from ..body.rigging import rig_of
 from ..common import Array, PhrasebookError
-from ..grouping.mixedness import Mixedness
-from ..motion.model import Motion
+from ..grouping.scatter import KernelScatter
+from ..motion.motion import Motion
 from ..motion.records import motion_from_record
 from ..packing import unpack
 from ..search.by_example import ExampleSearch
@@ -90,8 +90,8 @@ class Contents:
             motion=partial(self._body_motion, row.id),
         )
 
-    def _mixedness(self, clip: int) -> Mixedness:
-        return Mixedness(*unpack(self.store.data(clip, "mixedness")))
+    def _mixedness(self, clip: int) -> KernelScatter:
+        return KernelScatter(*unpack(self.store.data(clip, "mixedness")))
 
     def _read_body_motion(self, clip: int) -> BodyMotion:
         motion = self.motion(clip)

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..motion.model import Motion
+from ..motion.motion import Motion
 from ..motion.records import motion_from_record
 from ..motion.versions import FrameMap, frame_map
 from ..packing import unpack

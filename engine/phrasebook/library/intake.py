@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from ..body.model import Body
+from ..body.body import Body
 from ..body.rigging import BoneMaps, with_remembered_roles
 from ..common import PhrasebookError, Progress, Span, silent
 from ..language.file_names import words_from_name
 from ..motion.bvh_reader import MAX_BYTES, read_bvh
-from ..motion.model import Skeleton
+from ..motion.motion import Skeleton
 from ..motion.versions import FrameMap
 from .analysis import analyse, clip_data, rig_for
 from .body_record import store_body, stored_body

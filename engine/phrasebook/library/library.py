@@ -9,9 +9,9 @@ from typing import Self
 
 import numpy as np
 
+from ..body.body import FPS
 from ..body.features import mirrored_vector
-from ..body.model import FPS
-from ..body.reading import to_body
+from ..body.retarget_to_body import to_body
 from ..body.rigging import BoneMaps
 from ..common import Array, PhrasebookError, Progress, Span, silent
 from ..grouping.local import quick_gesture_edges
@@ -19,7 +19,7 @@ from ..grouping.signals import Signals
 from ..language.labels import read_label
 from ..language.vocabulary import Vocabulary
 from ..language.words import other_side_words
-from ..motion.model import Motion, Skeleton, skeleton_of
+from ..motion.motion import Motion, Skeleton, skeleton_of
 from ..pictures.thumbnails import thumbnail
 from ..search.by_words import meanings_to_find, search_by_words
 from ..search.hits import Hit

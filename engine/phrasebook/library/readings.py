@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..body.body import Body
 from ..body.features import vector_width
-from ..body.model import Body
 from ..common import Array
 from ..symbols.observations import gestures
 from .store import Store

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..common import Span
-from ..motion.model import Motion
+from ..motion.motion import Motion
 
 CLOSE = 0.5  # the score of a real likeness
 

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from .model import MAX_JOINTS, POSITION_CHANNELS, ROTATION_CHANNELS, Skeleton
+from .motion import MAX_JOINTS, POSITION_CHANNELS, ROTATION_CHANNELS, Skeleton
 
 MAX_NESTING = 250
 MAX_VALUE = 1e9

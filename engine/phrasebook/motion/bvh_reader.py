@@ -14,7 +14,7 @@ from ..common import Array, PhrasebookError
 from ..files import BVH, as_text
 from . import quaternions as quat
 from .bvh_hierarchy import MAX_VALUE, Hierarchy, MalformedError, read_number
-from .model import POSITION_CHANNELS, Motion, Skeleton
+from .motion import POSITION_CHANNELS, Motion, Skeleton
 
 MAX_BYTES = 2_000_000_000
 MAX_HEADER_CHARACTERS = 4_000_000
@@ -51,7 +51,7 @@ def read_bvh(path: str | Path) -> Motion:
             raise MalformedError("has no frames: export it again with its animation")
     motion = Motion.joined(parts)
     _restore_offsets(skeleton, motion.translations)
-    return motion.with_own_habits()
+    return motion.with_own_sample_poses()
 
 
 def bvh_timing(path: str | Path) -> tuple[int, float]:

@@ -8,7 +8,7 @@ import numpy as np
 from ..common import Array
 from ..files import BVH, replacing
 from . import quaternions as quat
-from .model import POSITION_CHANNELS, Motion, Skeleton
+from .motion import POSITION_CHANNELS, Motion, Skeleton
 
 
 def write_bvh(motion: Motion, path: str | Path) -> None:

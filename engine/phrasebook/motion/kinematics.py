@@ -4,7 +4,7 @@ import numpy as np
 
 from ..common import Array
 from . import quaternions as quat
-from .model import Motion
+from .motion import Motion
 from .sampling import smoothed
 
 _NEARLY_STRAIGHT = 0.6  # radians

@@ -3,19 +3,19 @@
 from dataclasses import replace
 from typing import Any
 
-from .model import Motion, Skeleton
+from .motion import Motion, Skeleton
 
 
 def motion_record(motion: Motion) -> dict[str, Any]:
     skeleton = motion.skeleton
-    habits = skeleton.habits
+    poses = skeleton.sample_poses
     return {
         "names": skeleton.names,
         "parents": skeleton.parents,
         "offsets": skeleton.offsets,
         "channels": skeleton.channels,
         "tips": list(skeleton.tips.items()),
-        "habits": [habits.rotations, habits.translations] if habits else None,
+        "habits": [poses.rotations, poses.translations] if poses else None,  # the stored name of the sample poses
         "roles": skeleton.roles,
         "fps": motion.fps,
         "rotations": motion.rotations,
@@ -33,5 +33,5 @@ def motion_from_record(record: dict[str, Any]) -> Motion:
         roles=record["roles"],
     )
     if record["habits"]:
-        skeleton = replace(skeleton, habits=Motion(skeleton, record["fps"], *record["habits"]))
+        skeleton = replace(skeleton, sample_poses=Motion(skeleton, record["fps"], *record["habits"]))
     return Motion(skeleton, record["fps"], record["rotations"], record["translations"])

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..common import Array
 from . import quaternions as quat
-from .model import Motion
+from .motion import Motion
 
 
 def values_at(values: Array, frames: Array) -> Array:

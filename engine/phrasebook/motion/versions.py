@@ -6,7 +6,7 @@ import numpy as np
 
 from ..common import Array, Span
 from . import quaternions as quat
-from .model import Motion
+from .motion import Motion
 from .sampling import smoothed, values_at
 
 _BLOCK = 8192  # frames at a time, which bounds the memory that an hour takes

@@ -6,12 +6,12 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..files import SVG, replacing
 from ..grouping.levels import NAMED_LEVELS, Level
 from ..grouping.segment import read_signals
 from ..grouping.tree import Grouping
-from ..motion.model import Motion
+from ..motion.motion import Motion
 from .colours import letter_colour
 
 _LEFT, _TOP, _ROW, _CURVE = 70, 30, 20, 110  # pixels

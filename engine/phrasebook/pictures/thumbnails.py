@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..body.model import UP
-from ..body.reading import to_body
+from ..body.body import UP
+from ..body.retarget_to_body import to_body
 from ..body.rigging import rig_of
 from ..common import Array
 from ..motion import quaternions as quat
-from ..motion.model import Motion
+from ..motion.motion import Motion
 
 _VIEW = np.radians(50)  # between the front and the side, so that both a wave and a stride show
 _SHADES = (0.4, 0.65, 1.0)  # of the first, the middle and the last figure

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from ..body.body import LEFT, LEG_METRES, UP
 from ..body.human import HUMAN
-from ..body.model import LEFT, LEG_METRES, UP
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.kinematics import two_bone_ik
-from ..motion.model import POSITION_CHANNELS, ROTATION_CHANNELS, Motion, Skeleton
+from ..motion.motion import POSITION_CHANNELS, ROTATION_CHANNELS, Motion, Skeleton
 
 ANKLE_HEIGHT = 0.09  # leg lengths, as all lengths in this package are
 HIP_WIDTH = 0.11
@@ -40,7 +40,9 @@ def posed(fps: float, hips: Array, ankles: Array, turns: dict[str, Array]) -> Mo
         rotations[:, leg.upper], rotations[:, leg.lower] = thigh, quat.relative(thigh, shin)
         rotations[:, leg.end] = quat.inverse(shin)
     travel = (hips + ANKLE_HEIGHT * UP)[:, None] * LEG_METRES
-    return Motion(synthetic_skeleton(), fps, rotations.astype(np.float32), travel.astype(np.float32)).with_own_habits()
+    return Motion(
+        synthetic_skeleton(), fps, rotations.astype(np.float32), travel.astype(np.float32)
+    ).with_own_sample_poses()
 
 
 def arm(side: str, lift: Array, swing: Array, elbow: Array, roll: Array) -> dict[str, Array]:

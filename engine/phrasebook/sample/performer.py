@@ -6,7 +6,7 @@ import numpy as np
 
 from ..common import Array, PhrasebookError, Span
 from ..motion import quaternions as quat
-from ..motion.model import Motion
+from ..motion.motion import Motion
 from ..motion.sampling import ease, smoothed
 from .figure import HIP_WIDTH, arm, posed
 

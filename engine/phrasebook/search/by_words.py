@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..common import Array, PhrasebookError
 from ..language.prompts import read_prompt
 from ..language.vocabulary import Meaning

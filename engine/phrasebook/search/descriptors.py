@@ -6,8 +6,8 @@ described with both taken out, and the mean pose counts on its own, for less.
 
 import numpy as np
 
+from ..body.body import FPS
 from ..body.features import TRAVEL_COLUMNS
-from ..body.model import FPS
 from ..common import Array
 from ..motion import quaternions as quat
 from ..symbols.corpus import Corpus

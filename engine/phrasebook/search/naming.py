@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..common import Array, Span
 from ..motion.warping import distances
 from .nearest import nearest_gap

@@ -5,8 +5,8 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from ..body.body import Body
 from ..body.features import HEIGHT_COLUMN, ROOT_COLUMNS, lower_body_columns, point_columns
-from ..body.model import Body
 from ..common import Array, PhrasebookError
 
 PartName = Literal["whole", "upper", "lower"]

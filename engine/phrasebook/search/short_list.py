@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..body.body import FPS
 from ..body.features import ROOT_COLUMNS
-from ..body.model import FPS
 from ..common import Array
 from ..motion.warping import accumulate, trace
 from ..symbols.corpus import Corpus

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..motion.warping import distances
 from .nearest import nearest_gap
 from .windows import SCALES, WordWindows

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ..body.body import FPS
 from ..body.features import mirrored_vector
-from ..body.model import FPS
 from ..common import Array
 from ..language.labels import read_label
 from ..symbols.corpus import LONGEST_MOVE, surroundings

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..body.model import FPS, Body, BodyMotion
-from ..body.reading import Clock
+from ..body.body import FPS, Body, BodyMotion
+from ..body.retarget_to_body import Clock
 from ..common import Array, Span
-from ..grouping.mixedness import Mixedness
+from ..grouping.scatter import KernelScatter
 from .model import Symbols
 
 LONGEST_MOVE = 10 * FPS
@@ -24,7 +24,7 @@ class Clip:
     words: str  # the label of the whole clip
     timed: tuple[Span, ...]  # labels of its parts, in the take's frames
     rejected: tuple[Span, ...]  # where the user has said that a word does not happen
-    mixedness: Callable[[], Mixedness]  # these two are large, and are read when they are needed
+    mixedness: Callable[[], KernelScatter]  # these two are large, and are read when they are needed
     motion: Callable[[], BodyMotion]
 
 

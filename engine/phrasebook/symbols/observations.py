@@ -5,8 +5,8 @@ import math
 
 import numpy as np
 
+from ..body.body import FPS
 from ..body.features import ROOT_COLUMNS
-from ..body.model import FPS
 from ..common import Array
 from ..motion.sampling import rate_of_change
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..common import Array, Span
 from ..language.alignment import align
 from ..language.labels import Label, Move, read_label

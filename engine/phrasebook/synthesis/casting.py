@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..body.body import FPS
 from ..body.features import HEIGHT_COLUMN, ROOT_COLUMNS, point_columns
-from ..body.model import FPS
 from ..common import Array
 from ..language.vocabulary import Meaning
 from ..motion.sampling import rate_of_change, smoothed

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..common import Array
 from ..motion.sampling import rate_of_change, smoothed
 from ..motion.warping import accumulate, distances, trace

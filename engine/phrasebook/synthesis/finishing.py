@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..body.model import BodyMotion
+from ..body.body import BodyMotion
+from ..body.retarget_to_rig import driven_bones, to_rig
 from ..body.rig import Rig
-from ..body.writing import driven_bones, to_rig
 from ..common import Array
 from ..motion import quaternions as quat
-from ..motion.model import Motion
+from ..motion.motion import Motion
 from ..motion.sampling import ease, rotations_at, values_at
 
 _EASING = 0.3  # seconds

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..body.model import FPS, BodyMotion
+from ..body.body import FPS, BodyMotion
 from ..body.placing import root_track, starting_at, travel_removed
-from ..body.reading import to_body
+from ..body.retarget_to_body import to_body
 from ..body.rig import Rig
 from ..common import PhrasebookError, Span
 from ..language.limits import MAX_FRAMES, MAX_SECONDS
-from ..motion.model import Motion
+from ..motion.motion import Motion
 from ..symbols.word_model import WordModel
 from .finishing import eased_from, on_rig
 from .planning import Plan

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.sampling import ease

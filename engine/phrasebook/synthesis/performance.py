@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..symbols.corpus import Corpus
 from .bridges import FAR, posture_gap
 from .casting import Casting

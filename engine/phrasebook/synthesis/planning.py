@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..body.body import FPS
 from ..body.features import HEIGHT_COLUMN
-from ..body.model import FPS
 from ..common import Array, PhrasebookError, Span
 from ..language.limits import MAX_SECONDS
 from ..language.prompts import Request, read_prompt

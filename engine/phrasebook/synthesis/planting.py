@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
-from ..body.model import FPS, UP, BodyMotion
+from ..body.body import FPS, UP, BodyMotion
 from ..body.placing import FLAT
 from ..body.rig import Rig
 from ..common import Array

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..body.placing import in_place, root_track, starting_at
 from ..body.rig import Rig
 from ..common import PhrasebookError, Span
-from ..motion.model import Motion
+from ..motion.motion import Motion
 from ..symbols.word_model import WordModel
 from .finishing import eased_from, on_rig
 from .generate import edge_of

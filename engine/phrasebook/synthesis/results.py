@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..common import Span
-from ..motion.model import Motion
+from ..motion.motion import Motion
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..common import Array, PhrasebookError
 from ..language.limits import MAX_SECONDS, SHORTEST_SECONDS
-from ..motion.model import Motion
+from ..motion.motion import Motion
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..body.model import FPS, UP, BodyMotion
+from ..body.body import FPS, UP, BodyMotion
 from ..body.placing import FLAT, travel_removed
 from ..common import Array, PhrasebookError
 from ..motion import quaternions as quat

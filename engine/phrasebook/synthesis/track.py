@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from ..body.body import FPS, UP, Body, BodyMotion
 from ..body.features import reaches
-from ..body.model import FPS, UP, Body, BodyMotion
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.kinematics import world_rotations

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..body.placing import in_place, root_track, starting_at
-from ..body.reading import to_body
+from ..body.retarget_to_body import to_body
 from ..body.rig import Rig
 from ..body.rigging import rig_of
 from ..common import PhrasebookError
-from ..motion.model import Motion, Skeleton, skeleton_of
+from ..motion.motion import Motion, Skeleton, skeleton_of
 from ..motion.sampling import frames_at_rate, resampled
 from .finishing import on_rig
 from .planting import grounded, planted

@@ -1,11 +1,11 @@
-"""How mixed each stretch of a take is: what a label's words are aligned by, long after the take was analysed."""
+"""The kernel scatter of any stretch of a take: what a label's words are aligned by, long after its analysis."""
 
 import itertools
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
 from ..common import Array
 from .activities import kernel
 from .settings import DEFAULT
@@ -17,12 +17,12 @@ _MOST_SAMPLES = 2400
 
 
 @dataclass(frozen=True, eq=False)
-class Mixedness:
+class KernelScatter:
     places: Array  # frames at which a word may start or end
     sums: Array  # (places, places): the kernel, summed over all pairs of moments before each two places
 
     @classmethod
-    def of(cls, kind: Array, edges: Array, changes: Array) -> "Mixedness":
+    def of(cls, kind: Array, edges: Array, changes: Array) -> "KernelScatter":
         """`edges` part the gestures, and `changes` is above zero at those that part activities."""
         steps = [np.linspace(a, b, int((b - a) / _STEP) + 2).round() for a, b in itertools.pairwise(edges)]
         places = np.unique(np.concatenate(steps))

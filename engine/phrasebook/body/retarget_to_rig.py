@@ -1,4 +1,4 @@
-"""From a Body's motion to a rig's."""
+"""Retargeting, from a Body's motion to a rig's."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,8 @@ import numpy as np
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.kinematics import generations
-from ..motion.model import Motion
-from .model import FPS, UP, BodyMotion
+from ..motion.motion import Motion
+from .body import FPS, UP, BodyMotion
 from .placing import placed, root_track
 from .rig import Rig
 
@@ -73,7 +73,7 @@ def _plan(rig: Rig, covered: Array) -> _Plan:
         for n, bone in enumerate(extra if not in_limb[joint] else (), 1):  # a longer spine or neck shares the bend
             rows.setdefault(bone, (parent, joint, n / (len(extra) + 1), like(bone, joint)))
     driven = sorted({joint for bone in rows for joint in shape.skeleton.lineage(bone)})
-    idle = shape.habits.rotations[0].astype(float)
+    idle = shape.sample_poses.rotations[0].astype(float)
     idle[driven] = rig.neutral[driven]
     first, second, shares, corrections = zip(*rows.values())
     return _Plan(list(rows), list(first), list(second), np.array(shares), np.array(corrections), driven, idle)

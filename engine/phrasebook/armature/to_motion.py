@@ -5,8 +5,8 @@ import numpy as np
 from ..common import Array, PhrasebookError
 from ..motion import quaternions as quat
 from ..motion.kinematics import local_rotations
-from ..motion.model import Motion
-from .model import Armature
+from ..motion.motion import OPENING_FRAMES, Motion, sample_frames
+from .armature import Armature
 from .rotation_modes import from_mode
 
 
@@ -38,3 +38,15 @@ def motion_from_channels(armature: Armature, locations: Array, rotations: list[A
     sliding = skeleton.sliding
     translations = skeleton.offsets[sliding] + quat.rotate(rest[sliding], locations[:, sliding])
     return Motion(skeleton, fps, basis, translations.astype(np.float32))
+
+
+def sample_rows(count: int) -> Array:
+    """The rows that a skeleton's sample poses need: some from all over an action, and its opening."""
+    return np.union1d(np.arange(min(OPENING_FRAMES, count)), sample_frames(0, count))
+
+
+def sample_poses_from(sampled: Motion, count: int) -> Motion:
+    """`sampled` is the `sample_rows` of an action of `count` rows."""
+    rows = sample_rows(count)
+    live = (rows >= sampled.first_live_frame) & np.isin(rows, sample_frames(0, count))
+    return sampled.picked(np.flatnonzero(live)).with_own_sample_poses(all_live=True)

@@ -9,10 +9,10 @@ from ..body.rigging import inspect_rig
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.kinematics import forward
-from ..motion.model import Motion
+from ..motion.motion import Motion
 from . import rigify
+from .armature import Armature, Constraint
 from .keys import Keys
-from .model import Armature, Constraint
 from .rotation_modes import rotation_property, to_mode
 
 _COPYING = ("COPY_TRANSFORMS", "COPY_ROTATION", "COPY_LOCATION")

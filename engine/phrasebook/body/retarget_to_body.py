@@ -1,4 +1,4 @@
-"""From a rig's motion to its Body's."""
+"""Retargeting, from a rig's motion to its Body's."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,9 @@ import numpy as np
 from ..common import Array, PhrasebookError
 from ..motion import quaternions as quat
 from ..motion.kinematics import forward
-from ..motion.model import Motion
+from ..motion.motion import Motion
 from ..motion.sampling import frames_at_rate, rate_of_change, rotations_at, runs, smoothed_line, values_at
-from .model import FPS, LEG_METRES, UP, BodyMotion
+from .body import FPS, LEG_METRES, UP, BodyMotion
 from .rig import Rig
 
 MAX_HOURS = 12

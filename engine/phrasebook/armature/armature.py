@@ -8,7 +8,7 @@ import numpy as np
 
 from ..common import Array, PhrasebookError
 from ..motion import quaternions as quat
-from ..motion.model import MAX_JOINTS, POSITION_CHANNELS, ROTATION_CHANNELS, Skeleton
+from ..motion.motion import MAX_JOINTS, POSITION_CHANNELS, ROTATION_CHANNELS, Skeleton
 from . import rigify
 
 _AXES = np.vstack([np.eye(3), -np.eye(3)])

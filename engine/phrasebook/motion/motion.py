@@ -13,13 +13,13 @@ from . import quaternions as quat
 ROTATION_CHANNELS = ("Zrotation", "Xrotation", "Yrotation")
 POSITION_CHANNELS = ("Xposition", "Yposition", "Zposition")
 MAX_JOINTS = 2000
-_HABIT_POSES = 64
+_SAMPLE_POSES = 64
 _LONGEST_LEAP = 6  # frames
 OPENING_FRAMES = 4 * _LONGEST_LEAP  # that tell whether a take starts with a calibration pose
 
 
-def habit_frames(first: int, end: int) -> Array:
-    return np.unique(np.linspace(first, end - 1, _HABIT_POSES).round().astype(int))
+def sample_frames(first: int, end: int) -> Array:
+    return np.unique(np.linspace(first, end - 1, _SAMPLE_POSES).round().astype(int))
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Skeleton:
     tips: dict[int, tuple[float, ...]] = field(default_factory=dict)  # End Sites: joint -> offset
     # Poses from all over the take that the skeleton came with. Offsets alone cannot say which way is up, where the
     # floor is or how an elbow bends, and a slice of the take must answer these as the whole does.
-    habits: "Motion | None" = None
+    sample_poses: "Motion | None" = None
     roles: dict[str, str] | None = None  # the user's own bone map, Body joint -> bone; empty for "not a human"
 
     def __len__(self) -> int:
@@ -72,8 +72,8 @@ class Skeleton:
 
     def is_copy_of(self, other: "Skeleton") -> bool:
         def values(skeleton: Skeleton) -> list[object]:
-            habits = skeleton.habits
-            arrays = [skeleton.offsets, *([habits.rotations, habits.translations] if habits else [])]
+            poses = skeleton.sample_poses
+            arrays = [skeleton.offsets, *([poses.rotations, poses.translations] if poses else [])]
             bones = [skeleton.names, skeleton.parents, skeleton.channels, skeleton.tips, skeleton.roles]
             return [*bones, *(array.tobytes() for array in arrays)]
 
@@ -140,13 +140,13 @@ class Motion:
         """The same motion, with a bone map of the user's own. None asks for the automatic one."""
         return replace(self, skeleton=replace(self.skeleton, roles=roles))
 
-    def with_own_habits(self, all_live: bool = False) -> "Motion":
+    def with_own_sample_poses(self, all_live: bool = False) -> "Motion":
         """The same motion, on a skeleton that remembers poses from it. `all_live` is for poses picked from a take."""
         if not len(self):
             return self
-        frames = habit_frames(0 if all_live else self.first_live_frame, len(self))
-        habits = replace(self.picked(frames), skeleton=replace(self.skeleton, habits=None))
-        return replace(self, skeleton=replace(self.skeleton, habits=habits))
+        frames = sample_frames(0 if all_live else self.first_live_frame, len(self))
+        poses = replace(self.picked(frames), skeleton=replace(self.skeleton, sample_poses=None))
+        return replace(self, skeleton=replace(self.skeleton, sample_poses=poses))
 
 
 def skeleton_of(rig: Motion | Skeleton) -> Skeleton:
