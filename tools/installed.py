@@ -1,5 +1,6 @@
 """The zip, installed into the bpy module under a throwaway profile. Import this before bpy."""
 
+import ctypes
 import os
 import shutil
 import sys
@@ -28,4 +29,6 @@ def leave(status: int) -> NoReturn:
     shutil.rmtree(PROFILE, ignore_errors=True)
     sys.stdout.flush()
     sys.stderr.flush()
+    if sys.platform == "win32":  # where even os._exit lets bpy's libraries tidy up
+        ctypes.windll.kernel32.TerminateProcess(ctypes.c_void_p(-1), status)
     os._exit(status)

@@ -1,6 +1,7 @@
 """The test environments once more, with Windows' Python and wheels, run under Wine."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,7 @@ _SETTINGS = {
     "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",  # no offer to install .NET, and no desktop entries
     "LC_ALL": "C.UTF-8",  # the encoding of file names
 }
+_REMARK = re.compile(r"wine: Read access denied for device .*\n")  # harmless, and made at each start of Blender
 
 
 def require_programs() -> None:
@@ -71,5 +73,5 @@ def _wine(command: list[str], settings: dict[str, str]) -> int:
     ) as process:
         assert process.stdout
         for line in process.stdout:
-            print(line.decode(errors="replace").rstrip(), flush=True)
+            print(_REMARK.sub("", line.decode(errors="replace").replace("\r", "")), end="", flush=True)
     return process.returncode
