@@ -18,7 +18,7 @@ class VersionSettings:
 
     smoothing: float = 0.08  # seconds: what cleaning removes is quicker than this
     filters: tuple[float, ...] = (0.02, 0.035, 0.05, 0.07)  # seconds, by which either may have been smoothed
-    tolerance: float = 0.025  # between two poses that agree, as a share of the spread of the take's poses
+    tolerance: float = 0.015  # between two poses that agree, as a share of the spread of the take's poses
     in_place_tolerance: float = 0.06  # the same where every frame keeps its place, as it does while keys are edited
     jitter: float = 0.6  # the share of their quick differences that smoothing may leave, and so is allowed besides
     agreeing: float = 0.85  # the share of the common frames that must agree
