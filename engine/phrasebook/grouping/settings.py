@@ -23,7 +23,7 @@ class SignalSettings:
 
 @dataclass(frozen=True)
 class ActivitySettings:
-    """tools/tuning/activities.py chooses the bandwidth, with the penalty and the effort."""
+    """tools/tuning/activities.py finds no bandwidth, penalty or effort that does better on left-out performers."""
 
     bandwidth: float = 2.0  # in Signals.kind; fixed, so that a take of one activity is not magnified into several
     familiar: float = 0.71  # in Signals.kind: from a moment to its nearest twin in another stretch of the same activity
