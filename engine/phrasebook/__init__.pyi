@@ -26,6 +26,8 @@ from .grouping.evaluation import LevelScore as LevelScore
 from .grouping.evaluation import score_levels as score_levels
 from .grouping.export import boundary_rows as boundary_rows
 from .grouping.export import write_boundaries as write_boundaries
+from .grouping.following import carry_edits as carry_edits
+from .grouping.following import follow_grouping as follow_grouping
 from .grouping.levels import NAMED_LEVELS as NAMED_LEVELS
 from .grouping.levels import Boundary as Boundary
 from .grouping.levels import Group as Group
@@ -56,9 +58,14 @@ from .library.results import UnnamedKind as UnnamedKind
 from .library.results import remark_on as remark_on
 from .library.sample import add_sample as add_sample
 from .library.starter import download_starter as download_starter
+from .motion.anchors import Anchor as Anchor
+from .motion.anchors import Strip as Strip
+from .motion.anchors import Trace as Trace
 from .motion.bvh_reader import bvh_timing as bvh_timing
 from .motion.bvh_reader import read_bvh as read_bvh
 from .motion.bvh_writer import write_bvh as write_bvh
+from .motion.landmarks import Line as Line
+from .motion.landmarks import choose_landmarks as choose_landmarks
 from .motion.motion import Motion as Motion
 from .motion.motion import Skeleton as Skeleton
 from .pictures.colours import letter_colour as letter_colour

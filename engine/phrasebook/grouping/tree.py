@@ -50,9 +50,8 @@ class Grouping:
         groups, seen = [], dict[object, str]()
         for key, (start, end) in zip(keys, ranges):
             repeat = key in seen
-            groups.append(
-                Group(start, end, seen.setdefault(key, letter(len(seen))), repeat, self._names.get((start, end), ""))
-            )
+            _, name = self._names.get((start, end), (level, ""))
+            groups.append(Group(start, end, seen.setdefault(key, letter(len(seen))), repeat, name))
         return groups
 
     def group_at(self, frame: int, level: Level) -> Group:
@@ -95,16 +94,20 @@ class Grouping:
 
     def named_spans(self) -> list[Span]:
         """The groups that the user has named, leaving out any that holds another."""
-        named = sorted((end, -start, name) for (start, end), name in self._names.items() if name)
+        named = sorted((end, -start, name) for _, start, end, name in self.names())
         spans: list[Span] = []
         for end, start, name in named:
             if not spans or -start >= spans[-1].end:
                 spans.append(Span(name, -start, end))
         return spans
 
-    def with_edits(self, edits: tuple[Edit, ...], shift: int = 0) -> "Grouping":
-        """With these edits in place of its own, such as those of an earlier analysis, `shift` frames later."""
-        return replace(self, edits=tuple(replace(edit, frame=edit.frame + shift, to=edit.to + shift) for edit in edits))
+    def names(self) -> list[tuple[Level, int, int, str]]:
+        """Each name that the user has given, after its level and its group's start and end."""
+        return [(level, *where, name) for where, (level, name) in self._names.items() if name]
+
+    def with_edits(self, edits: tuple[Edit, ...]) -> "Grouping":
+        """With these edits in place of its own, such as those of an earlier analysis."""
+        return replace(self, edits=tuple(edits))
 
     def to_record(self) -> dict[str, Any]:
         """Plain values for JSON. This layout is stored in .blend files."""
@@ -146,11 +149,11 @@ class Grouping:
         return edited
 
     @cached_property
-    def _names(self) -> dict[tuple[int, int], str]:
+    def _names(self) -> dict[tuple[int, int], tuple[Level, str]]:
         """By range, so that a name shows on every level that has its group."""
         names = {}
         for (level, start), name in self._edited.names.items():
             edges = [0, *self.boundaries(level), self.frames]
             if start in edges[:-1]:
-                names[start, edges[edges.index(start) + 1]] = name
+                names[start, edges[edges.index(start) + 1]] = level, name
         return names

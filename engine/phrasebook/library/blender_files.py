@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
 
-from ..body.capture_rate import likely_rate
+from ..body.capture_rate import guess_rate
 from ..wire import NO_CONSOLE, receive
 from .results import Take
 
@@ -43,4 +43,7 @@ class BlenderImporter:
 
 
 def _at_its_rate(take: Take, sure: bool) -> Take:
-    return take if sure else replace(take, motion=replace(take.motion, fps=likely_rate(take.motion)))
+    """Nobody is there to confirm a guess, so only a sure one counts."""
+    if sure or not (guess := guess_rate(take.motion)).sure:
+        return take
+    return replace(take, motion=replace(take.motion, fps=guess.rate))
