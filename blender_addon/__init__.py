@@ -4,12 +4,15 @@ import bpy
 
 from . import operators, properties, ui
 from .jobs import errands, running
-from .scene import view
+from .scene import upkeep
+from .scene.exports import glTF2_post_export_callback, glTF2_pre_export_callback, glTF2ExportUserExtension
+
+__all__ = ["glTF2ExportUserExtension", "glTF2_post_export_callback", "glTF2_pre_export_callback"]
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (*properties.CLASSES, *operators.CLASSES, *ui.CLASSES)
 )
-_PARTS = (properties, running, errands, view, ui)
+_PARTS = (properties, running, errands, upkeep, ui)
 
 
 def register() -> None:

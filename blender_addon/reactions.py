@@ -8,24 +8,22 @@ import bpy
 from . import engine
 from .jobs.errands import run_errand
 from .jobs.library import refresh_library, refresh_understanding
-from .scene import view
+from .scene import rates, view
 from .scene.armatures import active_armature
 from .scene.groupings import holder_of
-from .scene.notes import read_notes, write_notes
-from .scene.rates import scene_rate
 from .state import settings_of
 
 
 def capture_rate(settings: Any) -> float:
     context: Any = bpy.context
-    notes = read_notes(holder_of(active_armature(context))[0])
-    return float(notes.get("rate") or notes.get("likely_rate") or scene_rate(context.scene) / notes.get("step", 1))
+    holder = holder_of(active_armature(context))[0]
+    return rates.capture_rate(holder) if holder else rates.scene_rate(context.scene)
 
 
 def set_capture_rate(settings: Any, rate: float) -> None:
     if holder := holder_of(active_armature(bpy.context))[0]:
         with suppress(engine.PhrasebookError):  # a field has no way to report, and shows the old value again
-            write_notes(holder, rate=max(rate, 1) if rate else None, likely_rate=None)
+            rates.note_rate(holder, rate=max(rate, 1) if rate else None)
 
 
 def level_changed(settings: Any, context: Any) -> None:

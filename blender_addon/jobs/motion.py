@@ -8,8 +8,8 @@ import bpy
 from .. import engine
 from ..scene.actions import curves_from, new_action
 from ..scene.armatures import describe
-from ..scene.notes import read_notes, write_notes
-from ..scene.rates import known_rate, scene_rate
+from ..scene.notes import can_keep_notes, read_notes
+from ..scene.rates import capture_rate, known_rate, note_rate, offered_rate, scene_rate
 from ..scene.sampling import read_motion, read_part
 from ..scene.source import Source
 from ..state import show_report
@@ -17,7 +17,7 @@ from .worker import Job, call
 
 
 def captured(source: Source, scene: bpy.types.Scene, part: Source | None = None) -> Job["engine.Motion"]:
-    """The motion at its capture rate. Where that has to be judged from the motion, the action notes the judgement."""
+    """The motion at its capture rate. The action notes a judgement of that, and a guess that is only to be offered."""
     rate, sure = known_rate(source, scene)
     if part and not part.rows:
         raise engine.PhrasebookError("The chosen frames lie outside the action: choose some inside it.")
@@ -25,18 +25,26 @@ def captured(source: Source, scene: bpy.types.Scene, part: Source | None = None)
         motion = yield from read_part(source, rate, part.frames)
     else:
         motion = yield from read_motion(source, rate)
+    offer = None
     if not sure:
-        rate = yield from call("likely_rate", motion)
+        guess = yield from call("guess_rate", motion)
+        rate, offer = (guess.rate, None) if guess.sure else (rate, guess.rate)
         motion = replace(motion[source.row(part.start) :][: part.rows] if part else motion, fps=rate)
-    guess = None if "rate" in read_notes(source.holder) or abs(rate * source.step - scene_rate(scene)) < 1e-3 else rate
-    if guess != read_notes(source.holder).get("likely_rate") and not source.holder.library:
-        write_notes(source.holder, likely_rate=guess)
+    holder = source.holder
+    if can_keep_notes(holder) and (not sure or rate != capture_rate(holder)):
+        judged = rate if abs(rate * source.step - scene_rate(scene)) > 1e-3 else None
+        if judged or offer or read_notes(holder).keys() & {"likely_rate", "offered_rate"}:
+            note_rate(holder, likely_rate=judged, offered_rate=offer)
     return motion
 
 
 def rate_remark(source: Source) -> str:
-    rate = read_notes(source.holder).get("likely_rate")
-    return f" It seems to be {rate:g} fps capture and was read so: if it is not, set its capture rate." if rate else ""
+    if rate := offered_rate(source.holder):
+        return f" It may be {rate:g} fps capture, but was read at the scene's rate: the Segment page offers the change."
+    if "likely_rate" in read_notes(source.holder):
+        rate = capture_rate(source.holder)
+        return f" It seems to be {rate:g} fps capture and was read so: if it is not, set its capture rate."
+    return ""
 
 
 def action_from(

@@ -1,7 +1,7 @@
 """The one job that is running, and the events that end it."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, cast
 
 import bpy
@@ -22,11 +22,13 @@ class Running:
     gives_way: bool = False  # to the next job, and to saving
     share: float = 0.0
     over: bool = False
+    scene: Any = field(default_factory=lambda: bpy.context.scene)
 
     def advance(self) -> str | None:
         """Until the job waits, has had its time, or ends with a message for the user."""
         deadline = time.perf_counter() + SLICE
         try:
+            _ = self.scene and self.scene.name  # raises if it is deleted, where touching its settings would crash
             while (step := next(self.job)) is not None:
                 self.share, self.doing = step
                 if time.perf_counter() > deadline:
@@ -36,6 +38,7 @@ class Running:
             return cast(str | None, end.value)
         except BaseException:
             self.over = True
+            self.job.close()
             raise
         return None
 

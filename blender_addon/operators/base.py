@@ -10,8 +10,17 @@ from .. import engine
 from ..jobs import running, worker
 from ..jobs.running import Running
 from ..jobs.worker import Job
+from ..scene import view
+from ..scene.anchors import forget
 
 _POLLING = 0.0005  # seconds between a script's looks for the worker's answer
+
+
+def _prepare(context: Any) -> None:
+    """A script can edit keys without Blender telling anyone, so nothing that drawing remembers is trusted."""
+    running.make_way()
+    forget()
+    view.catch_up(context)
 
 
 class Operator(bpy.types.Operator):
@@ -44,7 +53,7 @@ class Operator(bpy.types.Operator):
 
     def execute(self, context: Any) -> set[Any]:
         def work() -> str | None:
-            running.make_way()
+            _prepare(context)
             return self.run(context)
 
         return self._reporting(work)
@@ -99,7 +108,7 @@ class JobOperator(Operator):
     def execute(self, context: Any) -> set[Any]:
         if not self._from_window:
             return super().execute(context)
-        if "CANCELLED" in (outcome := self._reporting(running.make_way)):
+        if "CANCELLED" in (outcome := self._reporting(lambda: _prepare(context))):
             return outcome
         running.current = self._running = Running(self.job(context), self.bl_label, self.gives_way)
         self._timer = context.window_manager.event_timer_add(running.TICK, window=context.window)

@@ -8,9 +8,18 @@ from bpy.props import BoolProperty, StringProperty
 from .. import engine
 from ..scene import view
 from ..scene.actions import activate
-from ..scene.armatures import require_armature
-from ..scene.groupings import Placed, grouping_on, holder_of, store_grouping
-from ..scene.source import active_action
+from ..scene.armatures import active_armature, require_armature, require_editable_armature
+from ..scene.groupings import (
+    OUT_OF_DATE,
+    Placed,
+    grouping_on,
+    hand_to_strips,
+    holder_of,
+    keep_in_place,
+    store_grouping,
+    store_record,
+)
+from ..scene.source import active_action, playing
 from ..scene.strips import add_track
 from ..state import settings_of
 from . import needs
@@ -21,7 +30,8 @@ from .base import Operator
 
 def shown(context: Any) -> tuple[Placed, "engine.Level"]:
     placed = grouping_on(require_armature(context))
-    assert placed
+    if not placed:
+        raise engine.PhrasebookError(f"{OUT_OF_DATE}: press Segment, which keeps your names and edits.")
     return placed, view.shown_level(context.scene, placed.tree)
 
 
@@ -34,16 +44,16 @@ def _nearest_boundary(placed: Placed, level: "engine.Level", frame: int) -> int:
 class _Edit(Operator):
     obstacle = staticmethod(needs.grouping)
 
-    def edited(self, placed: Placed, level: "engine.Level", frame: int) -> "engine.Grouping | None":
+    def edited(self, placed: Placed, level: "engine.Level", frame: int) -> "engine.Grouping":
         raise NotImplementedError
 
     def run(self, context: Any) -> None:
-        (placed, level), (holder, slot) = shown(context), holder_of(require_armature(context))
-        assert holder
+        placed, level = shown(context)
         tree = self.edited(placed, level, context.scene.frame_current)
-        store_grouping(holder, slot, replace(placed, tree=tree) if tree else None)
+        aside = placed.aside if tree.edits else ()
+        store_grouping(playing(require_armature(context)), replace(placed, tree=tree, aside=aside))
         settings = settings_of(context.scene).segment
-        if tree and settings.level == "AUTO" and tree.coarsest != level and tree.edits:
+        if settings.level == "AUTO" and tree.coarsest != level and tree.edits:
             settings.level = level  # stay on the level that is being edited
         view.refresh(context)
 
@@ -85,7 +95,9 @@ class PHRASEBOOK_OT_name_group(_Edit):
     name: StringProperty(name="Name", description="Left empty, the group gets its letter back")
 
     def invoke(self, context: Any, event: Any) -> Any:
-        placed, level = shown(context)
+        if not (placed := grouping_on(active_armature(context))):
+            return self.execute(context)  # which says why not
+        level = view.shown_level(context.scene, placed.tree)
         self.name = placed.tree.group_at(placed.row(context.scene.frame_current + 0.5), level).name
         return context.window_manager.invoke_props_dialog(self)
 
@@ -102,13 +114,31 @@ class PHRASEBOOK_OT_discard_edits(_Edit):
         return placed.tree.with_edits(())
 
 
-class PHRASEBOOK_OT_clear_grouping(_Edit):
+class PHRASEBOOK_OT_clear_grouping(Operator):
     bl_idname = "phrasebook.clear_grouping"
     bl_label = "Clear"
     bl_description = "Remove this action's grouping, with its markers and strips"
+    obstacle = staticmethod(needs.grouping)
 
-    def edited(self, placed: Placed, level: "engine.Level", frame: int) -> None:
-        return None
+    def run(self, context: Any) -> None:
+        holder, slot = holder_of(require_armature(context))
+        assert holder
+        store_record(holder, slot, None)
+        view.refresh(context)
+
+
+class PHRASEBOOK_OT_keep_grouping(Operator):
+    bl_idname = "phrasebook.keep_grouping"
+    bl_label = "Keep as They Were"
+    bl_description = "Use the groups again on the frames where they were, because the timing has not changed"
+    obstacle = staticmethod(needs.grouping)
+
+    def run(self, context: Any) -> None:
+        if not grouping_on(obj := require_armature(context)):
+            keep_in_place(playing(obj))
+        if not grouping_on(obj):
+            raise engine.PhrasebookError("There is no motion on the frames where the groups were: press Segment.")
+        view.refresh(context)
 
 
 class PHRASEBOOK_OT_step(Operator):
@@ -134,12 +164,15 @@ class PHRASEBOOK_OT_edit_as_strips(Operator):
     obstacle = staticmethod(needs.grouping)
 
     def run(self, context: Any) -> None:
-        obj, (placed, level) = require_armature(context), shown(context)
+        obj, (placed, level) = require_editable_armature(context), shown(context)
         action, slot = active_action(obj), holder_of(obj)[1]
         if not action or not view.pieces(placed, level):
             raise engine.PhrasebookError("There is no action of several frames to make strips of: choose one.")
         add_track(obj, action, slot, action.name, view.pieces(placed, level), mute=False)
         activate(obj, None)
+        obj.animation_data.use_nla = True  # type: ignore[union-attr]
+        hand_to_strips(playing(obj), placed)
+        view.refresh(context)
 
 
 CLASSES = (
@@ -149,6 +182,7 @@ CLASSES = (
     PHRASEBOOK_OT_name_group,
     PHRASEBOOK_OT_discard_edits,
     PHRASEBOOK_OT_clear_grouping,
+    PHRASEBOOK_OT_keep_grouping,
     PHRASEBOOK_OT_step,
     PHRASEBOOK_OT_edit_as_strips,
 )

@@ -14,11 +14,12 @@ from ..jobs.motion import action_from
 from ..jobs.worker import Job
 from ..scene import view
 from ..scene.actions import all_or_none
-from ..scene.armatures import active_armature, describe, require_armature
-from ..scene.notes import read_notes
+from ..scene.armatures import active_armature, describe, require_editable_armature
+from ..scene.generated import WORDS_OUT_OF_DATE, generated_spans
+from ..scene.notes import read_notes, write_notes
 from ..scene.paths import path_points
 from ..scene.poses import pose_at_playhead, rig_habits
-from ..scene.rates import scene_rate
+from ..scene.rates import capture_rate, scene_rate
 from ..scene.sampling import read_motion
 from ..scene.source import active_action, playing
 from ..scene.timing import timing_of
@@ -61,10 +62,11 @@ def _keep(
     notes |= {name: getattr(made, name) for name in _STORED}
     notes["spans"] = [astuple(span) for span in made.spans]
     name = textwrap.wrap(notes["prompt"], _LONGEST_NAME)[0]
-    action = yield from action_from(name, obj, made, notes["start"], scene, generated=notes)
+    action = yield from action_from(name, obj, made, notes["start"], scene)
+    write_notes(action, generated=notes | {key: read_notes(action)[key] for key in ("anchor", "step")})
     if made.loop:
         action.use_frame_range, action.use_cyclic = True, True
-        action.frame_start, action.frame_end = notes["start"], notes["start"] + len(made.motion) - 1
+        action.frame_start, action.frame_end = action.curve_frame_range[:]
     return action
 
 
@@ -83,7 +85,7 @@ class PHRASEBOOK_OT_generate(JobOperator):
     )
 
     def job(self, context: Any) -> Job[str]:
-        scene, obj, settings = context.scene, require_armature(context), settings_of(context.scene).generate
+        scene, obj, settings = context.scene, require_editable_armature(context), settings_of(context.scene).generate
         timing, seed = timing_of(scene, self.words or settings.words), self._seed(settings)
         carries_on = settings.start == "PLAYHEAD" and not settings.loop
         shot = engine.Shot(
@@ -102,8 +104,8 @@ class PHRASEBOOK_OT_generate(JobOperator):
             for number in range(settings.variations):
                 made = yield from ask_library(scene, "generate", timing.words, rig, seed + number, shot)
                 actions.append((yield from _keep(scene, obj, made, **notes, number=number)))
-        settings.seed = seed
-        view.present(context, obj, actions[0])
+            settings.seed = seed
+            view.present(context, obj, actions[0])
         for note in made.notes:
             self.report({"WARNING"}, note)
         return f'Made "{actions[0].name}", with seed {seed}'
@@ -123,14 +125,16 @@ class PHRASEBOOK_OT_regenerate(JobOperator):
     seed: IntProperty(name="Seed", description="By default, a new one", default=_NEW_SEED, options={"SKIP_SAVE"})
 
     def job(self, context: Any) -> Job[str]:
-        scene, obj, notes = context.scene, require_armature(context), _generated_notes(context)
-        source, spans = replace(playing(obj), layered=False), [engine.Span(*span) for span in notes["spans"]]
-        if source.start != notes["start"] or source.rows < spans[-1].end:
-            raise engine.PhrasebookError(
-                "The action's keys have been moved in time since it was made: generate it again."
-            )
+        scene, obj, notes = context.scene, require_editable_armature(context), _generated_notes(context)
+        source = replace(playing(obj), layered=False)
+        if (now := generated_spans(source.action, source.slot)) is None:
+            raise engine.PhrasebookError(f"{WORDS_OUT_OF_DATE}: generate it again.")
+        spans = [replace(span, word=word) for span, (word, _, _) in zip(now, notes["spans"])]
+        lengths = [end - start for _, start, end in notes["spans"]]
+        if source.step != notes.get("step", 1) or [span.end - span.start for span in spans] != lengths:
+            raise engine.PhrasebookError("The action has been scaled or trimmed since it was made: generate it again.")
         rig = yield from rig_habits(obj, scene)
-        motion = yield from read_motion(source, read_notes(source.action)["rate"])
+        motion = yield from read_motion(source, capture_rate(source.holder))
         stored = {name: notes[name] for name in _STORED}
         old = engine.Generated(replace(motion, skeleton=rig.skeleton), spans, **stored)
         index = max(sum(span.start <= source.row(scene.frame_current) for span in spans) - 1, 0)
@@ -138,7 +142,7 @@ class PHRASEBOOK_OT_regenerate(JobOperator):
         seed = None if self.seed == _NEW_SEED else self.seed
         made = yield from ask_library(scene, "regenerate", old, index, seed, variety)
         redone = [*notes.get("redone", ()), (index, made.seed)]
-        kept = notes | {"number": len(_variations(context)), "redone": redone}
+        kept = notes | {"number": len(_variations(context)), "redone": redone, "start": source.start}
         view.present(context, obj, (yield from _keep(scene, obj, replace(made, seed=notes["seed"]), **kept)))
         return f'Performed "{spans[index].word}" anew'
 
@@ -152,7 +156,7 @@ class PHRASEBOOK_OT_flip(Operator):
     step: IntProperty(name="Step", description="How many variations to go on by", default=1)
 
     def run(self, context: Any) -> None:
-        obj, family = require_armature(context), _variations(context)
+        obj, family = require_editable_armature(context), _variations(context)
         action = active_action(obj)
         assert action
         view.present(context, obj, family[(family.index(action) + self.step) % len(family)])

@@ -12,7 +12,7 @@ from ..jobs.motion import action_from
 from ..jobs.worker import Job, call
 from ..scene import view
 from ..scene.actions import all_or_none
-from ..scene.armatures import describe, require_armature
+from ..scene.armatures import describe, require_armature, require_editable_armature
 from ..scene.poses import pose_at_playhead, rig_habits
 from ..scene.preview import preview
 from ..scene.rates import scene_rate
@@ -45,12 +45,12 @@ def _action_name(item: Any) -> str:
 def _stashed_clips(scene: bpy.types.Scene, obj: bpy.types.Object, rig: "engine.Motion") -> Job[str]:
     results = settings_of(scene).search.results
     with all_or_none() as actions:
-        for item in [item for item in results if item.chosen] or list(results):
+        for item in [needs.Listed.of(row) for row in [row for row in results if row.chosen] or results]:
             name, made = _action_name(item), (yield from _carried_over(scene, item, rig, after=None))
             made = replace(made, motion=(yield from call("at_origin", made.motion)))
             actions.append((yield from action_from(name, obj, made, 1, scene)))
-    for action in actions:
-        stash(obj, action)
+        for action in actions:
+            stash(obj, action)
     return f"Made {len(actions)} clips"
 
 
@@ -99,7 +99,7 @@ class PHRASEBOOK_OT_insert(JobOperator):
         return needs.result(context) or needs.armature(context)
 
     def job(self, context: Any) -> Job[str]:
-        scene, obj = context.scene, require_armature(context)
+        scene, obj = context.scene, require_editable_armature(context)
         rig = yield from rig_habits(obj, scene)
         if self.to == "CLIPS":
             return (yield from _stashed_clips(scene, obj, rig))

@@ -1,5 +1,6 @@
 """Filling and training the library."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,9 @@ from ..jobs.motion import captured, rate_remark
 from ..jobs.worker import Job, importer
 from ..scene.armatures import all_armatures, require_armature
 from ..scene.bone_maps import user_folder
+from ..scene.markers import claim_markers, others_markers
 from ..scene.source import playing, sources_in_file
-from ..scene.takes import as_take
+from ..scene.takes import as_take, stale_words
 from ..state import settings_of, show_report
 from . import needs
 from .base import JobOperator
@@ -60,9 +62,14 @@ class PHRASEBOOK_OT_add_action(LibraryChange):
     def change(self, context: Any) -> Job[str]:
         scene, source = context.scene, playing(require_armature(context))
         take = as_take(source, (yield from captured(source, scene)), self.words or settings_of(scene).words, scene)
+        if not (take.words or take.spans) and (reason := stale_words(source)):
+            raise engine.PhrasebookError(reason)
         intake = yield from add_to_library(scene, "Library.add_takes", [take], bool(take.words), from_names=True)
         message = self.told(intake)
         settings_of(scene).words = ""  # or the next action would get these words too
+        claim_markers(scene, source.holder)
+        if not (take.words or take.spans) and others_markers(scene, source.holder):
+            message += ". The markers are left from another take, and were not used"
         return f"{message}.{rate_remark(source)}"
 
 
@@ -75,12 +82,19 @@ class PHRASEBOOK_OT_add_all_actions(LibraryChange):
     )
 
     def change(self, context: Any) -> Job[str]:
-        takes = []
+        takes, stale = [], []
         for source in sources_in_file(all_armatures()):
-            takes.append(as_take(source, (yield from captured(source, context.scene))))
+            take = as_take(source, (yield from captured(source, context.scene)))
+            if not take.spans and (reason := stale_words(source)):
+                stale.append((take.name, f"{take.name}: {reason}"))
+            else:
+                takes.append(take)
         if not takes:
-            raise engine.PhrasebookError("This file has no action of an armature: import some first.")
-        return self.told((yield from add_to_library(context.scene, "Library.add_takes", takes, from_names=True)))
+            raise engine.PhrasebookError(
+                stale[0][1] if stale else "This file has no action of an armature: import some first."
+            )
+        intake = yield from add_to_library(context.scene, "Library.add_takes", takes, from_names=True)
+        return self.told(replace(intake, failed=[*intake.failed, *stale]))
 
 
 class PHRASEBOOK_OT_add_folder(LibraryChange):

@@ -1,10 +1,10 @@
 """What operators need, and why they cannot run without it. Each reason is the tooltip of a greyed button."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import engine
 from ..scene.armatures import active_armature
-from ..scene.groupings import grouping_on, holder_of
+from ..scene.groupings import holder_of, stored_record
 from ..state import session_of, settings_of
 
 
@@ -17,7 +17,8 @@ def animation(context: Any) -> str | None:
 
 
 def grouping(context: Any) -> str | None:
-    return animation(context) or unless(grouping_on(active_armature(context)), "Segment the action first")
+    """Whether it is out of date is asked when the operator runs."""
+    return animation(context) or unless(stored_record(*holder_of(active_armature(context))), "Segment the action first")
 
 
 def result(context: Any) -> str | None:
@@ -29,10 +30,27 @@ def unless(met: object, reason: str) -> str | None:
     return None if met else reason
 
 
-def picked(context: Any, unnamed: bool = False) -> Any:
+def picked(context: Any, unnamed: bool = False) -> "Listed":
     """The chosen search result, or the chosen kind of unnamed motion."""
     search, session = settings_of(context.scene).search, session_of(context)
     items, index = (session.kinds, session.kind) if unnamed else (search.results, search.result)
     if not 0 <= index < len(items):
         raise engine.PhrasebookError("Nothing is chosen: choose a result first.")
-    return items[index]
+    return Listed.of(items[index])
+
+
+class Listed(NamedTuple):
+    """A copy of a list's row. The list may be emptied while a job runs, and touching its row would then crash."""
+
+    name: str
+    start: int
+    end: int
+    words: str
+    mirrored: bool
+
+    @classmethod
+    def of(cls, item: Any) -> "Listed":
+        return cls(*(getattr(item, name) for name in cls._fields))
+
+    def among(self, items: Any) -> list[Any]:
+        return [item for item in items if self.of(item) == self]

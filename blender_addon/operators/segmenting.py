@@ -13,8 +13,17 @@ from ..jobs.library import ask_library
 from ..jobs.motion import captured, rate_remark
 from ..jobs.worker import Job, call
 from ..scene import view
-from ..scene.armatures import all_armatures, describe, require_armature, selected_bones
-from ..scene.groupings import grouping_of, store_analysis, store_grouping
+from ..scene.armatures import active_armature, all_armatures, describe, require_armature, selected_bones
+from ..scene.groupings import (
+    Placed,
+    anchor_of_source,
+    grouping_of,
+    holder_of,
+    store_analysis,
+    store_grouping,
+    stored_record,
+)
+from ..scene.rates import capture_rate, note_rate, offered_rate
 from ..scene.source import Source, playing, sources_in_file
 from ..state import settings_of, show_report
 from . import needs
@@ -30,11 +39,18 @@ def _method(scene: bpy.types.Scene) -> "engine.GroupingSettings":
     return replace(method, priorities=tuple(chosen.priorities), **numbers)
 
 
+def just_segmented(source: Source) -> Placed:
+    if not (placed := grouping_of(source.holder, source.slot)):
+        raise engine.PhrasebookError(f'"{source.holder.name}" was edited while it was being segmented: try again.')
+    return placed
+
+
 def segment_source(source: Source, scene: bpy.types.Scene) -> Job["engine.Motion"]:
     by_selection = settings_of(scene).segment.selected_bones
     bones = describe(source.obj).joints_of(selected_bones(source.obj)) if by_selection else None
+    anchor = anchor_of_source(source)  # the user may edit the keys while the worker is at them
     motion = yield from captured(source, scene)
-    store_analysis(source, (yield from call("segment", motion, _method(scene), bones)))
+    store_analysis(source, (yield from call("segment", motion, _method(scene), bones)), anchor)
     return motion
 
 
@@ -51,10 +67,28 @@ class PHRASEBOOK_OT_segment(JobOperator):
         source = playing(require_armature(context))
         yield from segment_source(source, context.scene)
         view.refresh(context)
-        placed = grouping_of(source.holder, source.slot)
-        assert placed
+        placed = just_segmented(source)
         counts = [len(placed.tree.boundaries(level)) + 1 for level in engine.NAMED_LEVELS]
         return "Activities: {}, phrases: {}, gestures: {}.".format(*counts) + rate_remark(source)
+
+
+class PHRASEBOOK_OT_accept_rate(JobOperator):
+    bl_idname = "phrasebook.accept_rate"
+    bl_label = "Use This Rate"
+    bl_description = "Make this the action's capture rate, and segment it again if it has been segmented"
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        holder = holder_of(active_armature(context))[0]
+        return needs.unless(holder and offered_rate(holder), "No other capture rate is on offer")
+
+    def job(self, context: Any) -> Job[str]:
+        source = playing(require_armature(context))
+        note_rate(source.holder, rate=offered_rate(source.holder))
+        if stored_record(source.holder, source.slot):
+            yield from segment_source(source, context.scene)
+            view.refresh(context)
+        return f"The capture rate is {capture_rate(source.holder):g} fps"
 
 
 class PHRASEBOOK_OT_segment_all(JobOperator):
@@ -105,18 +139,25 @@ class PHRASEBOOK_OT_name_take(JobOperator):
 
     def job(self, context: Any) -> Job[str]:
         scene, source = context.scene, playing(require_armature(context))
-        motion = yield from captured(source, scene)
+        anchor, motion = anchor_of_source(source), (yield from captured(source, scene))
         spans = yield from ask_library(scene, "describe", motion)
         placed = grouping_of(source.holder, source.slot)
         if not placed or (placed.start, placed.tree.frames) != (source.start, source.rows):
-            store_analysis(source, (yield from call("segment", motion, _method(scene))))
-            placed = grouping_of(source.holder, source.slot)
-        assert placed
-        store_grouping(source.holder, source.slot, replace(placed, tree=placed.tree.with_words(spans)))
+            store_analysis(source, (yield from call("segment", motion, _method(scene))), anchor)
+        placed = just_segmented(source)
+        if (placed.start, placed.tree.frames) != (source.start, source.rows):
+            raise engine.PhrasebookError(f'"{source.holder.name}" was edited while it was being named: try again.')
+        store_grouping(source, replace(placed, tree=placed.tree.with_words(spans)), anchor)
         settings_of(scene).segment.level = "activity"
         view.refresh(context)
         words = ", ".join(dict.fromkeys(span.word for span in spans))
         return f"Named: {words}" if words else "The library has no word for any of this take"
 
 
-CLASSES = (PHRASEBOOK_OT_segment, PHRASEBOOK_OT_segment_all, PHRASEBOOK_OT_segment_files, PHRASEBOOK_OT_name_take)
+CLASSES = (
+    PHRASEBOOK_OT_segment,
+    PHRASEBOOK_OT_accept_rate,
+    PHRASEBOOK_OT_segment_all,
+    PHRASEBOOK_OT_segment_files,
+    PHRASEBOOK_OT_name_take,
+)

@@ -8,10 +8,11 @@ from .. import engine
 from ..jobs.motion import captured
 from ..jobs.worker import Job, call
 from ..scene.actions import Curves, all_or_none, curves_from, new_action
-from ..scene.armatures import describe, require_armature
-from ..scene.curves import curves_of, values_at
+from ..scene.armatures import describe, require_editable_armature
+from ..scene.curves import curves_of
 from ..scene.notes import write_notes
 from ..scene.rates import scene_rate
+from ..scene.sampling import read_curve
 from ..scene.source import Source, playing
 from ..scene.strips import stash
 from . import needs
@@ -26,12 +27,11 @@ _OBJECT_CHANNELS = ("location", "rotation", "delta_location", "delta_rotation")
 
 def _copied(source: Source, without: set[tuple[str, int]], object_moves: bool) -> Job[Curves]:
     """The action's channels, bones and custom properties alike, at each of its rows."""
+    live = [c for c in curves_of(source.action, source.slot) if not (c.mute or c.is_empty)] if source.action else []
     curves: Curves = {}
-    for curve in curves_of(source.action, source.slot) if source.action else ():
-        path, index, group = curve.data_path, curve.array_index, curve.group.name if curve.group else ""
-        wanted = (path, index) not in without and (object_moves or not path.startswith(_OBJECT_CHANNELS))
-        if wanted and not (curve.mute or curve.is_empty):
-            curves[path, index, group] = values_at(curve, source.frames)
+    for path, index, group in [(c.data_path, c.array_index, c.group.name if c.group else "") for c in live]:
+        if (path, index) not in without and (object_moves or not path.startswith(_OBJECT_CHANNELS)):
+            curves[path, index, group] = read_curve(source, path, index, source.frames)
             yield 0, "Reading the action"
     return curves
 
@@ -64,7 +64,7 @@ class PHRASEBOOK_OT_split_into_actions(JobOperator):
         return context.window_manager.invoke_props_dialog(self)
 
     def job(self, context: Any) -> Job[str]:
-        scene, obj, (placed, level) = context.scene, require_armature(context), shown(context)
+        scene, obj, (placed, level) = context.scene, require_editable_armature(context), shown(context)
         source, armature = playing(obj), describe(obj)
         # Unless its own keys will do, the bones are keyed anew, and then they do all the travelling.
         motion = (yield from captured(source, scene)) if self.place != "KEEP" or source.layered else None
@@ -83,8 +83,8 @@ class PHRASEBOOK_OT_split_into_actions(JobOperator):
                 name = group.name or f"{source.holder.name} {number:02} {group.label}"
                 made.append((yield from new_action(name, obj, curves, 1, rate, scene, made=True)))
                 write_notes(made[-1], rate=placed.tree.fps)
-        for action in made:
-            stash(obj, action)
+            for action in made:
+                stash(obj, action)
         return f"Made {len(made)} actions, each on a muted NLA track of its own"
 
 

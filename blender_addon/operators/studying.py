@@ -10,14 +10,15 @@ from .. import engine
 from ..jobs.worker import Job, call
 from ..scene import view
 from ..scene.armatures import all_armatures, require_armature
-from ..scene.curves import name_of, slots_in
-from ..scene.groupings import grouping_of, grouping_on
+from ..scene.curves import live_strips, name_of, slots_in
+from ..scene.groupings import OUT_OF_DATE, grouping_of, is_out_of_date
 from ..scene.markers import users_markers
 from ..scene.source import playing, sources_in_file
 from ..state import settings_of, show_report
 from . import needs
 from .base import JobOperator, Operator
-from .segmenting import segment_source
+from .editing import shown
+from .segmenting import just_segmented, segment_source
 
 # mypy: disable-error-code="valid-type"
 
@@ -39,11 +40,15 @@ class PHRASEBOOK_OT_export_boundaries(JobOperator):
 
     def job(self, context: Any) -> Job[str]:
         slots = [(action, slot) for action in bpy.data.actions for slot in slots_in(action)]
-        found = {name_of(*slot): grouping_of(*slot) for slot in slots}
-        found |= {f"{obj.name} strips": grouping_of(obj, "") for obj in all_armatures()}
-        trees = {name: placed.tree for name, placed in found.items() if placed}
+        holders: dict[str, tuple[bpy.types.ID, str]] = {name_of(*slot): slot for slot in slots}
+        holders |= {f"{obj.name} strips": (obj, "") for obj in all_armatures() if live_strips(obj)}
+        trees = {name: placed.tree for name, holder in holders.items() if (placed := grouping_of(*holder))}
+        stale = [name for name, holder in holders.items() if is_out_of_date(*holder)]
+        if not trees:
+            raise engine.PhrasebookError(f"{OUT_OF_DATE}: press Segment.")
         yield from call("write_boundaries", trees, str(Path(bpy.path.abspath(self.filepath)).absolute()))
-        return f"Wrote the boundaries of {len(trees)} actions"
+        show_report("Out of date, and left out", stale)
+        return f"Wrote the boundaries of {len(trees)} actions" + f", without {len(stale)} out of date" * bool(stale)
 
 
 class PHRASEBOOK_OT_score(Operator):
@@ -56,12 +61,11 @@ class PHRASEBOOK_OT_score(Operator):
         return needs.grouping(context) or needs.unless(context.scene.timeline_markers[:], "Add your own markers first")
 
     def run(self, context: Any) -> None:
-        placed = grouping_on(require_armature(context))
-        assert placed
-        rows = [placed.row(marker.frame) for marker in users_markers(context.scene)]
+        (placed, _), take = shown(context), playing(require_armature(context)).holder
+        rows = [placed.row(marker.frame) for marker in users_markers(context.scene, take)]
         marks = [row for row in rows if 0 < row < placed.tree.frames]
         if not marks:
-            raise engine.PhrasebookError("None of your own markers lies inside the action: add some.")
+            raise engine.PhrasebookError("None of your own markers for this take lies inside it: add some.")
         scores = engine.score_levels(placed.tree, marks)
         lines = [f"{str(s.level).title()}:  P {s.precision:.2f}  R {s.recall:.2f}  F {s.f:.2f}" for s in scores]
         show_report("Against your markers", lines)
@@ -89,7 +93,7 @@ class PHRASEBOOK_OT_compare(JobOperator):
         motions = []
         for source in sources:
             motions.append((yield from segment_source(source, scene)))
-        ours, theirs = (placed for source in sources if (placed := grouping_of(source.holder, source.slot)))
+        ours, theirs = map(just_segmented, sources)
         rows = yield from call("compare", *motions, view.shown_level(scene, ours.tree), (ours.tree, theirs.tree))
         view.refresh(context)
         lines = [f"{ours.frame(r.first[0].start)} | {theirs.frame(r.second[0].start)}: {r.verdict}" for r in rows]

@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, StringProperty
 from .. import engine
 from ..jobs.library import ask_library
 from ..jobs.worker import Job
-from ..state import settings_of
+from ..state import session_of, settings_of
 from . import needs
 from .library import LibraryChange
 
@@ -34,7 +34,8 @@ class PHRASEBOOK_OT_judge(LibraryChange):
         item, words = needs.picked(context), settings_of(context.scene).search.asked
         span = engine.Span(words, item.start, item.end)
         yield from ask_library(context.scene, "judge", item.name, span, self.accept, item.mirrored)
-        item.verdict = 1 if self.accept else -1
+        for row in item.among(settings_of(context.scene).search.results):
+            row.verdict = 1 if self.accept else -1
 
 
 class PHRASEBOOK_OT_name_result(LibraryChange):
@@ -56,7 +57,9 @@ class PHRASEBOOK_OT_name_result(LibraryChange):
     def change(self, context: Any) -> Job[None]:
         item = needs.picked(context, self.unnamed)
         yield from ask_library(context.scene, "label", item.name, engine.Span(self.words, item.start, item.end))
-        item.words, item.verdict = self.words, 1
+        rows = session_of(context).kinds if self.unnamed else settings_of(context.scene).search.results
+        for row in item.among(rows):
+            row.words, row.verdict = self.words, 1
 
 
 CLASSES = (PHRASEBOOK_OT_judge, PHRASEBOOK_OT_name_result)

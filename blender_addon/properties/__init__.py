@@ -6,6 +6,7 @@ import bpy
 from bpy.props import CollectionProperty, PointerProperty, StringProperty
 
 from .. import reactions
+from ..scene.notes import KEY
 from .generate import PhrasebookGenerate
 from .search import PhrasebookResult, PhrasebookSearch
 from .segment import PhrasebookGroup, PhrasebookSegment
@@ -15,13 +16,15 @@ from .words import words_field
 # mypy: disable-error-code="valid-type"
 
 _RELATIVE_PATH: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5, 0) else set()
+_OVERRIDABLE: set[Any] = {"LIBRARY_OVERRIDABLE"}
+_EXTENSIBLE: set[Any] = {"LIBRARY_OVERRIDABLE", "USE_INSERTION", "NO_PROPERTY_NAME"}
 
 
 class PhrasebookKept(bpy.types.PropertyGroup):
     """An action that an armature keeps hold of, so that saving does not drop it."""
 
-    action: PointerProperty(type=bpy.types.Action)
-    slot: StringProperty()
+    action: PointerProperty(type=bpy.types.Action, override=_OVERRIDABLE)
+    slot: StringProperty(override=_OVERRIDABLE)
 
 
 class PhrasebookSettings(bpy.types.PropertyGroup):
@@ -57,7 +60,8 @@ CLASSES = (
 _ATTACHED = (
     (bpy.types.Scene, "phrasebook", PointerProperty(type=PhrasebookSettings)),
     (bpy.types.WindowManager, "phrasebook", PointerProperty(type=PhrasebookSession)),
-    (bpy.types.Object, "phrasebook_kept", CollectionProperty(type=PhrasebookKept)),
+    (bpy.types.Object, "phrasebook_kept", CollectionProperty(type=PhrasebookKept, override=_EXTENSIBLE)),
+    (bpy.types.Object, KEY, StringProperty(options={"HIDDEN"}, override=_OVERRIDABLE)),
 )
 
 

@@ -10,6 +10,7 @@ from bpy.props import (
     IntProperty,
     IntVectorProperty,
     PointerProperty,
+    StringProperty,
 )
 
 from .. import reactions
@@ -83,6 +84,7 @@ class PhrasebookSegment(bpy.types.PropertyGroup):
         default={name for name, _, _ in _LEVELS},
         update=reactions.tracks_changed,
     )
+    shown: StringProperty(options={"HIDDEN"})  # what the list and the markers were made from
     groups: CollectionProperty(type=PhrasebookGroup)
     group: IntProperty(
         name="Group",

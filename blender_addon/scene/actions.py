@@ -1,7 +1,7 @@
 """Making actions, and giving them to an armature without losing the one that it had."""
 
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import bpy
@@ -9,7 +9,8 @@ import bpy
 from .. import engine
 from ..arrays import Array, np
 from ..state import kept_actions
-from .curves import bone_path, play, slot_of, write_curves
+from .anchors import anchor_of
+from .curves import bone_path, play, slot_of, slots_in, write_curves
 from .notes import read_notes, write_notes
 from .rates import scene_rate
 from .source import active_action
@@ -35,7 +36,7 @@ def new_action(
         for share in write_curves(action, obj.name, frames, curves):
             yield share, "Writing keys"
     action.use_fake_user = True
-    write_notes(action, rate=rate, step=step, **notes)
+    write_notes(action, rate=rate, step=step, anchor=anchor_of(action, slots_in(action)[0]), **notes)
     return action
 
 
@@ -46,17 +47,26 @@ def all_or_none() -> Iterator[list[bpy.types.Action]]:
     try:
         yield actions
     except BaseException:
-        bpy.data.batch_remove(actions)
+        remove_remaining(actions)
         raise
+
+
+def remove_remaining(blocks: list[Any]) -> None:
+    """The user may have deleted some while the job ran."""
+    for block in blocks:
+        with suppress(ReferenceError):
+            _ = block.name  # raises for a deleted one, on which batch_remove would crash
+            bpy.data.batch_remove([block])
 
 
 def activate(obj: bpy.types.Object, action: bpy.types.Action | None) -> None:
     """Blender drops an action without a user on saving, so the armature keeps hold of the one that it had."""
     old, kept = active_action(obj), kept_actions(obj)
     if old and not read_notes(old).get("made"):
-        held = [(item.action, item.slot) for item in kept]
-        if (old, slot_of(obj)) in held:  # the latest goes last
-            kept.remove(held.index((old, slot_of(obj))))
-        item = kept.add()
-        item.action, item.slot = old, slot_of(obj)
+        held, latest = [(item.action, item.slot) for item in kept], (old, slot_of(obj))
+        if held[-1:] != [latest]:  # the latest goes last
+            if latest in held and not obj.override_library:  # an override cannot remove what its original has
+                kept.remove(held.index(latest))
+            item = kept.add()
+            item.action, item.slot = latest
     play(obj.animation_data_create(), action)

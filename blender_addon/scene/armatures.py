@@ -29,6 +29,24 @@ def require_armature(context: bpy.types.Context) -> bpy.types.Object:
     return obj
 
 
+def require_editable_armature(context: bpy.types.Context) -> bpy.types.Object:
+    """Blender saves nothing that is done to a linked object, such as giving it an action."""
+    obj = require_armature(context)
+    if obj.library:
+        raise engine.PhrasebookError(
+            f'"{obj.name}" is linked from another file and would lose this on saving: '
+            "choose Object > Library Override > Make first."
+        )
+    return obj
+
+
+def require_bones(obj: bpy.types.Object, names: tuple[str, ...]) -> Any:
+    """Its pose bones, for a job that has yielded since it listed them. Touching a deleted bone crashes Blender."""
+    if tuple(pose_bones(obj).keys()) != names:
+        raise engine.PhrasebookError(f'The bones of "{obj.name}" have changed in the meantime: try again.')
+    return pose_bones(obj)
+
+
 def pose_bones(obj: bpy.types.Object) -> Any:
     assert obj.pose
     return obj.pose.bones

@@ -1,5 +1,6 @@
 """A new armature for a take."""
 
+from contextlib import suppress
 from typing import Any
 
 import bpy
@@ -33,4 +34,5 @@ def build_armature(
 
 
 def remove_armature(obj: bpy.types.Object) -> None:
-    bpy.data.batch_remove([obj, obj.data])
+    with suppress(ReferenceError):  # the user was first
+        bpy.data.batch_remove([obj, obj.data])

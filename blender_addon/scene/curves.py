@@ -23,6 +23,13 @@ def slot_of(obj: bpy.types.Object) -> str:
     return slot_played_by(obj.animation_data)
 
 
+def live_strips(obj: bpy.types.Object) -> list[bpy.types.NlaStrip]:
+    data = obj.animation_data
+    tracks = list(data.nla_tracks) if data and data.use_nla else []
+    tracks = [track for track in tracks if track.is_solo] or [track for track in tracks if not track.mute]
+    return [strip for track in tracks for strip in track.strips if not strip.mute]
+
+
 def slots_in(action: bpy.types.Action) -> list[str]:
     return [slot.identifier for slot in action.slots] if HAS_SLOTS else [""]
 
@@ -33,12 +40,19 @@ def name_of(action: bpy.types.Action, slot: str) -> str:
 
 
 def curves_of(action: bpy.types.Action, slot: str) -> list[bpy.types.FCurve]:
+    return [curve for holder in _holders(action, slot) for curve in holder.fcurves]
+
+
+def curve_at(action: bpy.types.Action, slot: str, path: str, index: int) -> bpy.types.FCurve | None:
+    """A job looks a curve up again after each yield, since touching a deleted one crashes Blender."""
+    return next((curve for holder in _holders(action, slot) if (curve := holder.fcurves.find(path, index=index))), None)
+
+
+def _holders(action: Any, slot: str) -> list[Any]:
     if not HAS_SLOTS:
-        return list(action.fcurves)  # type: ignore[attr-defined]
-    strips: list[Any] = [strip for layer in action.layers for strip in layer.strips]
-    return [
-        curve for strip in strips for bag in strip.channelbags if bag.slot.identifier == slot for curve in bag.fcurves
-    ]
+        return [action]
+    strips = [strip for layer in action.layers for strip in layer.strips]
+    return [bag for strip in strips for bag in strip.channelbags if bag.slot.identifier == slot]
 
 
 def play(user: Any, action: bpy.types.Action | None, slot: str = "") -> None:
@@ -89,16 +103,16 @@ def write_curves(
     action: bpy.types.Action, owner: str, frames: Array, values: dict[tuple[str, int, str], Array]
 ) -> Iterator[float]:
     """Fills a new action from (path, index, group) -> values, and yields the share that is done."""
-    holder: Any = action
     if HAS_SLOTS:
-        strip: Any = action.layers.new("Layer").strips.new(type="KEYFRAME")
-        holder = strip.channelbag(action.slots.new("OBJECT", owner), ensure=True)
+        action.layers.new("Layer").strips.new(type="KEYFRAME")
+        action.slots.new("OBJECT", owner)
     keys, linear = np.empty((len(frames), 2), np.float32), np.full(len(frames), _LINEAR, np.int32)
     keys[:, 0] = frames
     for done, ((path, index, group), column) in enumerate(values.items()):
         keys[:, 1] = column
         # A channel that never changes needs only its ends, which keep the action's length.
         used = keys[[0, -1]] if len(keys) > 2 and np.ptp(column) < _SAME_VALUE else keys
+        holder = _holder_of_curves(action)
         curve = holder.fcurves.new(path, index=index)
         curve.auto_smoothing = "NONE"  # linear keys ignore their handles, and smooth ones are slow to work out
         if group:
@@ -108,3 +122,8 @@ def write_curves(
         curve.keyframe_points.foreach_set("interpolation", linear[: len(used)])
         curve.update()
         yield done / len(values)
+
+
+def _holder_of_curves(action: Any) -> Any:
+    """Looked up after every yield: Blender tells Python of a deleted action, but not of its deleted parts."""
+    return action.layers[0].strips[0].channelbag(action.slots[0], ensure=True) if HAS_SLOTS else action

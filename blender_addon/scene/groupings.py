@@ -1,16 +1,23 @@
-"""The grouping that is stored with an action. It is the only truth: markers, strips and lists are views of it."""
+"""The grouping that is stored with an action. It is the only truth: markers, strips and lists are views of it.
 
-import json
-from dataclasses import dataclass
-from functools import lru_cache
+It is read through its anchor, so it lies where its motion is now. If that cannot be told, it is out of date.
+"""
+
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
 
 from .. import engine
-from .curves import slot_of
-from .notes import KEY, read_notes, write_notes
-from .source import OnTimeline, Source, active_action, live_strips
+from ..arrays import Array, np
+from .anchors import Record, anchor_of, remembered, trace
+from .curves import live_strips, slot_of, slot_played_by
+from .notes import read_notes, write_notes
+from .rates import capture_rate
+from .source import OnTimeline, Source, active_action, rows_of
+
+OUT_OF_DATE = "The motion has changed since it was segmented, so its groups are out of date"
+_SLACK = 0.5  # seconds by which motion may outlast a note that has no anchor
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +27,7 @@ class Placed(OnTimeline):
     tree: "engine.Grouping"
     start: float
     step: float
+    aside: tuple[Record, ...] = ()  # names and edits whose motion is not there, kept in case it comes back
 
     def frame(self, row: int) -> int:
         return round(self.time(row))
@@ -27,6 +35,11 @@ class Placed(OnTimeline):
     def boundary_at(self, frame: int, level: "engine.Level") -> int | None:
         """The boundary that is nearest to a frame."""
         return min(self.tree.boundaries(level), key=lambda row: abs(self.frame(row) - frame), default=None)
+
+    @property
+    def names_aside(self) -> list[str]:
+        edits = (edit for record in self.aside for edit in record["tree"]["edits"])
+        return list(dict.fromkeys(edit["name"] for edit in edits if edit["name"]))
 
 
 def holder_of(obj: bpy.types.Object | None) -> tuple[bpy.types.ID | None, str]:
@@ -36,10 +49,14 @@ def holder_of(obj: bpy.types.Object | None) -> tuple[bpy.types.ID | None, str]:
     return obj if obj and live_strips(obj) else None, ""
 
 
+def stored_record(holder: bpy.types.ID | None, slot: str) -> Record | None:
+    record: Record | None = read_notes(holder).get("groupings", {}).get(_key(holder, slot)) if holder else None
+    return record
+
+
 def grouping_of(holder: bpy.types.ID | None, slot: str) -> Placed | None:
-    if holder and (key := _key(holder, slot)) in read_notes(holder).get("groupings", {}):
-        return _placed(holder[KEY], key)
-    return None
+    """None if it is out of date."""
+    return _followed(holder, slot) if holder and stored_record(holder, slot) else None
 
 
 def grouping_on(obj: bpy.types.Object | None) -> Placed | None:
@@ -47,20 +64,108 @@ def grouping_on(obj: bpy.types.Object | None) -> Placed | None:
     return grouping_of(*holder_of(obj))
 
 
-def store_grouping(holder: bpy.types.ID, slot: str, placed: Placed | None) -> None:
-    groupings: dict[str, Any] = {
-        key: value for key, value in read_notes(holder).get("groupings", {}).items() if key != _key(holder, slot)
-    }
-    if placed:
-        groupings[_key(holder, slot)] = {"start": placed.start, "step": placed.step, "tree": placed.tree.to_record()}
-    write_notes(holder, groupings=groupings or None)
+def is_out_of_date(holder: bpy.types.ID | None, slot: str) -> bool:
+    return bool(stored_record(holder, slot)) and not grouping_of(holder, slot)
 
 
-def store_analysis(source: Source, tree: "engine.Grouping") -> None:
-    """The user's edits carry over, at the same frames of the timeline."""
-    if old := grouping_of(source.holder, source.slot):
-        tree = tree.with_edits(old.tree.edits, source.row(old.start))
-    store_grouping(source.holder, source.slot, Placed(tree, source.start, source.step))
+def store_grouping(source: Source, placed: Placed, anchor: Record | None = None) -> None:
+    """It is tied to the motion as that is now, unless `anchor` is from earlier."""
+    place = {"start": placed.start, "step": placed.step, "anchor": anchor or anchor_of_source(source)}
+    store_record(source.holder, source.slot, place | {"tree": placed.tree.to_record(), "aside": placed.aside})
+
+
+def hand_to_strips(source: Source, placed: Placed) -> None:
+    """An action's grouping, to the strips that now play it. Any edits to an earlier stack are set aside."""
+    if old := stored_record(source.holder, source.slot):
+        aside = (*old.get("aside", ()), *_set_aside(old, engine.Grouping.from_record(old["tree"])))
+        placed = replace(placed, aside=(*placed.aside, *aside))
+    store_grouping(source, placed)
+
+
+def store_record(holder: bpy.types.ID, slot: str, record: Record | None) -> None:
+    groupings = read_notes(holder).get("groupings", {}) | {_key(holder, slot): record}
+    write_notes(holder, groupings={key: value for key, value in groupings.items() if value} or None)
+
+
+def anchor_of_source(source: Source) -> Record:
+    return anchor_of(source.holder, source.slot, source.obj if source.layered else None)
+
+
+def store_analysis(source: Source, tree: "engine.Grouping", anchor: Record) -> None:
+    """The user's edits and names go with their motion. A new stack of strips gets those of its actions."""
+    own, aside = stored_record(source.holder, source.slot), list[Record]()
+    if own:
+        records = [*own.get("aside", ()), own]
+    else:
+        played = dict.fromkeys((s.action, slot_played_by(s)) for s in live_strips(source.obj) if not source.action)
+        records = [record for action, slot in played if (record := stored_record(action, slot))]
+    for record in records:
+        old, origins = engine.Grouping.from_record(record["tree"]), _origins(record, source)
+        if old.found == tree.found and not tree.edits and np.allclose(origins, np.arange(source.rows), 0, 0.1):
+            tree = tree.with_edits(old.edits)
+        elif old.edits:
+            tree, left = engine.carry_edits(old, origins, tree)
+            aside += _set_aside(record, left) if own else ()
+    store_grouping(source, Placed(tree, source.start, source.step, tuple(aside)), anchor)
+
+
+def keep_in_place(source: Source) -> None:
+    """On the user's word that the groups still fit the frames that they were on."""
+    record = stored_record(source.holder, source.slot)
+    assert record
+    store_record(source.holder, source.slot, record | {"anchor": anchor_of_source(source)})
+
+
+def line_of(record: Record, seconds: float, frames: float, holder: bpy.types.ID, slot: str) -> "engine.Line | None":
+    """From a note's frames to today's. With no anchor, all that is known of its motion is its start and its length."""
+    if "anchor" in record:
+        return trace(record["anchor"], holder, slot).line
+    start, step, rows = rows_of(holder, slot)
+    longer, moved = step * rows - frames, start - record["start"]
+    fits = abs(longer) < step / 2 or (abs(moved) < 1e-3 and 0 < longer < _SLACK * frames / seconds)
+    return engine.Line(1, moved) if fits else None
+
+
+def grouping_line(record: Record, holder: bpy.types.ID, slot: str) -> "engine.Line | None":
+    rows = record["tree"]["frames"]
+    return line_of(record, rows / record["tree"]["fps"], rows * record["step"], holder, slot)
+
+
+@remembered
+def _followed(holder: bpy.types.ID, slot: str) -> Placed | None:
+    record = stored_record(holder, slot)
+    assert record
+    if not (line := grouping_line(record, holder, slot)):
+        return None
+    tree, aside = engine.Grouping.from_record(record["tree"]), tuple(record.get("aside", ()))
+    (start, step, rows), rate = rows_of(holder, slot), capture_rate(holder)
+    ends = (line.new(record["start"] + record["step"] * np.array([0, tree.frames - 1])) - start) / step
+    first, last = max(round(ends[0]), 0), min(round(ends[1]), rows - 1)
+    if last - first < min(tree.frames - 1, 1):
+        return None
+    origins = (line.old(start + step * np.arange(first, last + 1)) - record["start"]) / record["step"]
+    if len(origins) == tree.frames and np.allclose(origins, np.arange(tree.frames), 0, 0.5):
+        tree = replace(tree, fps=rate)
+    else:
+        tree, left = engine.follow_grouping(tree, origins, rate)
+        aside += _set_aside(record, left)
+    return Placed(tree, start + step * first, step, aside)
+
+
+def _origins(record: Record, source: Source) -> Array:
+    """The row of a stored grouping that each row of the source shows."""
+    if "anchor" in record:
+        frames = trace(record["anchor"], source.holder, source.slot).origins(source.frames)
+    elif line := grouping_line(record, source.holder, source.slot):
+        frames = line.old(source.frames)
+    else:
+        frames = np.full(source.rows, np.nan)
+    return np.asarray((frames - record["start"]) / record["step"])
+
+
+def _set_aside(record: Record, left: "engine.Grouping") -> tuple[Record, ...]:
+    place: dict[str, Any] = {key: record[key] for key in ("start", "step", "anchor") if key in record}
+    return (place | {"tree": left.to_record()},) if left.edits else ()
 
 
 def _key(holder: bpy.types.ID, slot: str) -> str:
@@ -69,9 +174,3 @@ def _key(holder: bpy.types.ID, slot: str) -> str:
     handle = next((its.handle for its in slots if its.identifier == slot), None)
     notes = read_notes(holder).get("groupings", {})
     return "" if handle is None or (len(slots) == 1 and str(handle) not in notes and "" in notes) else str(handle)
-
-
-@lru_cache(maxsize=16)
-def _placed(notes: str, key: str) -> Placed:
-    record = json.loads(notes)["groupings"][key]
-    return Placed(engine.Grouping.from_record(record["tree"]), record["start"], record["step"])

@@ -6,11 +6,11 @@ from .. import engine
 from ..arrays import np
 from ..state import kept_actions
 from .armatures import describe
-from .curves import slot_of
+from .curves import live_strips, slot_of
 from .notes import read_notes
 from .rates import scene_rate
 from .sampling import Reading, present_pose, read_motion
-from .source import active_action, live_strips, playing, source_of
+from .source import active_action, playing, source_of
 
 
 def rig_habits(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:

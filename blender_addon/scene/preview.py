@@ -2,30 +2,36 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 import bpy
 
 from .. import engine
-from .armatures import pose_bones
+from .armatures import pose_bones, require_bones
 
 _TURNS = 3
 
 
 def preview(obj: bpy.types.Object, keys: "engine.Keys", rate: float, title: str) -> Iterator[tuple[float, str] | None]:
     """Plays the keys a few times over. However it ends, every bone is put back as it was."""
-    bones = pose_bones(obj)
-    numbers = [(bones[bone], channel, index) for bone, channel, index in keys.curves]
-    before = [getattr(bone, channel)[index] for bone, channel, index in numbers]
+    names = tuple(pose_bones(obj).keys())
+    if not {bone for bone, _, _ in keys.curves} <= set(names):
+        raise engine.PhrasebookError(f'"{obj.name}" has lost bones in the meantime: try again.')
+    before = [getattr(pose_bones(obj)[bone], channel)[index] for bone, channel, index in keys.curves]
     count, started = len(keys), time.monotonic()
 
     def pose(wanted: list[float]) -> None:
-        for (bone, channel, index), value in zip(numbers, wanted):
-            getattr(bone, channel)[index] = value
+        bones = dict(pose_bones(obj).items())
+        for (bone, channel, index), value in zip(keys.curves, wanted):
+            if bone in bones:
+                getattr(bones[bone], channel)[index] = value
 
     try:
         while (row := int((time.monotonic() - started) * rate)) < count * (1 if bpy.app.background else _TURNS):
+            require_bones(obj, names)
             pose(keys.values[:, row % count].tolist())
             yield row % count / count, f"Previewing {title}"
             yield None
     finally:
-        pose(before)
+        with suppress(ReferenceError):  # the armature has been deleted
+            pose(before)

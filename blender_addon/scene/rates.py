@@ -6,9 +6,11 @@ from typing import Any
 import bpy
 
 from .. import engine
-from .curves import curves_of, slot_played_by
-from .notes import read_notes
-from .source import Source, live_strips
+from .anchors import anchor_of, remembered, trace
+from .curves import curves_of, live_strips, slot_played_by
+from .noted_rates import RATE_NOTES, anchored_slot, noted_timing
+from .notes import read_notes, write_notes
+from .source import Source
 
 _CURVES_TRIED = 40  # enough to get past a root that never moves
 
@@ -17,9 +19,40 @@ def scene_rate(scene: bpy.types.Scene) -> float:
     return scene.render.fps / scene.render.fps_base
 
 
+def capture_rate(holder: bpy.types.ID) -> float:
+    """Rows a second, by the notes and the scene alone."""
+    assert bpy.context.scene
+    return noted_timing(holder).rate_in(scene_rate(bpy.context.scene))
+
+
+def offered_rate(holder: bpy.types.ID) -> float | None:
+    """A guess that waits for the user's word. It is about the keys as they were when it was made."""
+    notes = read_notes(holder)
+    if "offered_rate" not in notes or noted_timing(holder).rate:
+        return None
+    return float(notes["offered_rate"]) if _is_as_noted(holder) else None
+
+
+def note_rate(holder: bpy.types.ID, **rates: float | None) -> None:
+    """In place of any that was noted, and for the rows as they lie now."""
+    step, kept = noted_timing(holder).step, any(rates.values())
+    notes = dict.fromkeys(RATE_NOTES) | rates | {"step": step if step != 1 else None}
+    write_notes(holder, **notes, anchor=anchor_of(holder, anchored_slot(holder)) if kept or step != 1 else None)
+
+
+@remembered
+def _is_as_noted(holder: bpy.types.ID) -> bool:
+    line = trace(read_notes(holder)["anchor"], holder, anchored_slot(holder)).line
+    return bool(line and line.scale == 1)
+
+
 def known_rate(source: Source, scene: bpy.types.Scene) -> tuple[float, bool]:
     """Rows a second, and whether that is sure. A key on every frame may be capture that has lost its rate."""
-    if rate := read_notes(source.holder).get("rate") or _rate_of_imported_file(source):
+    notes, timing = read_notes(source.holder), noted_timing(source.holder)
+    unchecked = "likely_rate" in notes and "anchor" not in notes  # Phrasebook 0.1 noted its unsure guesses too
+    if timing.rate and not unchecked:
+        return timing.rate_in(scene_rate(scene)), True
+    if rate := _rate_of_imported_file(source):
         return rate, True
     strips = [(strip.action, slot_played_by(strip)) for strip in live_strips(source.obj)]
     actions = [(source.action, source.slot)] if source.action else strips

@@ -10,8 +10,8 @@ import bpy
 
 from .. import engine
 from ..arrays import Array, np
-from .armatures import describe, matrices, pose_bones
-from .curves import bone_path, curves_of, key_frames, play, values_at
+from .armatures import describe, matrices, pose_bones, require_bones
+from .curves import bone_path, curve_at, curves_of, key_frames, play, values_at
 from .source import Source
 
 SLICE = 0.05  # seconds for which the window is held
@@ -76,21 +76,27 @@ def _scales(curve: bpy.types.FCurve) -> bool:
     return bool(abs(key_frames(curve)[:, 1] - 1).max(initial=0) > 1e-4)
 
 
+def read_curve(source: Source, path: str, index: int, frames: Array) -> Array:
+    assert source.action
+    if (curve := curve_at(source.action, source.slot, path, index)) is None:
+        raise engine.PhrasebookError(f'The channels of "{source.action.name}" have changed in the meantime: try again.')
+    return values_at(curve, frames)
+
+
 def _from_keys(source: Source, rate: float, frames: Array) -> _Parts:
     assert source.action
-    armature, bones = describe(source.obj), list(pose_bones(source.obj))
-    live = [
-        c for c in curves_of(source.action, source.slot) if not (c.mute or c.is_empty or (c.group and c.group.mute))
-    ]
-    curves = {(curve.data_path, curve.array_index): curve for curve in live}
+    armature, action = describe(source.obj), source.action
+    live = [c for c in curves_of(action, source.slot) if not (c.mute or c.is_empty or (c.group and c.group.mute))]
+    keyed = {(curve.data_path, curve.array_index) for curve in live}
     channels: list[Array] = []
-    for done, pose in enumerate(bones):
-        for name in ("location", engine.rotation_property(pose.rotation_mode)):
-            values = np.empty((len(getattr(pose, name)), len(frames)), np.float32)
-            for index, unkeyed in enumerate(getattr(pose, name)):
-                curve = curves.get((bone_path(pose.name, name), index))
-                values[index] = values_at(curve, frames) if curve else unkeyed
-                yield done / len(bones), "Reading the action"
+    for done, (bone, mode) in enumerate(zip(armature.names, armature.modes)):
+        bones = require_bones(source.obj, armature.names)
+        unkeyed = {name: getattr(bones[bone], name)[:] for name in ("location", engine.rotation_property(mode))}
+        for name, pose in unkeyed.items():
+            path, values = bone_path(bone, name), np.empty((len(pose), len(frames)), np.float32)
+            for index, value in enumerate(pose):
+                values[index] = read_curve(source, path, index, frames) if (path, index) in keyed else value
+                yield done / len(armature.names), "Reading the action"
             channels.append(values.T)
     parts = []
     for start in range(0, len(frames), _ROWS_AT_ONCE):
@@ -104,6 +110,7 @@ def _evaluated(source: Source, rate: float, frames: Array, world: Any) -> _Parts
     armature, parts, done = describe(source.obj, world), list["engine.Motion"](), 0
     while done < len(frames):
         poses, worlds = [], []
+        require_bones(source.obj, armature.names)
         with _stand_in(source) as (scene, double):
             deadline = time.perf_counter() + (SLICE if not bpy.app.background else 16 * SLICE)
             for frame in frames[done : done + _ROWS_AT_ONCE].tolist():

@@ -7,7 +7,9 @@ import bpy
 
 from .. import engine
 from ..arrays import Array, np
-from .curves import bone_of, curves_of, slot_of, slots_in
+from .anchors import frame_range
+from .curves import bone_of, curves_of, live_strips, slot_of, slots_in
+from .noted_rates import noted_timing
 from .notes import read_notes
 
 MAX_ROWS = 2_000_000
@@ -55,13 +57,6 @@ class Source(OnTimeline):
         return replace(self, start=self.time(rows.start), rows=len(rows))
 
 
-def live_strips(obj: bpy.types.Object) -> list[bpy.types.NlaStrip]:
-    data = obj.animation_data
-    tracks = list(data.nla_tracks) if data and data.use_nla else []
-    tracks = [track for track in tracks if track.is_solo] or [track for track in tracks if not track.mute]
-    return [strip for track in tracks for strip in track.strips if not strip.mute]
-
-
 def active_action(obj: bpy.types.Object | None) -> bpy.types.Action | None:
     return obj.animation_data.action if obj and obj.animation_data else None
 
@@ -70,28 +65,27 @@ def playing(obj: bpy.types.Object) -> Source:
     """The active action over any strips, or else the strips alone."""
     if action := active_action(obj):
         return replace(source_of(obj, action, slot_of(obj)), layered=bool(live_strips(obj)))
-    if strips := live_strips(obj):
-        first, last = math.ceil(min(s.frame_start for s in strips)), math.floor(max(s.frame_end for s in strips))
-        return _checked(Source(obj, None, "", True, first, 1, last - first + 1))
+    if live_strips(obj):
+        return _checked(Source(obj, None, "", True, *rows_of(obj, "")))
     raise engine.PhrasebookError(f'"{obj.name}" has no action: give it one, or import a take.')
 
 
 def source_of(obj: bpy.types.Object, action: bpy.types.Action, slot: str) -> Source:
-    ranges = [
-        curve.range()
-        for curve in curves_of(action, slot)
-        if curve.keyframe_points or curve.sampled_points or curve.modifiers
-    ]
-    if not ranges:
+    source = Source(obj, action, slot, False, *rows_of(action, slot))
+    if not source.rows:
         raise engine.PhrasebookError(
             f'The action "{action.name}" has no keys for "{obj.name}": choose another action or slot.'
         )
-    first, last = (
-        action.frame_range[:] if action.use_frame_range else (min(r[0] for r in ranges), max(r[1] for r in ranges))
-    )
-    step = read_notes(action).get("step", 1)
+    return _checked(source)
+
+
+def rows_of(holder: bpy.types.ID, slot: str) -> tuple[float, float, int]:
+    """The first frame, the step and the number of rows, of an action or of an object's strips."""
+    if not (ends := frame_range(holder, slot)):
+        return 0, 1, 0
+    (first, last), step = ends, noted_timing(holder).step
     start = first if step != 1 else math.ceil(first - 1e-3)
-    return _checked(Source(obj, action, slot, False, start, step, max(math.floor((last - start) / step + 0.05), 0) + 1))
+    return start, step, max(math.floor((last - start) / step + 0.05), 0) + 1
 
 
 def sources_in_file(objects: list[bpy.types.Object], leave_out_made: bool = True) -> list[Source]:

@@ -1,7 +1,8 @@
 """NLA tracks. The object notes which strips are Phrasebook's; one that the user changes becomes the user's."""
 
+import re
 from collections import Counter
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 import bpy
@@ -10,6 +11,7 @@ from .curves import play, slot_of
 from .notes import read_notes, write_notes
 
 Piece = tuple[str, float, float]  # a name, and a range of the action's frames
+_TRACK_NAME = re.compile(r"Phrasebook (activity|phrase|gesture|level \d+)(\.\d+)?")
 
 
 def show_tracks(
@@ -17,14 +19,14 @@ def show_tracks(
 ) -> None:
     """In place of those that Phrasebook made before.
 
-    They are muted, or they would drive the next action's unkeyed bones.
+    Tracks and strips are muted, or they would drive the next action's unkeyed bones, and be exported.
     """
-    data, noted = obj.animation_data, read_notes(obj).get("tracks", {})
-    for track in list(data.nla_tracks) if data else ():
-        ours = {tuple(mark) for mark in noted.get(track.name, ())}
-        strips = [strip for strip in track.strips if _mark(strip) in ours]
-        if strips and len(strips) == len(track.strips) and data:
-            data.nla_tracks.remove(track)
+    noted = read_notes(obj).get("tracks", {})
+    for track, strips in own_strips(obj):
+        if obj.override_library and track.is_override_data:  # the original's, which would come back on opening
+            continue
+        if len(strips) == len(track.strips):
+            obj.animation_data.nla_tracks.remove(track)  # type: ignore[union-attr]
         else:
             for strip in strips:
                 track.strips.remove(strip)
@@ -34,8 +36,29 @@ def show_tracks(
         name: [(_numbered(label, seen), start, end) for label, start, end in tracks[name]] for name in reversed(tracks)
     }
     made = [add_track(obj, action, slot, name, tracks[name], mute=True) for name in reversed(tracks) if action]
+    for strip in (strip for track in made for strip in track.strips):
+        strip.mute = True
     if made or noted:
         write_notes(obj, tracks={track.name: [_mark(strip) for strip in track.strips] for track in made} or None)
+
+
+def own_strips(obj: bpy.types.Object) -> list[tuple[bpy.types.NlaTrack, list[bpy.types.NlaStrip]]]:
+    """Phrasebook's, by track. A track that the user has unmuted is the user's."""
+    noted, found = read_notes(obj).get("tracks", {}), []
+    for track in obj.animation_data.nla_tracks if obj.animation_data else ():
+        marks = {tuple(mark) for mark in noted.get(track.name, ())}
+        lost = obj.override_library and not marks and _looks_made(track)
+        strips = [strip for strip in track.strips if lost or _mark(strip) in marks]
+        if track.mute and not track.is_solo and (strips or (marks and not track.strips)):
+            found.append((track, strips))
+    return found
+
+
+def mute_own_strips(obj: bpy.types.Object) -> None:
+    for _, strips in own_strips(obj):
+        for strip in strips:
+            if not strip.mute:
+                strip.mute = True
 
 
 def add_track(
@@ -48,15 +71,19 @@ def add_track(
     taken = {other.name for other in data.nla_tracks}
     names = (f"{name}.{number:03}" if number else name for number in count())
     track.name, track.mute = next(free for free in names if free not in taken), mute
+    add_strips(track, action, slot, pieces)
+    return track
+
+
+def add_strips(track: Any, action: bpy.types.Action, slot: str, pieces: list[Piece], mute: bool = False) -> None:
     beyond = int(max(end for _, _, end in pieces)) + 2
     for label, start, end in pieces:
         # A new strip has the action's whole length, so each is made in the clear and then drawn into place.
         strip = track.strips.new(label, beyond, action)
         play(strip, action, slot)
-        strip.name, strip.use_sync_length = label, False
+        strip.name, strip.use_sync_length, strip.mute = label, False, mute
         strip.action_frame_start, strip.action_frame_end = start, end
         strip.frame_start_raw, strip.frame_end_raw = start, end
-    return track
 
 
 def stash(obj: bpy.types.Object, action: bpy.types.Action) -> None:
@@ -89,6 +116,14 @@ def _whole(obj: bpy.types.Object, action: bpy.types.Action, slot: str, mute: boo
 def _numbered(label: str, seen: Counter[str]) -> str:
     seen[label] += 1
     return label if seen[label] == 1 else f"{label[:50]} {seen[label]}"
+
+
+def _looks_made(track: bpy.types.NlaTrack) -> bool:
+    """On an override, Phrasebook 0.1 lost its note of the tracks whenever the file was opened."""
+    strips = track.strips[:]
+    in_place = all(abs(strip.frame_start - strip.action_frame_start) + abs(strip.scale - 1) < 0.01 for strip in strips)
+    joined = all(abs(first.frame_end - second.frame_start) < 0.01 for first, second in pairwise(strips))
+    return bool(_TRACK_NAME.fullmatch(track.name)) and in_place and joined
 
 
 def _mark(strip: bpy.types.NlaStrip) -> tuple[str, float, float]:

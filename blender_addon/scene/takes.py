@@ -4,9 +4,9 @@ import bpy
 
 from .. import engine
 from .curves import name_of
-from .groupings import grouping_of
+from .generated import WORDS_OUT_OF_DATE, generated_spans
+from .groupings import OUT_OF_DATE, grouping_of, is_out_of_date, stored_record
 from .markers import users_markers
-from .notes import read_notes
 from .source import Source
 
 
@@ -14,19 +14,18 @@ def as_take(
     source: Source, motion: "engine.Motion", words: str = "", scene: bpy.types.Scene | None = None
 ) -> "engine.Take":
     """Timed words come from named groups, else generated words, else markers: the scene's too, if one is given."""
-    placed, made = grouping_of(source.holder, source.slot), read_notes(source.holder).get("generated")
+    placed, made = grouping_of(source.holder, source.slot), generated_spans(source.action, source.slot)
     spans, cuts = list["engine.Span"](), list[int]()
     if placed:
         shift = source.row(placed.start)
         spans = [engine.Span(span.word, span.start + shift, span.end + shift) for span in placed.tree.named_spans()]
         cuts = [row + shift for row in placed.tree.boundaries("activity")] if placed.tree.edits else []
     if made and not spans:
-        spans = [engine.Span(phrase, start, end) for phrase, (_, start, end) in zip(made["phrases"], made["spans"])]
+        spans = [span for span in made if span.end > span.start]
     if not spans and not words:
         markers = list(source.action.pose_markers) if source.action else []
-        starts = {
-            source.row(m.frame): m.name for m in markers or (users_markers(scene) if scene else []) if not m.camera
-        }
+        markers = markers or (users_markers(scene, source.holder) if scene else [])
+        starts = {source.row(marker.frame): marker.name for marker in markers if not marker.camera}
         edges = sorted(row for row in starts if 0 <= row < source.rows)
         spans = [engine.Span(starts[a], a, b) for a, b in zip(edges, [*edges[1:], source.rows])]
     spans = [
@@ -36,3 +35,13 @@ def as_take(
     ]
     name = name_of(source.action, source.slot) if source.action else source.obj.name
     return engine.Take(name, motion, words, spans, tuple(cuts), bpy.data.filepath, name)
+
+
+def stale_words(source: Source) -> str | None:
+    """Why the words that the source has been given cannot be used."""
+    record = stored_record(source.holder, source.slot)
+    if record and is_out_of_date(source.holder, source.slot) and engine.Grouping.from_record(record["tree"]).names():
+        return f"{OUT_OF_DATE}: press Segment, which keeps their names, or type the words."
+    if generated_spans(source.action, source.slot) is None:
+        return f"{WORDS_OUT_OF_DATE}: name its groups, or type the words."
+    return None

@@ -1,6 +1,7 @@
 """Showing the active action's grouping, or its words, as markers, strips and the panel's list."""
 
 import math
+import zlib
 from typing import Any
 
 import bpy
@@ -9,13 +10,16 @@ from .. import engine
 from ..state import settings_of
 from .actions import activate
 from .armatures import active_armature
-from .groupings import Placed, grouping_on, holder_of
-from .markers import show_markers
-from .notes import read_notes
-from .source import active_action
+from .curves import slot_of
+from .generated import generated_spans
+from .groupings import Placed, grouping_on, holder_of, stored_record
+from .markers import notice_take, show_markers
+from .notes import can_keep_notes, read_notes
+from .older_notes import add_anchors
+from .source import active_action, rows_of
 from .strips import Piece, show_tracks
 
-_SUBSCRIBER = object()
+_strips_behind = False
 
 
 def shown_level(scene: bpy.types.Scene, tree: "engine.Grouping") -> "engine.Level":
@@ -34,9 +38,14 @@ def pieces(placed: Placed, level: "engine.Level") -> list[Piece]:
 
 
 def refresh(context: bpy.types.Context, strips: bool = True) -> None:
+    global _strips_behind
     scene, obj = context.scene, active_armature(context)
     if scene is None or obj is None or (obj.animation_data and obj.animation_data.use_tweak_mode):
         return
+    notice_take(context)
+    holder, slot = holder_of(obj)
+    if holder:
+        add_anchors(holder)
     placed, settings = grouping_on(obj), settings_of(scene).segment
     settings.groups.clear()
     if placed:
@@ -46,8 +55,25 @@ def refresh(context: bpy.types.Context, strips: bool = True) -> None:
             item.start, item.end = placed.frame(group.start), placed.frame(group.end)
     marks = [(item.name, item.start) for item in settings.groups if settings.markers]
     show_markers(scene, marks if placed else _generated_words(obj))
-    if strips:
-        show_tracks(obj, active_action(obj), holder_of(obj)[1], _tracks(placed, settings.tracks) if placed else {})
+    settings.shown = _summary(obj)
+    if strips and can_keep_notes(obj):
+        show_tracks(obj, active_action(obj), slot, _tracks(placed, settings.tracks) if placed else {})
+        _strips_behind = False
+
+
+def catch_up(context: bpy.types.Context, strips: bool = True) -> None:
+    """Refreshes if the take that is shown has been edited. Otherwise what the user has deleted stays away."""
+    global _strips_behind
+    if not (context.scene and (obj := active_armature(context))):
+        return
+    shown, now = settings_of(context.scene).segment.shown, _summary(obj)
+    if not now:
+        return
+    # A script may be turning from take to take, as exporters do, and then the view stays as it is.
+    is_same_take = not shown or shown.rpartition(" ")[0] == now.rpartition(" ")[0]
+    if (strips or is_same_take) and (shown != now or (strips and _strips_behind)):
+        _strips_behind = True
+        refresh(context, strips)
 
 
 def present(context: bpy.types.Context, obj: bpy.types.Object, action: bpy.types.Action) -> None:
@@ -70,9 +96,21 @@ def make_room(context: Any, action: bpy.types.Action) -> None:
 
 
 def _generated_words(obj: bpy.types.Object) -> list[tuple[str, int]]:
-    if not (made := read_notes(active_action(obj)).get("generated")):
+    action = active_action(obj)
+    if not (action and (spans := generated_spans(action, slot_of(obj)))):
         return []
-    return [(phrase, round(made["start"] + start)) for phrase, (_, start, _) in zip(made["phrases"], made["spans"])]
+    start, step, _ = rows_of(action, slot_of(obj))
+    return [(span.word, round(start + step * span.start)) for span in spans if span.end > span.start]
+
+
+def _summary(obj: bpy.types.Object) -> str:
+    """The take's name, and a checksum of where its groups and words lie. Empty if it has none."""
+    holder, slot = holder_of(obj)
+    if not holder or not (stored_record(holder, slot) or "generated" in read_notes(holder)):
+        return ""
+    placed = grouping_on(obj)
+    frames = placed and [placed.frame(row) for row in (0, *placed.tree.boundaries("gesture"), placed.tree.frames)]
+    return f"{holder.name} {slot} {zlib.crc32(repr((frames, _generated_words(obj))).encode())}"
 
 
 def _tracks(placed: Placed, chosen: set[str]) -> dict[str, list[Piece]]:
@@ -81,33 +119,3 @@ def _tracks(placed: Placed, chosen: set[str]) -> dict[str, list[Piece]]:
     levels: dict[str, engine.Level] = {f"level {number}": number for number in numbered}
     levels |= {name: name for name in reversed(engine.NAMED_LEVELS) if name in chosen}
     return {f"Phrasebook {name}": its for name, level in levels.items() if (its := pieces(placed, level))}
-
-
-def _action_changed() -> None:
-    obj, scene = active_armature(bpy.context), bpy.context.scene
-    if obj and scene and active_action(obj) and not obj.library:
-        refresh(bpy.context)
-
-
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
-def _subscribe(*_: Any) -> None:
-    """The view follows the action that the user picks. Loading a file ends every subscription."""
-    bpy.msgbus.clear_by_owner(_SUBSCRIBER)
-    key: Any
-    for key in (
-        (bpy.types.AnimData, "action"),
-        (bpy.types.SpaceDopeSheetEditor, "action"),
-        (bpy.types.LayerObjects, "active"),
-    ):
-        if key[1] in key[0].bl_rna.properties:
-            bpy.msgbus.subscribe_rna(key=key, owner=_SUBSCRIBER, args=(), notify=_action_changed)
-
-
-def register() -> None:
-    _subscribe()
-    bpy.app.handlers.load_post.append(_subscribe)
-
-
-def unregister() -> None:
-    bpy.app.handlers.load_post.remove(_subscribe)
-    bpy.msgbus.clear_by_owner(_SUBSCRIBER)

@@ -3,6 +3,8 @@
 from typing import Any
 
 from ..scene.armatures import active_armature
+from ..scene.curves import slot_of
+from ..scene.generated import WORDS_OUT_OF_DATE, generated_spans
 from ..scene.notes import read_notes
 from ..scene.source import active_action
 from ..state import session_of, settings_of
@@ -22,12 +24,16 @@ class PHRASEBOOK_PT_generate(Page):
                 lines(layout.box().column(align=True), context, session.understanding)
         main_button(layout, "phrasebook.generate")
         way_to_library(layout, context)
-        if made := read_notes(active_action(active_armature(context))).get("generated"):
+        obj = active_armature(context)
+        if obj and (made := read_notes(active_action(obj)).get("generated")):
             row = layout.row(align=True)
             row.operator("phrasebook.flip", text="", icon="TRIA_LEFT").step = -1
             row.label(text=f" No. {made['number'] + 1}, seed {made['seed']}")
             row.operator("phrasebook.flip", text="", icon="TRIA_RIGHT").step = 1
-            layout.operator("phrasebook.regenerate", icon="FILE_REFRESH")
+            if generated_spans(active_action(obj), slot_of(obj)) is None:
+                paragraph(layout, context, f"{WORDS_OUT_OF_DATE}.", "ERROR")
+            else:
+                layout.operator("phrasebook.regenerate", icon="FILE_REFRESH")
 
 
 class PHRASEBOOK_PT_generate_options(Panel):

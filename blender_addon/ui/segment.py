@@ -5,8 +5,9 @@ from typing import Any
 
 from .. import engine
 from ..scene.armatures import active_armature
-from ..scene.groupings import grouping_of, holder_of
+from ..scene.groupings import OUT_OF_DATE, grouping_of, holder_of, is_out_of_date
 from ..scene.notes import read_notes
+from ..scene.rates import offered_rate
 from ..state import settings_of
 from .common import List, Page, SubPanel, main_button, paragraph
 
@@ -34,14 +35,31 @@ class PHRASEBOOK_PT_segment(Page):
             if "likely_rate" in read_notes(holder):
                 doubt = "Not the scene's rate: this is what the take seems to be. Correct it if it is wrong."
                 paragraph(layout, context, doubt, "INFO")
+            elif rate := offered_rate(holder):
+                box = layout.box()
+                paragraph(
+                    box, context, f"It moves like {rate:g} fps capture, but is read at the scene's rate.", "QUESTION"
+                )
+                box.operator("phrasebook.accept_rate", text=f"Use {rate:g} fps")
         main_button(layout, "phrasebook.segment").prop(settings, "selected_bones", text="", icon="BONE_DATA")
-        if not grouping_of(holder, slot):
+        if is_out_of_date(holder, slot):
+            box = layout.box()
+            paragraph(
+                box, context, f"{OUT_OF_DATE}. Segment again: your names and edits go with their motion.", "ERROR"
+            )
+            row = box.row(align=True)
+            row.operator("phrasebook.keep_grouping")
+            row.operator("phrasebook.clear_grouping", text="", icon="TRASH")
+            return
+        if not (placed := grouping_of(holder, slot)):
             paragraph(layout, context, "Cuts the active action into activities, phrases and gestures.")
             return
         row = layout.row(align=True)
         row.prop(settings, "level", text="")
         row.prop(settings, "detail")
         layout.template_list("PHRASEBOOK_UL_groups", "", settings, "groups", settings, "group", rows=7)
+        if names := placed.names_aside:
+            paragraph(layout, context, f"Kept for motion that is no longer here: {', '.join(names)}", "INFO")
         row = layout.row(align=True)
         row.operator("phrasebook.step", text="", icon="PREV_KEYFRAME").back = True
         row.operator("phrasebook.step", text="", icon="NEXT_KEYFRAME")
@@ -65,6 +83,7 @@ class PHRASEBOOK_PT_uses(SubPanel):
     def draw(self, context: Any) -> None:
         settings = settings_of(context.scene).segment
         column = self.layout.column(align=True)
+        column.enabled = not is_out_of_date(*holder_of(active_armature(context)))
         column.operator("phrasebook.split_into_actions", icon="ACTION")
         column.operator("phrasebook.edit_as_strips", icon="NLA")
         column.operator("phrasebook.export_boundaries", icon="EXPORT")

@@ -59,6 +59,8 @@ def test_running_again_replaces_only_what_phrasebook_made(scene):
 def test_a_120_fps_take_from_blenders_importer_is_cut_where_the_file_is(scene, name, method):
     obj, scene.phrasebook.segment.method = imported(data(name)), method
     run.segment()
+    if run.accept_rate.poll():
+        run.accept_rate()
     assert (scene.phrasebook.segment.rate, scene.render.fps) == (120, 24)
     assert cuts_of(obj) == pb.segment(pb.read_bvh(data(name)), getattr(pb, method)).boundaries("gesture")
 

@@ -128,3 +128,30 @@ def reopened(tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
     return bpy.context.object
+
+
+def retime(obj, new_frames, snap=False):
+    """As the Dope Sheet does it. `new_frames` takes a curve's frames, and gives NaN for the keys to delete."""
+    for curve in curves(obj):
+        keys = addon("scene.curves").key_frames(curve)
+        keys[:, 0] = np.round(new_frames(keys[:, 0])) if snap else new_frames(keys[:, 0])
+        keys = keys[~np.isnan(keys[:, 0])]
+        keys = keys[np.unique(keys[:, 0], return_index=True)[1]]
+        curve.keyframe_points.clear()
+        curve.keyframe_points.add(len(keys))
+        curve.keyframe_points.foreach_set("co", keys.ravel())
+        curve.keyframe_points.foreach_set("interpolation", [1] * len(keys))
+        curve.update()
+    obj.animation_data.action.update_tag()
+    bpy.context.view_layer.update()
+
+
+def own_library(tmp_path):
+    """An empty one for the scene. Gives a function that lists its clips."""
+    path = bpy.context.scene.phrasebook.library = str(tmp_path / "own.phrasebook")
+
+    def clips():
+        with pb.Library(path) as library:
+            return library.info().clips
+
+    return clips

@@ -149,6 +149,53 @@ def interrupted(interruption):
     bpy.context.scene.phrasebook.library = "/io/new.phrasebook"
 
 
+def slide_keys(by, after=-1000):
+    """With Blender's own transform, in the timeline."""
+    area = next(area for area in window.screen.areas if area.ui_type == "TIMELINE")
+    region = next(region for region in area.regions if region.type == "WINDOW")
+    window.scene.show_keys_from_selected_only = False
+    for curve in bpy.context.object.animation_data.action.fcurves:
+        for key in curve.keyframe_points:
+            key.select_control_point = key.select_left_handle = key.select_right_handle = key.co.x > after
+    with bpy.context.temp_override(window=window, area=area, region=region):
+        bpy.ops.transform.transform(mode="TIME_TRANSLATE", value=(by, 0, 0, 0))
+    yield 0.8
+
+
+def edited_keys():
+    """The markers follow keys that are moved, and go when the keys are pulled apart."""
+    frames = sorted(marker.frame for marker in window.scene.timeline_markers)
+    yield from slide_keys(15)
+    assert sorted(marker.frame - 15 for marker in window.scene.timeline_markers) == frames
+    yield from slide_keys(30, after=frames[2] + 14)
+    assert markers() == []
+    yield from screenshot("out_of_date")
+    yield from press("segment")
+    yield from finished()
+    assert [name for name in markers() if name.islower()] == ["walk", "jump", "wave", "run"]
+
+
+def offered_rate():
+    action = bpy.context.object.animation_data.action
+    sys.modules[f"{MODULE}.scene.rates"].note_rate(action, offered_rate=60)
+    sidebar()[1].tag_redraw()
+    yield from screenshot("offer")
+    yield from press("accept_rate")
+    yield from finished()
+    assert window.scene.phrasebook.segment.rate == 60
+    window.scene.phrasebook.segment.rate = 0
+
+
+def deleted_during_preview():
+    invoke("search", words="jump")
+    yield from finished()
+    invoke("preview")
+    yield 1.0
+    assert sys.modules[f"{MODULE}.jobs.running"].busy().doing.startswith("Previewing")
+    bpy.data.batch_remove([bpy.context.object])
+    yield from finished()
+
+
 def steps():
     bpy.ops.extensions.package_install_files(filepath="/io/phrasebook.zip", repo="user_default", enable_on_install=True)
     bpy.data.batch_remove(bpy.data.objects[:])
@@ -207,6 +254,9 @@ def steps():
     yield from confirm()
     assert {"walk", "jump", "wave", "run"} <= set(bpy.data.actions.keys())
 
+    yield from edited_keys()
+    yield from offered_rate()
+
     bpy.ops.export_scene.fbx(
         filepath="/io/takes/Greeting.fbx", bake_anim_use_all_actions=False, bake_anim_use_nla_strips=False
     )
@@ -232,6 +282,7 @@ def steps():
     for number, names in enumerate([("uses", "many", "method", "unnamed"), ("rig",)]):
         show_only(*names)
         yield from screenshot(f"panels{number}")
+    yield from deleted_during_preview()
 
 
 def tick(running=steps()):  # noqa: B008
