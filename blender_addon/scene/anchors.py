@@ -119,9 +119,9 @@ def _candidates(curves: list[bpy.types.FCurve]) -> dict[str, Array]:
     # A quaternion's first number hardly changes, so the last of equals is taken.
     for place, curve in sorted(enumerate(curves), key=lambda pair: len(pair[1].keyframe_points)):
         by_path[curve.data_path] = place, curve
-    best = sorted(
-        by_path.values(), key=lambda pair: (-len(pair[1].keyframe_points), "rotation" not in pair[1].data_path)
-    )
+    listed = sorted(by_path.values(), key=lambda pair: pair[0])
+    mixed = [pair for turn in range(3) for pair in listed[turn::3]]  # so that one hand's fingers are not all there is
+    best = sorted(mixed, key=lambda pair: (-len(pair[1].keyframe_points), "rotation" not in pair[1].data_path))
     candidates = {}
     for place, curve in best:
         if len(keys := key_frames(curve)) > 1 and np.ptp(keys[:, 1]):

@@ -117,6 +117,15 @@ def test_rearranged_keys_are_out_of_date_until_segmenting_carries_the_edits_over
     )
 
 
+def test_a_pause_that_is_put_in_gets_no_name(scene):
+    obj, starts = named(fps=30)
+    retime(obj, lambda frames: frames + 40 * (frames >= starts[2]))
+    run.segment()
+    groups = [group for group in scene.phrasebook.segment.groups if group.name in WORDS]
+    assert [group.name for group in groups] == WORDS
+    assert (groups[1].end, groups[2].start) == pytest.approx((starts[2], starts[2] + 40), abs=3)
+
+
 def test_a_change_to_one_bone_or_to_its_name_leaves_the_groups(scene):
     obj, starts = named()
     for curve in curves(obj):

@@ -46,7 +46,7 @@ def carry_edits(old: Grouping, origins: Array, onto: Grouping) -> tuple[Grouping
             edits += [Edit("split", edit.level, to) for to in targets]
         if not (frames or targets):
             left.append(edit)
-    places = {name: moved.ranges(*name[1:3]) for name in old.names()}
+    places = {name: moved.ranges(*name[1:3], SAME_CUT * old.fps) for name in old.names()}
     names = [(level, *place, name) for (level, _, _, name), ranges in places.items() for place in ranges]
     return (
         _named(onto.with_edits(tuple(edits)), names),
@@ -69,12 +69,12 @@ class _Moved:
             if (at := int(run.searchsorted(old - step / 2))) < len(run) and abs(run[at] - old) < step
         ]
 
-    def ranges(self, first: int, end: int) -> list[tuple[int, int]]:
-        """A strip shares its last frame with the next one, so a single frame of a longer range does not count."""
+    def ranges(self, first: int, end: int, sliver: float) -> list[tuple[int, int]]:
+        """A seam is known only to a few frames, so a sliver of a longer range does not count."""
         ranges = []
         for start, run, step in self._runs:
             low, high = run.searchsorted([first - step / 2, end - step / 2]).tolist()
-            if high - low >= min(max((end - first) // step, 1), 1 + max(1 / step, 1)):
+            if (high - low) * step > min((end - first) / 2, sliver):
                 ranges.append((start + low, start + high + int(high == len(run) - 1 and run[high] - end < step)))
         return ranges
 

@@ -17,6 +17,7 @@ from ..common import Array
 class LandmarkSettings:
     curves: int = 5  # that vote, so that an edit to one or two bones changes nothing
     landmarks: int = 400  # on each, at most
+    parts: int = 40  # of the take, each of which should have landmarks
     dense: int = 30  # landmarks on a curve, from which its keys are samples rather than poses
     snap: float = 0.75  # frames: Blender rounds scaled keys to whole frames
     same_value: float = 0.1  # of a curve's standard deviation
@@ -51,11 +52,19 @@ class Line(NamedTuple):
 
 
 def choose_landmarks(curves: Mapping[str, Array]) -> dict[str, Array]:
-    """On the curves that tell the most moments apart."""
+    """On curves that between them mark every part of the take, since legs may rest while an arm waves."""
     moving = {name: keys for name, keys in curves.items() if len(keys) > 1 and np.ptp(keys[:, 1]) > 1e-4}
-    telling = {name: _telling(keys) for name, keys in moving.items()}
-    best = sorted(telling, key=lambda name: -len(telling[name]))[: SETTINGS.curves]
-    return {name: _spread(telling[name], SETTINGS.landmarks) for name in best}
+    if not moving:
+        return {}
+    marks = {name: _spread(_telling(keys), SETTINGS.landmarks) for name, keys in moving.items()}
+    parts = np.histogram_bin_edges(np.concatenate([keys[[0, -1], 0] for keys in moving.values()]), SETTINGS.parts)
+    counts = {name: np.sqrt(np.histogram(keys[:, 0], parts)[0]) for name, keys in marks.items()}
+    chosen, voters = dict[str, Array](), np.zeros(SETTINGS.parts)
+    while counts and len(chosen) < SETTINGS.curves:
+        best = max(counts, key=lambda name: (counts[name] / (1 + voters) ** 2).sum())
+        chosen[best] = marks[best]
+        voters += counts.pop(best) > 0
+    return chosen
 
 
 class FoundAgain:
@@ -92,13 +101,13 @@ class FoundAgain:
         if not self._stretches:  # every value has changed, as by smoothing, and most may be much as they were
             votes = self._votes(Line())
             return frames.astype(float) if 2 * votes.sum() > len(self._old) else origins
-        gap = max(np.diff(np.unique(self._old)).max(initial=0), 1)
+        # A stretch reaches past its own landmarks, as far as they are the nearest, both now and before.
+        marked = np.unique(self._old)
         for line, found in self._stretches:
-            found = np.sort(found)
-            after = np.searchsorted(found, frames).clip(1, len(found) - 1)
-            distance = np.minimum(np.abs(frames - found[after - 1]), np.abs(frames - found[after]))
-            closer = distance < np.minimum(nearest, gap * line.scale)
-            origins[closer], nearest[closer] = line.old(frames[closer]), distance[closer]
+            old = line.old(frames)
+            distance = _distances(frames, found)
+            closer = (distance < nearest) & (distance <= line.scale * (_distances(old, marked) + 1) + SETTINGS.snap)
+            origins[closer], nearest[closer] = old[closer], distance[closer]
         return origins
 
     def _holds_throughout(self, line: Line) -> bool:
@@ -121,6 +130,13 @@ class FoundAgain:
         votes = np.where(found, np.abs(line.new(self._old) - self._new) <= SETTINGS.snap, np.concatenate(agrees))
         order = np.argsort(self._old, kind="stable")
         return np.asarray(votes[order][(found | np.concatenate(inside))[order]])
+
+
+def _distances(frames: Array, marks: Array) -> Array:
+    """To the nearest mark."""
+    marks = np.sort(marks)
+    after = np.searchsorted(marks, frames).clip(1, len(marks) - 1)
+    return np.asarray(np.minimum(np.abs(frames - marks[after - 1]), np.abs(frames - marks[after])))
 
 
 def _single(keys: Array) -> Array:
