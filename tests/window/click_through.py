@@ -159,7 +159,9 @@ def slide_keys(by, after=-1000):
             key.select_control_point = key.select_left_handle = key.select_right_handle = key.co.x > after
     with bpy.context.temp_override(window=window, area=area, region=region):
         bpy.ops.transform.transform(mode="TIME_TRANSLATE", value=(by, 0, 0, 0))
-    yield 0.8
+    yield 0.3
+    while bpy.app.timers.is_registered(sys.modules[f"{MODULE}.scene.upkeep"]._catch_up):
+        yield 0.1
 
 
 def edited_keys():
