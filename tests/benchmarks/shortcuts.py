@@ -17,7 +17,7 @@ RUNS = 7
 
 def run(scratch, options):
     print("\n| Shortcut | The plain way | Work | With | Without | Ratio |\n|---|---|---|---|---|---|")
-    quat, shape = (part(f"engine.{name}") for name in ("motion.quaternions", "body.shape"))
+    quat = part("engine.motion.quaternions")
     take, short = long_take(300, 120), [motion[1:100] for motion, _ in clips()[:30]]
     turns = take.rotations[:3000]
     matrices, angles = quat.rotate(turns[..., None, :], np.eye(3, dtype=np.float32)), quat.log(turns)
@@ -27,14 +27,13 @@ def run(scratch, options):
 
     arrays_only = patch.object(quat, "_components", lambda values: np.moveaxis(values, -1, 0))
     _row("Floats for one quaternion", "Arrays", "Segment 30 short clips", cut_short_clips, without=arrays_only)
-    uncached = patch.object(shape, "read_name", shape.read_name.__wrapped__)
-    _row("Cached bone names", "No cache", "Segment 30 short clips", cut_short_clips, without=uncached)
     resampled = part("engine.motion.sampling").resampled
     ours, plain = partial(resampled, take, 30), partial(resampled, take, 30.01)
     _row("Whole frames are picked", "The spline", "5 min from 120 to 30 fps", ours, plain)
     ours, plain = partial(quat.from_euler, "ZXY", angles), partial(Rotation.from_euler, "ZXY", angles.reshape(-1, 3))
     _row("from_euler", "scipy's Rotation", "3,000 poses", ours, plain)
     ours, plain = partial(quat.from_matrix, matrices), partial(Rotation.from_matrix, matrices.reshape(-1, 3, 3))
+    # Which is faster depends on the scipy that a Blender gets: the newest is by far the slowest.
     _row("from_matrix", "scipy's Rotation", "3,000 poses", ours, plain)
     flat = Rotation.from_quat(turns.reshape(-1, 4))
     _row("multiply", "scipy's Rotation", "3,000 poses", partial(quat.multiply, turns, turns), lambda: flat * flat)

@@ -3,7 +3,6 @@
 import re
 import tomllib
 import unicodedata
-from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -27,7 +26,6 @@ class BoneName(NamedTuple):
     extra: int  # how many other words it has
 
 
-@lru_cache(maxsize=4096)
 def read_name(name: str) -> BoneName:
     plain = unicodedata.normalize("NFKC", name).rpartition(":")[2]
     tokens = [part for token in _TOKEN.findall(plain) for part in _split_side(token.lower())]
