@@ -4,8 +4,10 @@ import filecmp
 import os
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
+
+_LIBRARY = ".phrasebook"
 
 
 def holds_clips(library: Path) -> bool:
@@ -23,25 +25,38 @@ def holds_clips(library: Path) -> bool:
 def carry_over(old: Path, new: Path, origin: str) -> None:
     """Nothing is overwritten: a file whose name another has taken becomes "name (origin)". It can be run again."""
     for source in sorted(path for path in old.rglob("*") if path.is_file()):
-        is_library = source.suffix == ".phrasebook"
+        is_library = source.suffix == _LIBRARY
         if source.name.endswith(("-journal", ".part")) or (is_library and not holds_clips(source)):
             continue  # SQLite has undone any unfinished write by the time that it has looked for clips
         target = new / source.relative_to(old)
-        if target.exists():
-            namesakes = [target, *target.parent.glob(f"* (*){target.suffix}")]
-            if any(filecmp.cmp(source, namesake, shallow=False) for namesake in namesakes):
-                continue
-            # Only a library keeps its ending, so that nothing else is read in the place of its namesake.
-            target = target.with_name(f"{target.stem} ({origin}){target.suffix}{'' if is_library else '.old'}")
-        if not target.exists():
-            _copy_whole(source, target)
+        partial = Path(f"{target}.{os.getpid()}.part")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            shutil.copyfile(source, partial)
+            if is_library:
+                _repoint(partial, old, new)
+            if place := _place_for(partial, target, origin):
+                partial.replace(place)
+        finally:
+            partial.unlink(missing_ok=True)
 
 
-def _copy_whole(source: Path, target: Path) -> None:
-    partial = Path(f"{target}.{os.getpid()}.part")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        shutil.copyfile(source, partial)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+def _repoint(library: Path, old: Path, new: Path) -> None:
+    """Clips from the old folder, or from one that it is a copy of, would otherwise be added again from the new."""
+    ending = f"{os.sep}{Path(*old.parts[-2:])}{os.sep}"
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(library)) as db, db:  # a damaged one stays as it is
+        db.execute(
+            "UPDATE clips SET source = :new || substr(source, instr(source, :old) + length(:old)) "
+            "WHERE instr(source, :old)",
+            {"old": ending, "new": f"{new.resolve()}{os.sep}"},
+        )
+
+
+def _place_for(copy: Path, target: Path, origin: str) -> Path | None:
+    """None if it is there already."""
+    if not target.exists():
+        return target
+    namesakes = [target, *target.parent.glob(f"* (*){target.suffix}")]
+    # Only a library keeps its ending, so that nothing else is read in the place of its namesake.
+    aside = target.with_name(f"{target.stem} ({origin}){target.suffix}{'' if target.suffix == _LIBRARY else '.old'}")
+    return None if aside.exists() or any(filecmp.cmp(copy, other, shallow=False) for other in namesakes) else aside
