@@ -42,7 +42,7 @@ class _Worker:
         environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(package.parent), *paths])}
         environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
         # A Blender that starts deletes wheels that Windows once kept it from deleting, though they are in use again.
-        environment["BLENDER_USER_EXTENSIONS"] = self.folder.name
+        environment |= dict.fromkeys(("BLENDER_USER_EXTENSIONS", "BLENDER_USER_CONFIG"), self.folder.name)
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", f"{package.name}.worker"],
             stdin=subprocess.PIPE,

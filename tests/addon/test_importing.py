@@ -9,6 +9,7 @@ import pytest
 from mathutils import Matrix
 
 from support.blender import addon, performer, run, take_file, world_matrices
+from tools.installed import PROFILE
 
 FPS, FRAMES = 30, 40
 READS_TEXT = pytest.mark.skipif(bpy.app.version < (4, 5, 0), reason="Blender reads ASCII FBX from 4.5 on")
@@ -16,7 +17,9 @@ READS_TEXT = pytest.mark.skipif(bpy.app.version < (4, 5, 0), reason="Blender rea
 
 def taken(*paths):
     """For each file, its takes or the reason that there are none."""
-    return list(addon("jobs.worker").importer()(list(paths)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BLENDER_USER_RESOURCES", str(paths[0].parent / "profile"))  # as the worker keeps it from ours
+        return list(addon("jobs.worker").importer()(list(paths)))
 
 
 def as_text(path):
@@ -151,3 +154,16 @@ def test_ascii_fbx_gives_what_binary_does_or_names_the_blender_that_reads_it(sce
     ((binary,), (text,)) = binary, text
     assert (text.motion.fps, len(text.motion)) == (binary.motion.fps, len(binary.motion)) == (60, 60)
     assert max(abs(places(text.motion)[name] - its).max() for name, its in places(binary.motion).items()) < 0.002
+
+
+def test_the_background_blender_deletes_no_wheel_that_is_in_use_again(scene, tmp_path):
+    """On Windows, disabling and enabling the add-on can leave one on Blender's list of what to delete at its start."""
+    wheels = Path(PROFILE, "extensions", ".local")
+    (wheels / "in_use.dll").touch()
+    (wheels / ".~stale~").write_text("in_use.dll\n")
+    (pending := Path(bpy.utils.user_resource("CONFIG", create=True), "stale-pending")).touch()
+    performer("wave")
+    fbx_of(tmp_path / "wave.fbx")
+    scene.phrasebook.library = str(tmp_path / "new.phrasebook")
+    run.add_folder(directory=str(tmp_path))
+    assert (wheels / "in_use.dll").exists() and pending.exists()
