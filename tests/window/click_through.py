@@ -189,11 +189,12 @@ def offered_rate():
 
 
 def deleted_during_preview():
+    window.scene.phrasebook.library = "/io/sample.phrasebook"
     invoke("search", words="jump")
     yield from finished()
     invoke("preview")
-    yield 1.0
-    assert sys.modules[f"{MODULE}.jobs.running"].busy().doing.startswith("Previewing")
+    while not sys.modules[f"{MODULE}.jobs.running"].busy().doing.startswith("Previewing"):
+        yield 0.05
     bpy.data.batch_remove([bpy.context.object])
     yield from finished()
 
