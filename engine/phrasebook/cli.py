@@ -119,7 +119,9 @@ def _search(options: argparse.Namespace) -> Output:
         raise pb.PhrasebookError("A search needs either words or --example: give one of them.")
     query = pb.read_bvh(options.example)[options.start : options.end] if options.example else " ".join(options.words)
     with _existing(options.library) as library:
-        matches = library.search(query, options.top, options.per_clip, options.mirrored, options.part)
+        matches = library.search(
+            query, options.top, options.per_clip, options.mirrored, options.part, **_method(options)
+        )
     lines = [f"{m.score:.2f}  {m.clip}  {m.start}-{m.end}  {m.words}{'  (mirrored)' * m.mirrored}" for m in matches]
     notes = [remark] if (remark := pb.remark_on(matches)) else []
     return Output([asdict(match) | {"close": match.close} for match in matches], lines, notes=notes)
@@ -129,6 +131,16 @@ def _describe(options: argparse.Namespace) -> Output:
     with _existing(options.library) as library:
         spans = library.describe(pb.read_bvh(options.take))
     return Output([asdict(span) for span in spans], _span_lines(spans) or ["The library has no word for any of it."])
+
+
+def _symbols(options: argparse.Namespace) -> Output:
+    if not (options.clip or options.svg):
+        raise pb.PhrasebookError("There is nothing to show: name a clip, or give --svg.")
+    with _existing(options.library) as library:
+        symbols = library.symbols(options.clip) if options.clip else []
+        if options.svg:
+            library.draw_symbols(options.svg, options.clip)
+    return Output(symbols, [" ".join(map(str, symbols))] * bool(symbols))
 
 
 def _generate(options: argparse.Namespace) -> Output:
@@ -143,7 +155,7 @@ def _generate(options: argparse.Namespace) -> Output:
         if any(clip.source and _same_file(options.output, Path(clip.source)) for clip in clips):
             raise pb.PhrasebookError("The output is the file of one of the library's clips: choose another name.")
         rig = pb.read_bvh(options.rig) if options.rig else library.motion(clips[0].name)
-        made = library.generate(" ".join(options.words), rig, options.seed, shot)
+        made = library.generate(" ".join(options.words), rig, options.seed, shot, **_method(options))
     pb.write_bvh(made.motion, options.output)
     data = {
         "output": str(options.output),
@@ -151,9 +163,14 @@ def _generate(options: argparse.Namespace) -> Output:
         "fps": made.motion.fps,
         "frames": len(made.motion),
         "notes": made.notes,
+        "symbols": made.symbols,
         "spans": [asdict(span) for span in made.spans],
     }
     return Output(data, [*_span_lines(made.spans), f"Seed {made.seed}"], notes=made.notes)
+
+
+def _method(options: argparse.Namespace) -> dict[str, bool]:
+    return {"published": options.published, "analogy": not options.no_analogy}
 
 
 def _same_file(first: Path, second: Path) -> bool:
@@ -167,7 +184,12 @@ def _span_lines(spans: Sequence["pb.Span"]) -> list[str]:
 def _existing(path: Path) -> "pb.Library":
     if not path.exists():
         raise pb.PhrasebookError(f"There is no library at {path}: make one with `phrasebook add`.")
-    return pb.Library(path)
+    return pb.Library(path, _show_progress)
+
+
+def _show_progress(share: float, doing: str) -> None:
+    if share:  # work that takes only one step is over before it can be read of
+        print(f"phrasebook: {doing}, {share:.0%}", file=sys.stderr)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -184,6 +206,10 @@ def _parser() -> argparse.ArgumentParser:
         if library:
             sub.add_argument("library", type=Path, help="the library file")
         return sub.add_argument
+
+    def method(add: Callable[..., object]) -> None:
+        add("--published", action="store_true", help="use the database paper's method, unaided")
+        add("--no-analogy", action="store_true", help="with --published: only symbols that were seen in turn")
 
     def level(text: str) -> int | str:
         return int(text) if text.isdecimal() else text
@@ -217,6 +243,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--per-clip", type=int, default=1, help="how many from one clip")
     add("--mirrored", action="store_true", help="find mirror images too")
     add("--part", choices=("whole", "upper", "lower"), default="whole", help="the part of the body to compare")
+    method(add)
+
+    add = command("symbols", _symbols, "Show a clip's symbols, or draw the symbol space")
+    add("clip", nargs="?", help="a clip's name")
+    add("--svg", type=Path, help="draw the symbols, their clusters and their words in this .svg file")
 
     command("describe", _describe, "Put the library's words on a take")("take", help="a BVH file")
 
@@ -230,4 +261,5 @@ def _parser() -> argparse.ArgumentParser:
     add("--fps", type=float, help="by default, the rig's")
     add("--in-place", action="store_true", help="leave the travel out")
     add("--loop", action="store_true", help="end as it starts")
+    method(add)
     return parser

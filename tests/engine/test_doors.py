@@ -17,7 +17,9 @@ LAYERS = [
     ["body"],
     ["grouping", "sample", "armature"],
     ["symbols", "pictures"],
+    ["index"],
     ["search", "synthesis"],
+    ["published"],
     ["library"],
 ]
 

@@ -1,12 +1,9 @@
-import http.server
 import shutil
-import threading
 
 import numpy as np
 import pytest
 
 import phrasebook as pb
-from phrasebook.library.starter import starter_clips
 from support.motions import write_take
 
 
@@ -102,34 +99,3 @@ def test_bad_spans_add_nothing(library, walk, spans, cause):
     with pytest.raises(pb.PhrasebookError, match=cause):
         library.add(walk, spans=[pb.Span(*span) for span in spans])
     assert not labels(library)
-
-
-def test_the_starter_download_resumes_after_a_failure(library, tmp_path):
-    content, asked = write_take(tmp_path / "clip.bvh", "jump").read_bytes(), []
-
-    class Mirror(http.server.BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            self.send_response(404 if len(asked) > 12 else 200)
-            self.send_header("Content-Length", str(len(content)))
-            self.end_headers()
-            self.wfile.write(content[: 100 if len(asked) == 5 else None])
-
-        def log_message(self, *_):
-            pass
-
-    with http.server.HTTPServer(("127.0.0.1", 0), Mirror) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            mirror = f"http://127.0.0.1:{server.server_port}/data"
-            with pytest.raises(pb.PhrasebookError, match="carry on"):
-                pb.download_starter(library, tmp_path / "cmu", mirror)
-            assert (len(list((tmp_path / "cmu").iterdir())), labels(library)) == (4, {})
-            report = pb.download_starter(library, tmp_path / "cmu", mirror)
-        finally:
-            server.shutdown()
-    assert asked[0] == "/data/002/02_01.bvh"
-    assert len(asked) == len(starter_clips()) + 1
-    assert (len(report.added), len(report.failed)) == (11, len(starter_clips()) - 11)
-    assert library.info().trained
-    assert "mocap.cs.cmu.edu" in (tmp_path / "cmu" / "CREDIT.txt").read_text()

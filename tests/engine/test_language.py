@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import phrasebook as pb
-from phrasebook.language.bigram import backed_off_bigram
 from phrasebook.language.decoder import decode
 from phrasebook.language.ibm import train_ibm
 from phrasebook.language.labels import read_label
@@ -182,10 +181,3 @@ def test_a_star_equals_exhaustive_search(seed):
     assert decode(translation, alignment, bigram, priors) == max(
         map(list, product(range(5), repeat=length)), key=chance
     )
-
-
-def test_the_backed_off_bigram_lets_anything_follow():
-    bigram = backed_off_bigram(np.array([[0, 5, 0], [0, 0, 2], [0, 0, 0]]), np.array([0, 0, 1]))
-    assert bigram.min() > 0
-    assert bigram.sum(1) == pytest.approx(1)
-    assert bigram[0].argmax() == 1

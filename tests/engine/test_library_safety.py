@@ -1,9 +1,7 @@
-import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -55,6 +53,7 @@ def filled(library, tmp_path):
     ("job", "count"), [("add_folder(folder)", 2), ("add_folder(folder)", 6), ("train()", 2), ("train()", 5)]
 )
 def test_a_kill_in_the_middle_of_writing_changes_nothing(filled, tmp_path, job, count):
+    filled.search("walk", top=99)  # so that nothing of the index is left to store
     before = dump(filled.path)
     process = elsewhere(filled.path, KILLED.format(count=count) + f"folder = {str(tmp_path / 'more')!r}\nlibrary.{job}")
     assert (process.communicate()[1], process.returncode) == ("", -9)
@@ -75,6 +74,7 @@ def test_cancelling_changes_nothing(filled, tmp_path):
         if share > 0.5:
             raise KeyboardInterrupt
 
+    filled.search("walk", top=99)  # so that nothing of the index is left to store
     before = dump(filled.path)
     for job in (lambda: filled.add_folder(tmp_path / "more", cancel), lambda: filled.train(cancel)):
         with pytest.raises(KeyboardInterrupt):
@@ -119,31 +119,12 @@ def test_a_foreign_file_is_refused_untouched(tmp_path, kind, message):
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
 
 
+def test_a_new_file_of_one_byte_is_an_empty_library(tmp_path, walk):
+    (path := tmp_path / "on exFAT.phrasebook").write_bytes(b"S")
+    with pb.Library(path) as library:
+        assert library.add(walk) == "take"
+
+
 def test_nothing_is_ever_unpickled(filled):
     watched = "sys.addaudithook(lambda event, _: event == 'pickle.find_class' and sys.exit('unpickled'))\n"
     assert elsewhere(filled.path, watched + "library.generate('walk', library.motion('take'))").communicate()[1] == ""
-
-
-@pytest.mark.parametrize("number", range(1, FORMAT + 1))
-def test_a_library_of_each_format_opens_whole(tmp_path, number):
-    path = shutil.copy(ROOT / "tests" / "stored" / f"format-{number}.phrasebook", tmp_path)
-    with pb.Library(path) as library:
-        assert [(clip.name, clip.words, clip.spans) for clip in library.info().clips] == [
-            ("first", "jump", ()),
-            ("second", "", (pb.Span("wave", 5, 40),)),
-        ]
-        assert library.search("wave")[0].clip == "second"
-        assert [span.word for span in library.generate("jump wave", library.motion("first"), 1).spans] == [
-            "jump",
-            "wave",
-        ]
-
-
-def test_a_migration_that_fails_leaves_the_file_as_it_was(tmp_path):
-    path = Path(shutil.copy(ROOT / "tests" / "stored" / "format-1.phrasebook", tmp_path))
-    with closing(sqlite3.connect(path)) as db:
-        db.execute("CREATE TRIGGER t BEFORE INSERT ON data WHEN new.clip = 2 BEGIN SELECT RAISE(ABORT, 'no room'); END")
-    before = path.read_bytes()
-    with pytest.raises(pb.PhrasebookError, match="no room"):
-        pb.Library(path)
-    assert path.read_bytes() == before

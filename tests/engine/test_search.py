@@ -5,16 +5,32 @@ import pytest
 
 import phrasebook as pb
 from support.motions import a_posed, routine, transformed
-from support.shared import data
+from support.shared import data, table
 
 
 def take(words, seed=0):
     return pb.synthetic_take(words, seed)[0]
 
 
+def average_precision(matches, word_of, word, most):
+    ranks = np.flatnonzero([word_of[match.clip] == word for match in matches])
+    return ((np.arange(len(ranks)) + 1) / (ranks + 1)).sum() / min(most, list(word_of.values()).count(word))
+
+
 def words_of(library, matches):
     labels = {clip.name: clip.words.lower() for clip in library.info().clips}
     return [labels[match.clip] for match in matches]
+
+
+def test_floors_on_performers_that_the_library_lacks(library):
+    clips = table("hdm05/clips.csv")
+    word_of = {library.add(data(f"hdm05/{c['file']}")): c["words"] for c in clips if c["role"] == "library"}
+    queries = [(pb.read_bvh(data(f"hdm05/{c['file']}")), c["words"]) for c in clips if c["role"] == "query"]
+    assert np.mean([average_precision(library.search(q, 20), word_of, word, 20) for q, word in queries]) > 0.95
+    for word, query in {word: query for query, word in queries}.items():
+        library.add(query, word, name=word)
+    found = {word: [m for m in library.search(word, 200) if m.clip in word_of] for word in set(word_of.values())}
+    assert np.mean([average_precision(matches, word_of, word, 200) for word, matches in found.items()]) > 0.9
 
 
 def test_words_are_aligned_to_where_they_happen(sample):
@@ -94,8 +110,9 @@ def test_a_new_clip_is_searchable_at_once_and_training_is_advised(library):
     with pytest.raises(pb.PhrasebookError, match="empty"):
         library.train()
     library.add(take("walk"), "walk")
+    assert library.search("walk")[0].clip == "take"
     with pytest.raises(pb.PhrasebookError, match="train it first"):
-        library.search("walk")
+        library.generate("walk", take("walk"))
     library.train()
     assert not library.info().needs_training
     library.add(take("wave"), "greet", name="new")

@@ -3,11 +3,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from phrasebook.language.bigram import analogy_bigram, backed_off_bigram, pair_counts, plain_bigram
+from phrasebook.language.bigram import analogy_bigram, pair_counts, plain_bigram
 from phrasebook.language.decoder import decode
 from phrasebook.language.ibm import train_ibm
 from phrasebook.symbols.hmms import Hmms
-from phrasebook.symbols.learning import SymbolSettings, learn_symbols, to_hmmlearn
+from phrasebook.symbols.learning import learn_symbols, to_hmmlearn
+from phrasebook.symbols.proto_symbols import SymbolSettings
 from phrasebook.symbols.space import symbol_clusters, symbol_distances, symbol_places
 
 
@@ -86,8 +87,4 @@ def test_the_analogy_experiment():
 
     assert clusters[symbols[0]] == clusters[symbols[1]] != clusters[symbols[2]]
     assert performed(plain_bigram(counts)) != symbols[asked].tolist()
-    assert (
-        performed(analogy_bigram(counts, clusters))
-        == performed(backed_off_bigram(counts, clusters))
-        == symbols[asked].tolist()
-    )
+    assert performed(analogy_bigram(counts, clusters)) == symbols[asked].tolist()

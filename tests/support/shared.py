@@ -1,5 +1,6 @@
 """The reference data beside the project. Without it a test skips, except in CI, where it fails."""
 
+import csv
 import os
 from pathlib import Path
 
@@ -17,3 +18,7 @@ def data(name):
     if not (path := SHARED / "data" / name).exists():
         lacking(f"real capture in ../shared/data/{name}")
     return path
+
+
+def table(name):
+    return list(csv.DictReader(data(name).read_text(encoding="utf-8").splitlines()))

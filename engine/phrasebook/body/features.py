@@ -7,9 +7,10 @@ from ..motion import quaternions as quat
 from ..motion.sampling import rate_of_change, smoothed
 from .body import FPS, UP, Body, BodyMotion
 
-ROOT_COLUMNS = 6  # of the recognition vector: sideways and forward speed, height, roll, pitch and turn rate
-HEIGHT_COLUMN = 2
-TRAVEL_COLUMNS = [0, 1, 5]
+# The parts of the recognition vector: the root's six numbers, and then x, y and z of each watched point.
+SIDEWAYS, FORWARD, HEIGHT, ROLL, PITCH, TURN = range(6)
+ROOT, POINTS = slice(TURN + 1), slice(TURN + 1, None)
+GROUND_SPEED, POSTURE, TRAVEL = [SIDEWAYS, FORWARD], [HEIGHT, ROLL, PITCH], [SIDEWAYS, FORWARD, TURN]
 _IN_PLACE = 0.25  # leg lengths: hips that stray less than this are not travelling
 _STANDING = 0.02  # leg lengths above the lowest foot, at which another no longer bears weight
 _TRAVEL_SMOOTHING = 0.05  # seconds
@@ -54,13 +55,18 @@ def recognition_vector(motion: BodyMotion) -> Array:
     return np.column_stack([*root, motion.marks.reshape(len(motion), -1)]).astype(np.float32)
 
 
+def root_weights(*, speed: float, height: float, lean: float, turn: float) -> Array:
+    """One for each column of ROOT."""
+    return np.array([speed, speed, height, lean, lean, turn], np.float32)
+
+
 def vector_width(body: Body) -> int:
-    return ROOT_COLUMNS + 3 * len(body.watched)
+    return int(POINTS.start + 3 * len(body.watched))
 
 
 def point_columns(body: Body, joint: int) -> Array:
     """Where a watched joint's x, y and z are in the recognition vector."""
-    return ROOT_COLUMNS + 3 * body.watched.index(joint) + np.arange(3)
+    return np.asarray(POINTS.start + 3 * body.watched.index(joint) + np.arange(3))
 
 
 def mirrored_vector(body: Body, vector: Array) -> Array:
@@ -68,10 +74,10 @@ def mirrored_vector(body: Body, vector: Array) -> Array:
     twins = [
         body.watched.index(body.mirror[j]) if body.mirror[j] in body.watched else n for n, j in enumerate(body.watched)
     ]
-    points = vector[:, ROOT_COLUMNS:].reshape(len(vector), -1, 3)[:, twins] * np.array([-1, 1, 1], np.float32)
-    return np.column_stack(
-        [vector[:, :ROOT_COLUMNS] * np.array([-1, 1, 1, -1, 1, -1], np.float32), points.reshape(len(vector), -1)]
-    )
+    points = vector[:, POINTS].reshape(len(vector), -1, 3)[:, twins] * np.array([-1, 1, 1], np.float32)
+    mirrored = np.column_stack([vector[:, ROOT], points.reshape(len(vector), -1)])
+    mirrored[:, [SIDEWAYS, ROLL, TURN]] *= -1
+    return mirrored
 
 
 def reaches(body: Body) -> Array:
@@ -93,4 +99,4 @@ def leverage(body: Body) -> Array:
 
 def lower_body_columns(body: Body) -> Array:
     """Which columns of the recognition vector belong to the root and the legs."""
-    return np.concatenate([np.ones(ROOT_COLUMNS, bool), np.repeat(body.lower_body[list(body.watched)], 3)])
+    return np.concatenate([np.ones(ROOT.stop, bool), np.repeat(body.lower_body[list(body.watched)], 3)])

@@ -15,7 +15,7 @@ from .events import regression_events
 from .parallelism import Repeat, counterpart_classes, fit_to_events, pose_threshold
 from .rules import rule_indexes, rule_scores, saliency
 from .selection import local_boundaries
-from .settings import DEFAULT, GroupingSettings, StillnessSettings
+from .settings import GroupingSettings, StillnessSettings
 from .signals import Signals
 
 
@@ -80,12 +80,6 @@ def by_stillness(signals: Signals, repeats: list[Repeat], settings: GroupingSett
         signals.pose, frames, round(still.context * FPS)
     )
     return LocalBoundaries(frames, _rules_at(signals, frames), classes[chosen], lambda some: strengths[some])
-
-
-def quick_gesture_edges(signals: Signals) -> Array:
-    """From the first frame to the end, by GPR 2' alone: enough to look an example up by."""
-    frames, depths = _dips(signals, DEFAULT.stillness)
-    return np.unique(np.r_[0, frames[depths >= DEFAULT.stillness.least_dip], len(signals)])
 
 
 def _dips(signals: Signals, settings: StillnessSettings) -> tuple[Array, Array]:

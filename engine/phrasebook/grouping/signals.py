@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ..body.body import FPS, BodyMotion
-from ..body.features import ROOT_COLUMNS, TRAVEL_COLUMNS, exp_maps, joint_rotations, leverage, recognition_vector
+from ..body.features import POINTS, TRAVEL, exp_maps, joint_rotations, leverage, recognition_vector
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.sampling import ease, rate_of_change, smoothed
@@ -50,7 +50,7 @@ class Signals:
     def pose(self) -> Array:
         """Positions and angles, weighted so that each counts about as much as the other."""
         body = self.motion.body
-        points = self.vector[:, ROOT_COLUMNS:] * (body.emphasis * min(1, 3 / np.sqrt(len(body.watched))))
+        points = self.vector[:, POINTS] * (body.emphasis * min(1, 3 / np.sqrt(len(body.watched))))
         angles = self.exp_maps * np.repeat(leverage(body), 3) * self.settings.angle_weight
         places = np.column_stack([points, self.vector[:, 2:5]]) * self.settings.point_weight
         return np.column_stack([places, angles]).astype(np.float32)
@@ -60,7 +60,7 @@ class Signals:
         """The pose, and how hard each of its numbers is working, at every KIND_STRIDE-th frame."""
         settings = self.settings
         weights = np.array([settings.point_weight, settings.point_weight, settings.turn_weight], np.float32)
-        speeds = np.column_stack([self._velocity(self.pose), self.vector[:, TRAVEL_COLUMNS] * weights])
+        speeds = np.column_stack([self._velocity(self.pose), self.vector[:, TRAVEL] * weights])
         effort = np.sqrt(smoothed(np.abs(speeds), settings.effort_seconds * FPS)[::KIND_STRIDE])
         return np.column_stack([self.pose[::KIND_STRIDE], settings.effort_weight * effort])
 

@@ -26,14 +26,3 @@ def analogy_bigram(counts: Array, clusters: Array) -> Array:
     return np.asarray(
         members.T @ plain_bigram(members @ counts @ members.T) @ members * seen / (members.T @ members @ seen)
     )
-
-
-def backed_off_bigram(counts: Array, clusters: Array) -> Array:
-    """The plain bigram, backing off to the analogy (Witten-Bell) and, last, to any symbol: all may follow all."""
-    totals = counts.sum(1, keepdims=True)
-    trust = totals / np.maximum(totals + (counts > 0).sum(1, keepdims=True), 1)
-    seen = counts.sum(0) + 1
-    mixed = trust * plain_bigram(counts) + (1 - trust) * (
-        0.9 * analogy_bigram(counts, clusters) + 0.1 * seen / seen.sum()
-    )
-    return np.asarray(mixed / mixed.sum(1, keepdims=True))

@@ -4,7 +4,9 @@ import heapq
 
 import numpy as np
 
-from ..common import Array
+from ..common import Array, PhrasebookError
+
+_MOST_STEPS = 50_000  # A* is exact, and so can take exponential time
 
 
 def decode(translation: Array, alignment: Array, bigram: Array, priors: Array) -> list[int] | None:
@@ -24,7 +26,9 @@ def decode(translation: Array, alignment: Array, bigram: Array, priors: Array) -
         path_to_come[place] = (log_bigram + log_priors[place + 1] + path_to_come[place + 1]).max(1)
 
     queue: list[tuple[float, tuple[int, ...], float]] = [(0.0, (), 0.0)]  # estimate negated, symbols, log P(symbols)
-    while queue:
+    for _ in range(_MOST_STEPS):
+        if not queue:
+            return None
         _, symbols, log_path = heapq.heappop(queue)
         place = len(symbols)
         if place == length:
@@ -37,4 +41,4 @@ def decode(translation: Array, alignment: Array, bigram: Array, priors: Array) -
             )
         for symbol in np.flatnonzero(estimates > -np.inf).tolist():
             heapq.heappush(queue, (-estimates[symbol], (*symbols, symbol), paths[symbol]))
-    return None
+    raise PhrasebookError("The sentence has too many readings for the published method: use fewer words.")

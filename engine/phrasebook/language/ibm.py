@@ -28,9 +28,7 @@ def diagonal_alignment(words: int, symbols: int) -> Array:
     return np.asarray(weights / weights.sum(1, keepdims=True))
 
 
-def train_ibm(
-    pairs: Sequence[tuple[Array, Array]], words: int, symbols: int, steps: tuple[int, int] = (15, 5)
-) -> IbmModel:
+def train_ibm(pairs: Sequence[tuple[Array, Array]], words: int, symbols: int, steps: tuple[int, int]) -> IbmModel:
     """`pairs` are (words, symbols). `steps` are those of Model 1, with even alignments, and then of Model 2."""
     by_shape = defaultdict(list)
     for said, seen in pairs:

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..common import PhrasebookError
 from .labels import Move
 from .words import REDUNDANT, is_describing, key_of, other_side, stem
@@ -24,18 +26,26 @@ class Meaning:
 class Vocabulary:
     def __init__(self, uses: Sequence[tuple[Move, tuple[str, ...]]]) -> None:
         """Each use is a move in a label, with that label's tags."""
-        self.keys = [set(move.keys) for move, _ in uses]
-        self.terms = [_parts(*move.keys, *map(stem, _alternatives(*move.modifiers, *tags))) for move, tags in uses]
-        self.moves = {key for keys in self.keys for key in keys}
+        alike: dict[tuple[Move, tuple[str, ...]], list[int]] = defaultdict(list)
+        for use, said in enumerate(uses):
+            alike[said].append(use)
+        self.keys, self.terms = [frozenset[str]()] * len(uses), [frozenset[str]()] * len(uses)
+        self.wordings, numbers = np.empty(len(uses), int), dict[object, int]()  # one for uses that say the very same
         self._with_term: dict[str, set[int]] = defaultdict(set)
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
-        for use, (move, tags) in enumerate(uses):
-            for term in self.terms[use]:
-                self._with_term[term].add(use)
+        for (move, tags), its in alike.items():
+            keys = frozenset(move.keys)
+            terms = frozenset(_parts(*keys, *map(stem, _alternatives(*move.modifiers, *tags))))
+            for use in its:
+                self.keys[use], self.terms[use] = keys, terms
+                self.wordings[use] = numbers.setdefault((keys, terms), len(numbers))
+            for term in terms:
+                self._with_term[term].update(its)
             for word in set(_alternatives(move.word, *move.modifiers, *tags)):
-                spellings[key_of(word)][word.lower()] += 1
-        self.counts = dict(sorted((seen.most_common(1)[0][0], seen.total()) for seen in spellings.values()))
-        self.spelling = {key: seen.most_common(1)[0][0] for key, seen in spellings.items()}
+                spellings[key_of(word)][word.lower()] += len(its)
+        self.moves = set[str]().union(*self.keys)
+        self.spelling = {key: max(seen, key=seen.__getitem__) for key, seen in spellings.items()}
+        self.counts = dict(sorted((self.spelling[key], seen.total()) for key, seen in spellings.items()))
 
     def meaning(self, move: Move, may_mirror: bool) -> Meaning:
         wanted = {word: _parts(stem(word)) for word in move.modifiers}

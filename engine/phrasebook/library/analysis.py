@@ -1,10 +1,12 @@
 """What the library derives from a take. All of it can be made again from the take itself."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from ..body.body import Body
+from ..body.body import Body, Limb
+from ..body.features import POSTURE
 from ..body.retarget_to_body import Clock, to_body
 from ..body.rig import Rig
 from ..body.rigging import rig_of
@@ -13,18 +15,27 @@ from ..grouping.analysis import find_cuts
 from ..grouping.scatter import KernelScatter
 from ..grouping.settings import DEFAULT
 from ..grouping.signals import Signals
+from ..index.index import EDGE
+from ..index.parts import Part
+from ..index.windows import sketched_windows
 from ..motion.motion import Motion, Skeleton
-from ..motion.records import motion_record
-from ..packing import pack
-from .readings import stored
+from ..packing import pack, unpack
+from .seals import sealed, unsealed
+from .store import Store
+from .takes import packed_take, stored_take
 
 
 @dataclass(frozen=True)
 class Analysis:
     signals: Signals
     clock: Clock
+    cuts: tuple[int, ...]  # frames of the take at which the user has parted activities
     edges: Array  # of the gestures
     changes: Array  # for each edge, the strength of the change of activity there, or 0
+
+    @property
+    def activity_edges(self) -> Array:
+        return np.union1d(self.edges[[0, -1]], self.edges[self.changes > 0])
 
 
 def rig_for(skeleton: Skeleton, body: Body | None) -> Rig:
@@ -41,22 +52,52 @@ def rig_for(skeleton: Skeleton, body: Body | None) -> Rig:
 
 
 def analyse(motion: Motion, body: Body | None, cuts: tuple[int, ...] = ()) -> Analysis:
-    """`cuts` are frames of the take at which the user has parted activities."""
     signals, clock = Signals(to_body(motion, rig_for(motion.skeleton, body))), Clock.of(motion)
     found = find_cuts(signals, DEFAULT)
     marked = [frame for frame in map(clock.in_body, cuts) if 0 < frame < len(signals)]
     edges = np.unique(np.r_[0, found.local.frames, marked, len(signals)].astype(int))
     changes = np.zeros(len(edges), np.float32)
     changes[np.searchsorted(edges, marked or found.local.frames)] = 1 if marked else found.changes
-    return Analysis(signals, clock, edges, changes)
+    return Analysis(signals, clock, cuts, edges, changes)
 
 
 def clip_data(motion: Motion, analysis: Analysis) -> dict[str, bytes]:
-    mixedness = KernelScatter.of(analysis.signals.kind, analysis.edges, analysis.changes)
+    return {"motion": packed_take(motion, analysis.cuts), **derived_data(analysis)}
+
+
+def derived_data(analysis: Analysis) -> dict[str, bytes]:
+    signals, frames = analysis.signals, analysis.edges
+    mixedness, edges = KernelScatter.of(signals.kind, frames, analysis.changes), np.empty(len(frames), EDGE)
+    edges["frame"], edges["change"] = frames, analysis.changes
+    edges["take_frame"] = [analysis.clock.in_take(frame) for frame in frames.tolist()]
+    edges["postures"] = signals.vector[:, POSTURE].take(np.column_stack([frames - 1, frames]), axis=0, mode="clip")
+    windows = sketched_windows(signals.vector, analysis.activity_edges, Part.of(signals.motion.body, "whole"))
     return {
-        "motion": pack(motion_record(motion)),
-        "vector": stored("vector", analysis.signals.vector),
-        "edges": stored("edges", analysis.edges),
-        "changes": stored("changes", analysis.changes),
-        "mixedness": pack([mixedness.places, mixedness.sums]),
+        "edges": sealed(edges.tobytes()),
+        "vector": sealed(signals.vector.tobytes()),
+        "mixedness": sealed(pack([mixedness.places, mixedness.sums])),
+        "windows whole": sealed(windows.tobytes()),
     }
+
+
+def store_body(store: Store, body: Body) -> None:
+    store.set_meta("body", _sealed_body(body))
+
+
+def stored_body(store: Store) -> Body | None:
+    """That of the first clip, if there is one."""
+    if data := unsealed(store.meta("body")):
+        fields: dict[str, Any] = unpack(data)
+        fields |= {field: tuple(fields[field]) for field in ("joints", "parents", "watched", "mirror")}
+        fields["grouped"] = tuple(map(tuple, fields["grouped"]))
+        fields["legs"] = tuple(Limb(upper, lower, end, tuple(hinge)) for upper, lower, end, hinge in fields["legs"])
+        return Body(**fields)
+    if not (rows := store.clips()):
+        return None
+    body = rig_of(stored_take(store, rows[0].id)[0].skeleton).body
+    store.keep(body=_sealed_body(body))
+    return body
+
+
+def _sealed_body(body: Body) -> bytes:
+    return sealed(pack({field: getattr(body, field) for field in Body.__dataclass_fields__}))

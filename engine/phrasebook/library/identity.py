@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..motion.motion import Motion
-from ..motion.records import motion_from_record
 from ..motion.versions import FrameMap, frame_map
-from ..packing import unpack
 from .store import ClipRow, Store
+from .takes import stored_take
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class Recogniser:
         return self.fingerprints[clip.id]
 
     def _motion(self, clip: ClipRow) -> Motion:
-        return motion_from_record(unpack(self.store.data(clip.id, "motion")))
+        return stored_take(self.store, clip.id)[0]
 
 
 def _may_be_twin(row: ClipRow, old: ClipRow, open_action: bool) -> bool:

@@ -15,8 +15,7 @@ from ..language.file_names import words_from_name
 from ..motion.bvh_reader import MAX_BYTES, read_bvh
 from ..motion.motion import Skeleton
 from ..motion.versions import FrameMap
-from .analysis import analyse, clip_data, rig_for
-from .body_record import store_body, stored_body
+from .analysis import analyse, clip_data, rig_for, store_body, stored_body
 from .folders import BLENDER_SUFFIXES, list_folder
 from .identity import Identity, Recogniser
 from .labelling import as_given, relabelled, with_users_labels

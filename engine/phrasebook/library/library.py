@@ -3,54 +3,80 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import wraps
 from numbers import Integral
 from pathlib import Path
-from typing import Self
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
 import numpy as np
 
 from ..body.body import FPS
-from ..body.features import mirrored_vector
+from ..body.features import mirrored_vector, recognition_vector
 from ..body.retarget_to_body import to_body
 from ..body.rigging import BoneMaps
 from ..common import Array, PhrasebookError, Progress, Span, silent
-from ..grouping.local import quick_gesture_edges
-from ..grouping.signals import Signals
+from ..index.index import Index
+from ..index.occurrences import in_take
+from ..index.parts import Part, PartName
 from ..language.labels import read_label
 from ..language.vocabulary import Vocabulary
 from ..language.words import other_side_words
 from ..motion.motion import Motion, Skeleton, skeleton_of
 from ..pictures.thumbnails import thumbnail
+from ..published.decoding import decode_words
+from ..published.matching import containing
+from ..published.picture import draw_symbols
+from ..published.sampling import sample_motion
+from ..search.by_example import search_by_example
 from ..search.by_words import meanings_to_find, search_by_words
-from ..search.hits import Hit
 from ..search.naming import name_motion
-from ..search.parts import PartName
+from ..search.ranking import Hit
 from ..search.unnamed import unnamed_kinds
+from ..symbols.observations import gestures
 from ..synthesis.generate import generate
 from ..synthesis.planning import understand
 from ..synthesis.regenerate import regenerate
 from ..synthesis.results import Generated, Understanding
 from ..synthesis.settings import Shot
-from .analysis import analyse, rig_for
-from .body_record import stored_body
-from .contents import Contents, Snapshot
+from .analysis import analyse, rig_for, stored_body
+from .indexing import build_index, train
 from .intake import Batch, Importer, with_words
 from .labelling import relabelled, with_rejection, with_span
+from .migrations import migrate
 from .results import ClipInfo, Intake, LibraryInfo, Match, Take, UnnamedKind
-from .store import ClipRow, Store
-from .training import train
+from .salvage import salvage
+from .store import FORMAT, ClipRow, DamageError, Store
+from .takes import stored_take
 
 _STALE_SHARE = 0.2  # of the motion: once this much is newer than the symbols, training again helps
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _mending(method: "Callable[Concatenate[Library, P], T]") -> "Callable[Concatenate[Library, P], T]":
+    """A method that meets damage mends the file, and tells the user what became of it."""
+
+    @wraps(method)
+    def guarded(library: "Library", /, *arguments: P.args, **options: P.kwargs) -> T:
+        try:
+            return method(library, *arguments, **options)
+        except DamageError as damage:
+            library.close()
+            raise salvage(library.path, damage) from damage
+
+    return guarded
 
 
 class Library:
     """The file is made if it is absent. Every change is saved at once, whole or not at all."""
 
-    def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).absolute()
+    def __init__(self, path: str | Path, progress: Progress = silent) -> None:
+        """`progress` is told when the index has to be brought up to date, as after an upgrade."""
+        self.path, self.progress = Path(path).absolute(), progress
         self.bone_maps: BoneMaps = {}  # corrected maps by Skeleton.signature, for the takes that are added
-        self._store = Store(self.path)
-        self._contents = Contents(self._store)
+        self._opened: Store | None = None
+        self._indexed: tuple[int, Index] | None = None
+        self._open()
 
     def __enter__(self) -> Self:
         return self
@@ -59,8 +85,11 @@ class Library:
         self.close()
 
     def close(self) -> None:
-        self._store.close()
+        if self._opened:
+            self._opened.close()
+        self._opened = self._indexed = None
 
+    @_mending
     def add(self, take: str | Path | Motion, words: str = "", spans: Sequence[Span] = (), name: str = "") -> str:
         """Gives the clip's name. A file that is there already is brought up to date."""
         with self._batch(overwrite_labels=bool(words or spans)) as batch:
@@ -70,12 +99,14 @@ class Library:
                 batch.bvh(Path(take), words, spans, name)
         return (batch.report.added + batch.report.updated + batch.report.unchanged)[0]
 
+    @_mending
     def add_files(self, paths: Iterable[str | Path], words: str | None = None) -> Intake:
         """BVH files, with the words of their names unless others are given, and folders of them."""
         with self._batch(overwrite_labels=words is not None) as batch:
             batch.paths([Path(path) for path in paths], words)
         return batch.report
 
+    @_mending
     def add_takes(self, takes: Iterable[Take], overwrite_labels: bool = False, from_names: bool = False) -> Intake:
         """With `from_names`, a take that has no words gets those of its name."""
         with self._batch(overwrite_labels) as batch:
@@ -84,111 +115,156 @@ class Library:
                     batch.take(with_words(take, take.name) if from_names else take)
         return batch.report
 
+    @_mending
     def add_folder(self, folder: str | Path, progress: Progress = silent, importer: Importer | None = None) -> Intake:
         """With its subfolders. Words come from labels.csv, else from the files' names."""
         with self._batch(overwrite_labels=False) as batch:
             batch.folder(Path(folder), importer, progress)
         return batch.report
 
+    @_mending
     def train(self, progress: Progress = silent) -> None:
-        progress(0, "Reading the library")
-        train(self._store, self._contents.readings(), progress)
+        train(self._store, progress)
 
+    @_mending
     def info(self) -> LibraryInfo:
         with self._store.reading():
-            rows, body = self._store.clips(), stored_body(self._store)
-            known, trained = dict(self._store.all_data("symbols")), self._store.meta("symbols") is not None
+            rows, body, newest = self._store.clips(), stored_body(self._store), self._store.meta("trained")
         labels = [read_label(text) for row in rows for text in (row.words, *(span.word for span in row.timed))]
-        seconds = sum(row.frames / row.fps for row in rows)
+        seconds, trained = sum(row.frames / row.fps for row in rows), isinstance(newest, int) and bool(rows)
+        newer = sum(row.frames / row.fps for row in rows if not trained or row.id > newest)
         return LibraryInfo(
             clips=tuple(ClipInfo(row.name, row.frames, row.fps, row.words, row.timed, row.source) for row in rows),
             seconds=seconds,
             body=body.name.partition(" ")[0] if body and rows else "",
             vocabulary=Vocabulary([(move, label.tags) for label in labels for move in label.moves]).counts,
-            trained=trained and bool(rows),
-            needs_training=sum(row.frames / row.fps for row in rows if row.id not in known) > _STALE_SHARE * seconds,
+            trained=trained,
+            needs_training=newer > _STALE_SHARE * seconds,
         )
 
+    @_mending
     def motion(self, clip: str, start: int = 0, end: int | None = None) -> Motion:
         """The take as it was added, on its own skeleton."""
-        return self._contents.motion(self._row(clip).id)[start:end]
+        return stored_take(self._store, self._row(clip).id)[0][start:end]
 
     def thumbnails(self, ranges: Iterable[Match | UnnamedKind]) -> list[Array]:
         return [thumbnail(self.motion(found.clip, found.start, found.end)) for found in ranges]
 
+    @_mending
     def spans(self, clip: str) -> list[Span]:
         """Where the clip's words happen. Timed words keep their frames."""
-        name, snapshot = self._row(clip).name, self._contents.snapshot()
-        return snapshot.words.spans_in([held.name for held in snapshot.corpus.clips].index(name))
+        index, number = self._index_of(clip)
+        start, end = index.starts[number : number + 2].tolist()
+        return in_take(index.within(start, end), start, index.clock(number), self._row(clip).timed)
 
+    @_mending
+    def symbols(self, clip: str) -> list[int]:
+        """The clip's proto-symbols: one for each of its gestures, in order."""
+        index, number = self._index_of(clip)
+        return list(index.gestures_in(*index.starts[number : number + 2])[0].tolist())
+
+    @_mending
+    def draw_symbols(self, path: str | Path, clip: str | None = None) -> None:
+        """An SVG of the symbol space, with its clusters and words, and of a clip's symbols along its time."""
+        index, number = (self._index(), None) if clip is None else self._index_of(clip)
+        draw_symbols(index, number, path)
+
+    @_mending
     def describe(self, take: Motion) -> list[Span]:
         """The library's words for a motion. What it does not know is left unnamed."""
-        snapshot = self._contents.snapshot()
-        seen = analyse(_motion(take), snapshot.corpus.body)
-        named = name_motion(snapshot.windows("whole"), seen.signals.vector, seen.edges, seen.changes)
+        index = self._index()
+        seen = analyse(_motion(take), index.body)
+        named = name_motion(index, seen.signals.vector, seen.edges, seen.activity_edges)
         spans = [Span(span.word, seen.clock.in_take(span.start), seen.clock.in_take(span.end)) for span in named]
         return [span for span in spans if span.end > span.start]
 
+    @_mending
     def search(
-        self, query: str | Motion, top: int = 10, per_clip: int = 1, mirrored: bool = False, part: PartName = "whole"
+        self,
+        query: str | Motion,
+        top: int = 10,
+        per_clip: int = 1,
+        mirrored: bool = False,
+        part: PartName = "whole",
+        published: bool = False,
+        analogy: bool = True,
     ) -> list[Match]:
-        """By words or by example, best first. `mirrored` also finds mirror images; `part` narrows what is compared."""
+        """By words or by example, best first. `mirrored` also finds mirror images; `part` narrows what is compared.
+
+        `published` is the database paper's method, with or without its `analogy`.
+        """
         if not all(isinstance(count, Integral) and count > 0 for count in (top, per_clip)):
             raise PhrasebookError("The number of results must be a whole number from 1 up: correct it.")
-        snapshot = self._contents.snapshot()
-        corpus = snapshot.corpus
-        if mirrored and not corpus.body.mirror:
+        index = self._index()
+        compared = Part.of(index.body, part)
+        if published and (mirrored or part != "whole"):
+            raise PhrasebookError("The published method has no mirror images or parts of the body: turn them off.")
+        if mirrored and not index.body.mirror:
             raise PhrasebookError("This body has no left and right: search without mirror images.")
-        if isinstance(query, str):
-            meanings = meanings_to_find(snapshot.words, query)
-            hits = search_by_words(snapshot.windows(part), meanings, mirrored, top, per_clip)
+        if published:
+            hits = containing(index, _as_symbols(index, query, analogy), top, per_clip, whole=isinstance(query, str))
+        elif isinstance(query, str):
+            hits = search_by_words(index, compared, meanings_to_find(index, query), mirrored, top, per_clip)
         else:
-            signals = Signals(to_body(_motion(query), rig_for(query.skeleton, corpus.body)))
-            examples = [signals.vector, *([mirrored_vector(corpus.body, signals.vector)] if mirrored else [])]
-            hits = snapshot.by_example(part).hits(examples, quick_gesture_edges(signals), top, per_clip)
-        return [_match(snapshot, hit) for hit in hits]
+            vector = recognition_vector(to_body(_motion(query), rig_for(query.skeleton, index.body)))
+            examples = [vector, mirrored_vector(index.body, vector)] if mirrored else [vector]
+            hits = search_by_example(index, compared, examples, top, per_clip)
+        return [_match(index, hit) for hit in hits]
 
+    @_mending
     def unnamed(self, top: int = 10) -> list[UnnamedKind]:
         """The kinds of motion that no word covers, the most common first. `label` names one."""
-        snapshot = self._contents.snapshot()
-        kinds = unnamed_kinds(snapshot.windows("whole"), top)
-        places = [snapshot.corpus.in_take(kind.start, kind.end) for kind in kinds]
-        return [UnnamedKind(clip.name, a, b, kind.seconds, kind.clips) for (clip, a, b), kind in zip(places, kinds)]
+        index = self._index()
+        return [UnnamedKind(*index.in_take(k.start, k.end), k.seconds, k.clips) for k in unnamed_kinds(index, top)]
 
+    @_mending
     def understand(self, words: str) -> Understanding:
         """How `generate` would read the words."""
-        return understand(self._contents.snapshot().words, words)
+        return understand(self._index(), words)
 
+    @_mending
     def generate(
-        self, words: str, rig: Motion | Skeleton, seed: int | None = None, shot: Shot | None = None
+        self,
+        words: str,
+        rig: Motion | Skeleton,
+        seed: int | None = None,
+        shot: Shot | None = None,
+        published: bool = False,
+        analogy: bool = True,
     ) -> Generated:
         """New motion on the rig's own joints. With no seed, each call gives another performance."""
-        snapshot, shot = self._contents.snapshot(), shot or Shot()
+        index, shot = self._index(), shot or Shot()
         shot = replace(shot, fps=shot.fps or (rig.fps if isinstance(rig, Motion) else FPS))
-        target = rig_for(skeleton_of(rig), snapshot.corpus.body)
-        return generate(snapshot.words, words, target, _seed(seed), shot)
+        target = rig_for(skeleton_of(rig), index.body)
+        if published:
+            return sample_motion(index, decode_words(index, words, analogy), target, _seed(seed), shot)
+        return generate(index, words, target, _seed(seed), shot)
 
+    @_mending
     def regenerate(
         self, made: Generated, index: int, seed: int | None = None, variety: float = Shot.variety
     ) -> Generated:
         """The same motion, with another performance of one of its moves in the same frames."""
-        snapshot = self._contents.snapshot()
-        rig = rig_for(made.motion.skeleton, snapshot.corpus.body)
-        return regenerate(snapshot.words, made, index, rig, _seed(seed), variety)
+        rig = rig_for(made.motion.skeleton, self._index().body)
+        return regenerate(self._index(), made, index, rig, _seed(seed), variety)
 
+    @_mending
     def relabel(self, clip: str, words: str, spans: Sequence[Span] | None = None) -> None:
         """Timed words are kept unless `spans` gives others."""
         self._change(clip, lambda row: relabelled(row, words, row.timed if spans is None else spans))
 
+    @_mending
     def label(self, clip: str, span: Span) -> None:
         """Says that a word happens in a range. Earlier timed words make room for it."""
         self._change(clip, lambda row: with_span(row, span))
 
+    @_mending
     def judge(self, clip: str, span: Span, right: bool, mirrored: bool = False) -> None:
         """Accepts or rejects a result of a search for the span's word. Later searches rank such motion accordingly."""
         span = replace(span, word=other_side_words(span.word)) if mirrored else span
         self._change(clip, lambda row: (with_span if right else with_rejection)(row, span))
 
+    @_mending
     def rename(self, clip: str, name: str) -> None:
         with self._store.writing():
             row, name = self._row(clip), name.strip()
@@ -198,12 +274,40 @@ class Library:
                 )
             self._store.put_clip(replace(row, name=name))
 
+    @_mending
     def remove(self, clip: str) -> None:
         with self._store.writing():
             self._store.remove_clip(self._row(clip).id)
             if not self._store.clips():
-                self._store.set_meta("body", None)
-                self._store.set_meta("symbols", None)
+                for key in ("body", "symbols", "trained"):
+                    self._store.set_meta(key, None)
+
+    @property
+    def _store(self) -> Store:
+        return self._opened or self._open()
+
+    @_mending
+    def _open(self) -> Store:
+        self._opened = store = Store(self.path)
+        try:
+            if store.format < FORMAT:
+                migrate(store)
+        except BaseException:
+            self.close()
+            raise
+        return store
+
+    def _index(self) -> Index:
+        revision = self._store.meta("revision")
+        if not self._indexed or self._indexed[0] != revision:
+            self._indexed = None  # so that two are never in memory
+            self._indexed = revision, build_index(self._store, lambda share, doing: self.progress(share, doing))
+        return self._indexed[1]
+
+    def _index_of(self, clip: str) -> tuple[Index, int]:
+        """And the clip's number in it."""
+        name, index = self._row(clip).name, self._index()
+        return index, index.names.index(name)
 
     @contextmanager
     def _batch(self, overwrite_labels: bool) -> Iterator[Batch]:
@@ -234,7 +338,14 @@ def _seed(seed: int | None) -> int:
     return int(np.random.default_rng().integers(2**31)) if seed is None else int(seed)
 
 
-def _match(snapshot: Snapshot, hit: Hit) -> Match:
-    clip, start, end = snapshot.corpus.in_take(int(hit.start), int(hit.end))
-    words = " ".join(snapshot.words.words_over(hit.start, hit.end))
-    return Match(clip.name, start, end, hit.score, words, hit.mirrored)
+def _as_symbols(index: Index, query: str | Motion, analogy: bool) -> list[int]:
+    if isinstance(query, str):
+        return decode_words(index, query, analogy).symbols
+    seen = analyse(_motion(query), index.body)
+    return list(index.symbols().hmms.recognise(gestures(seen.signals.vector, seen.edges)).tolist())
+
+
+def _match(index: Index, hit: Hit) -> Match:
+    return Match(
+        *index.in_take(hit.start, hit.end), hit.score, " ".join(index.words_over(hit.start, hit.end)), hit.mirrored
+    )

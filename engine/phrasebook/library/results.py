@@ -60,7 +60,7 @@ def remark_on(matches: Sequence[Match]) -> str:
     """What the user should be told beside these results, if anything."""
     if any(match.close for match in matches):
         return ""
-    return "Nothing in the library resembles that: these are only the nearest."
+    return f"Nothing in the library resembles that{': these are only the nearest' * bool(matches)}."
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Finding motion in a corpus: symbols draw up the short list, and the frames themselves rank it."""
+"""Finding and naming motion in an index: sketches draw up a short list, and the frames themselves rank it."""

@@ -1,30 +1,26 @@
-"""Search by words (section III-B): the decoded symbols pick the clips, and each word's examples rank their windows."""
+"""Search by words: a window is the more surely a word's as that word's examples are nearer than any other's."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ..body.body import FPS
+from ..body.features import mirrored_vector
 from ..common import Array, PhrasebookError
+from ..index.descriptors import describe_ranges
+from ..index.index import Index
+from ..index.parts import Part
+from ..index.windows import SCALES, with_surroundings
 from ..language.prompts import read_prompt
 from ..language.vocabulary import Meaning
-from ..symbols.word_model import WordModel
-from .hits import Hit, best_ranges
-from .nearest import nearest_gap
-from .windows import FAMILIAR, WordWindows
+from .ranking import Hit, best_ranges, nearest_gap
+from .settings import WORDS, WordSettings
 
-_SHORT_LIST = 2000  # clips
-_LABELLED = 0.05  # the most that a labelled occurrence costs; an unlabelled window costs more
-_GAP_COST = 0.1 / FPS  # for each frame between one word and the next
-_OVERLAP = round(0.5 * FPS)  # by which two words' windows may overlap
-_CONTEXT = 0.85  # how much the rest of its activity counts against a window
 _MISSING = 1.0  # the cost of a word that is not there at all
-_WEIGHED = 8192  # windows: past these, one that is no close match is ranked without looking for its rivals
-_USUAL_RIVAL = 1.0
 
 
-@dataclass(frozen=True)
-class _Places:
+class Places(NamedTuple):
     """Where a sentence, or its first words, may be, and at what summed cost."""
 
     starts: Array
@@ -32,12 +28,16 @@ class _Places:
     costs: Array
     mirrored: Array
 
+    @classmethod
+    def joined(cls, *parts: "Places") -> "Places":
+        return cls(*map(np.concatenate, zip(*parts)))
 
-def meanings_to_find(words: WordModel, text: str) -> list[Meaning]:
+
+def meanings_to_find(index: Index, text: str) -> list[Meaning]:
     """One for each time that a move is asked for. A word that would be ignored is refused."""
     meanings = []
-    for request in read_prompt(text, words.vocabulary):
-        meaning = words.meaning(request.move)
+    for request in read_prompt(text, index.vocabulary):
+        meaning = index.meaning(request.move)
         if meaning.unmet:
             word = meaning.unmet[0]
             raise PhrasebookError(
@@ -49,75 +49,109 @@ def meanings_to_find(words: WordModel, text: str) -> list[Meaning]:
 
 
 def search_by_words(
-    windows: WordWindows, meanings: list[Meaning], mirrored: bool, top: int, per_clip: int
+    index: Index,
+    part: Part,
+    meanings: list[Meaning],
+    mirrored: bool,
+    top: int,
+    per_clip: int,
+    settings: WordSettings = WORDS,
 ) -> list[Hit]:
-    corpus = windows.corpus
-    listed = np.flatnonzero(_short_list(windows, meanings, max(top, _SHORT_LIST))[corpus.clip_at(windows.ranges[0])])
-    rows = windows.rows[listed]
-    each = {meaning: _places(windows, meaning, listed, rows, mirrored) for meaning in set(meanings)}
-    places = each[meanings[0]]
-    for count, meaning in enumerate(meanings[1:], 1):
-        places = _followed_by(windows, places, each[meaning], count)
-    costs = places.costs / len(meanings)
-    return [
-        Hit(places.starts[n], places.ends[n], float(np.clip(1 - costs[n], 0, 1)), bool(places.mirrored[n]))
-        for n in best_ranges(corpus, places.starts, places.ends, costs, top, per_clip)
-    ]
+    def best(places: Sequence[Places], top: int, per_clip: int) -> Places:
+        found = _in_order(index, places, settings)
+        chosen = best_ranges(index, found.starts, found.ends, found.costs, top, per_clip)
+        return Places(*(values[chosen] for values in found))
+
+    labelled = {meaning: _labelled(index, meaning, settings) for meaning in set(meanings)}
+    found = best([labelled[meaning] for meaning in meanings], top, per_clip)
+    if len(meanings) > 1 or len(found.costs) < top:  # else no window can be among the best
+        words = {meaning: _Word(index, part, meaning, mirrored, settings) for meaning in labelled}
+        rough = {meaning: word.sketched() for meaning, word in words.items()}
+        near = best([rough[meaning] for meaning in meanings], settings.places * top, settings.places * per_clip)
+        starts, ends, around, _ = with_surroundings(index.activity_edges, *_windows_over(index, part, near))
+        rows = index.describe(starts, ends, part)
+        exact = {m: Places.joined(labelled[m], word.judged(starts, ends, rows, around)) for m, word in words.items()}
+        found = best([exact[meaning] for meaning in meanings], top, per_clip)
+    scores = np.clip(1 - found.costs / len(meanings), 0, 1)
+    return [Hit(*hit) for hit in zip(*(values.tolist() for values in found._replace(costs=scores)))]
 
 
-def _short_list(windows: WordWindows, meanings: list[Meaning], size: int) -> Array:
-    """Whether each clip is among those whose symbols come nearest to the sentence's."""
-    words, corpus = windows.words, windows.corpus
-    priors = np.array([words.symbol_shares(meaning.uses[:200]).mean(0) for meaning in meanings])
-    costs = corpus.symbols.unlikeness[words.key_symbols(meanings, priors)][:, corpus.gesture_symbols]
-    by_clip = np.minimum.reduceat(costs, np.searchsorted(corpus.gesture_edges, corpus.starts[:-1]), axis=1).sum(0)
-    return np.asarray(np.argsort(by_clip, kind="stable").argsort() < size)
+class _Word:
+    def __init__(self, index: Index, part: Part, meaning: Meaning, mirrored: bool, settings: WordSettings) -> None:
+        self.index, self.part, self.meaning, self.settings = index, part, meaning, settings
+        examples = index.examples(part.name)
+        own = np.isin(examples.uses, meaning.uses)
+        self.rivals, self.sides = examples.descriptors[~own], [examples.descriptors[own]]
+        if mirrored or meaning.mirrored:
+            pieces = [mirrored_vector(index.body, index.frames[a:b]) for a, b in examples.ranges[own].tolist()]
+            edges = np.cumsum([0, *map(len, pieces)])
+            self.sides.append(describe_ranges(np.concatenate(pieces), edges[:-1], edges[1:], part))
 
+    def sketched(self) -> Places:
+        windows, examples = self.index.windows(self.part.name), np.vstack(self.sides)
+        gaps = windows.rough_gaps(examples[:: -(-len(examples) // self.settings.scanning)])
+        return Places(windows.starts, windows.ends, gaps / (gaps + 1), np.zeros(len(gaps), bool))
 
-def _places(windows: WordWindows, meaning: Meaning, listed: Array, rows: Array, mirrored: bool) -> _Places:
-    """A window costs little if this word's examples are nearer to it than any other's. `rows` describe the `listed`."""
-    words, uses = windows.words, np.array(meaning.uses)
-    own = np.isin(windows.example_uses, uses)
-    gaps, flipped = nearest_gap(rows, windows.examples[own]), np.zeros(len(rows), bool)
-    if mirrored or meaning.mirrored:
-        other = nearest_gap(rows, windows.mirrored_examples(np.flatnonzero(own)))
+    def judged(self, starts: Array, ends: Array, rows: Array, around: Array) -> Places:
+        """`rows` describe the windows, and `around` is the one that is each one's whole activity."""
+        index, settings, sides = self.index, self.settings, np.array([nearest_gap(rows, side) for side in self.sides])
+        rejected = index.rejected({key for use in self.meaning.uses for key in index.occurrences[use].move.keys})
+        gaps, rivals = sides.min(0), np.minimum(nearest_gap(rows, self.rivals), settings.familiar)
+        rivals = np.minimum(rivals, nearest_gap(rows, index.describe(rejected[:, 0], rejected[:, 1], self.part)))
+        costs = settings.labelled + (1 - 2 * settings.labelled) * gaps / (gaps + rivals + 1e-6)
+        costs += settings.context * np.maximum(costs[around] - costs, 0)
+        costs[_overlapping(starts, ends, rejected)] = _MISSING
         # Where the library has only the other side, it is the labelled side that has to be mirrored.
-        flipped = (other < gaps) != meaning.mirrored
-        gaps = np.minimum(gaps, other)
-    weighed = gaps <= max(FAMILIAR, np.sort(gaps)[:_WEIGHED][-1])
-    rivals = np.full(len(rows), _USUAL_RIVAL)
-    rivals[weighed] = windows.rival_gaps(listed[weighed], own)
-    rejected = windows.rejections({key for use in uses for key in words.occurrences[use].move.keys})
-    rivals = np.minimum(rivals, nearest_gap(rows, windows.describe(windows.corpus.frames, *rejected.T)))
-    costs = _LABELLED + (1 - 2 * _LABELLED) * gaps / (gaps + rivals + 1e-6)
-    costs += _CONTEXT * np.maximum(costs[np.searchsorted(listed, windows.contexts[listed])] - costs, 0)
+        return Places(starts, ends, costs, (sides.argmin(0) == 1) != self.meaning.mirrored)
 
-    # Of the labelled ones, those whose label says least besides come first.
-    plainness = np.array(
-        [1 / (len(words.vocabulary.terms[use]) + len(words.occurrences[use].sentence.label.moves)) for use in uses]
+
+def _labelled(index: Index, meaning: Meaning, settings: WordSettings) -> Places:
+    """Those whose label says least besides come first."""
+    found = [index.occurrences[use] for use in meaning.uses]
+    said = np.array([len(index.vocabulary.terms[use]) + one.company for use, one in zip(meaning.uses, found)])
+    starts, ends = index.word_ranges[list(meaning.uses)].T
+    kept = ~_overlapping(starts, ends, index.rejected({key for one in found for key in one.move.keys}))
+    places = (starts, ends, settings.labelled * (0.5 - 1 / said), np.full(len(found), meaning.mirrored))
+    return Places(*(values[kept] for values in places))
+
+
+def _overlapping(starts: Array, ends: Array, others: Array) -> Array:
+    """Whether each range shares half of itself, or of one of the others, with that one."""
+    first, last = others.T[..., None]
+    return np.asarray(
+        (np.minimum(ends, last) - np.maximum(starts, first) > np.minimum(ends - starts, last - first) / 2).any(0)
     )
-    starts = np.r_[words.starts[uses], windows.ranges[0][listed]]
-    ends = np.r_[words.ends[uses], windows.ranges[1][listed]]
-    costs = np.r_[_LABELLED * (1 - 2 * plainness) / 2, costs]
-    for start, end in rejected:
-        costs[np.minimum(ends, end) - np.maximum(starts, start) > np.minimum(ends - starts, end - start) / 2] = _MISSING
-    return _Places(starts, ends, costs, np.r_[np.full(len(uses), meaning.mirrored), flipped])
 
 
-def _followed_by(windows: WordWindows, before: _Places, after: _Places, words_before: int) -> _Places:
+def _windows_over(index: Index, part: Part, places: Places) -> tuple[Array, Array]:
+    windows = index.windows(part.name)
+    opening = np.maximum(places.starts - int(SCALES[0]), index.starts[index.clip_at(places.starts)])
+    firsts, lasts = np.searchsorted(windows.starts, [opening, places.ends])
+    chosen = np.concatenate([np.arange(first, last) for first, last in zip(firsts, lasts)])
+    return windows.starts[chosen], windows.ends[chosen]
+
+
+def _in_order(index: Index, words: Sequence[Places], settings: WordSettings) -> Places:
+    places = words[0]
+    for count, following in enumerate(words[1:], 1):
+        places = _followed_by(index, places, following, count, settings) if len(places.starts) else places
+    return places
+
+
+def _followed_by(index: Index, before: Places, after: Places, words_before: int, settings: WordSettings) -> Places:
     """Each place of the next word, with the best place of the words so far that ends before it in its clip."""
-    corpus, order = windows.corpus, np.argsort(before.ends, kind="stable")
-    clips = corpus.clip_at(before.starts[order])
+    pause, order = settings.pause / FPS, np.argsort(before.ends, kind="stable")
+    clips = index.clip_at(before.starts[order])
     # Each clip is made far cheaper than all before it, so that one running minimum starts afresh in each.
-    keys = before.costs[order] - _GAP_COST * before.ends[order] - 1e4 * clips
+    keys = before.costs[order] - pause * before.ends[order] - 1e4 * clips
     best = np.maximum.accumulate(np.where(keys == np.minimum.accumulate(keys), np.arange(len(keys)), 0))
-    latest = np.minimum(after.starts + _OVERLAP, after.ends - 1)
+    latest = np.minimum(after.starts + round(settings.overlap * FPS), after.ends - 1)
     position = np.searchsorted(before.ends[order], latest, "right") - 1
     chosen = order[best[position]]
-    costs = before.costs[chosen] + _GAP_COST * np.maximum(after.starts - before.ends[chosen], 0)
-    joined = (position >= 0) & (corpus.clip_at(before.starts[chosen]) == corpus.clip_at(after.starts))
+    costs = before.costs[chosen] + pause * np.maximum(after.starts - before.ends[chosen], 0)
+    joined = (position >= 0) & (index.clip_at(before.starts[chosen]) == index.clip_at(after.starts))
     joined &= (costs < _MISSING * words_before) & (before.starts[chosen] < after.starts)
-    return _Places(
+    return Places(
         np.where(joined, before.starts[chosen], after.starts),
         after.ends,
         after.costs + np.where(joined, costs, _MISSING * words_before),

@@ -1,9 +1,11 @@
-"""Competitive learning: each gesture goes to its likeliest model, which is then fitted again to what it won."""
+"""Competitive learning: each gesture goes to its likeliest model, which is then fitted again to what it won.
+
+Only training imports this, and with it hmmlearn and scikit-learn.
+"""
 
 import logging
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from hmmlearn.hmm import GaussianHMM
@@ -12,20 +14,18 @@ from sklearn.exceptions import ConvergenceWarning
 
 from ..common import Array, Progress, silent
 from .hmms import Hmms
+from .proto_symbols import Symbols, SymbolSettings
+from .space import symbol_clusters, symbol_distances, symbol_places
 
 # Its warnings, that a model has little data or that a prior lowered the likelihood, describe what is meant here.
 logging.getLogger("hmmlearn").setLevel(logging.ERROR)
 
 
-@dataclass(frozen=True)
-class SymbolSettings:
-    states: int = 5
-    symbols_per_root: float = 2.0  # there are this many symbols times the square root of the number of gestures
-    most_symbols: int = 200
-    rounds: int = 3
-    most_members: int = 32  # gestures that one model is fitted to
-    least_spread: float = 0.05  # leg lengths: the prior of every standard deviation
-    prior_frames: float = 4.0  # how many frames that prior counts for
+def train_symbols(gestures: Sequence[Array], settings: SymbolSettings, progress: Progress) -> Symbols:
+    hmms, likelihoods = learn_symbols(gestures, settings, progress)
+    distances = symbol_distances(likelihoods, np.array([len(gesture) for gesture in gestures]))
+    places = symbol_places(distances)
+    return Symbols(hmms, places, symbol_clusters(places))
 
 
 def learn_symbols(

@@ -11,9 +11,9 @@ import numpy as np
 
 from ..body.body import FPS
 from ..common import Array
+from ..index.index import Index
 from ..motion.sampling import rate_of_change, smoothed
 from ..motion.warping import accumulate, distances, trace
-from ..symbols.corpus import Corpus
 from ..symbols.observations import observations
 from .track import Track
 from .trajectory import likeliest_trajectory
@@ -36,9 +36,9 @@ class Chain:
     gain: float  # the log of the partner's energy over the guide's
 
 
-def build_chain(corpus: Corpus, start: int, guide: Track, partner: Track | None) -> Chain:
-    hmms, (symbols, edges) = corpus.symbols.hmms, corpus.gestures_in(start, start + len(guide))
-    seen, edges = observations(corpus.frames[start : start + len(guide)]), edges - start
+def build_chain(index: Index, start: int, guide: Track, partner: Track | None) -> Chain:
+    hmms, (symbols, edges) = index.symbols().hmms, index.gestures_in(start, start + len(guide))
+    seen, edges = observations(index.frames[start : start + len(guide)]), edges - start
     bounds = np.array([a + hmms.state_edges(symbol, seen[a:b]) for symbol, a, b in zip(symbols, edges, edges[1:])])
     visited = np.diff(bounds) > 0
     firsts, durations, gestures = bounds[:, :-1][visited], np.diff(bounds)[visited], np.nonzero(visited)[0]

@@ -9,9 +9,9 @@ from ..body.placing import root_track, starting_at, travel_removed
 from ..body.retarget_to_body import to_body
 from ..body.rig import Rig
 from ..common import PhrasebookError, Span
+from ..index.index import Index
 from ..language.limits import MAX_FRAMES, MAX_SECONDS
 from ..motion.motion import Motion
-from ..symbols.word_model import WordModel
 from .finishing import eased_from, on_rig
 from .planning import Plan
 from .planting import grounded, planted
@@ -24,8 +24,8 @@ from .track import TURN, Track
 _CONTEXT = 3  # Body frames of the motion on either side, from which its speed is read
 
 
-def generate(words: WordModel, text: str, rig: Rig, seed: int, shot: Shot) -> Generated:
-    plan, fps = Plan.of(words, text, seed, shot.variety, shot.loop), shot.fps or FPS
+def generate(index: Index, text: str, rig: Rig, seed: int, shot: Shot) -> Generated:
+    plan, fps = Plan.of(index, text, seed, shot.variety, shot.loop), shot.fps or FPS
     _check(shot, plan, rig)
     starts = {move: round(second * FPS) for move, second in enumerate(shot.starts or ())}
     frames = None if shot.seconds is None else round(shot.seconds * FPS) + (not shot.loop)
@@ -58,7 +58,8 @@ def generate(words: WordModel, text: str, rig: Rig, seed: int, shot: Shot) -> Ge
         motion = eased_from(motion, shot.after[-1:])
     spans = _pinned(plan.spans(sequence, times), [round(second * fps) for second in shot.starts or ()], len(motion))
     phrases = tuple(" ".join([request.move.word, *request.move.modifiers]) for request in plan.requests)
-    return Generated(motion, spans, phrases, bones, seed, tuple(plan.notes), shot.in_place, shot.loop)
+    symbols = [symbol for performer in plan.performers for symbol in performer.symbols]
+    return Generated(motion, spans, phrases, bones, seed, tuple(plan.notes), shot.in_place, shot.loop, symbols)
 
 
 def edge_of(motion: Motion, rig: Rig, at_end: bool) -> BodyMotion:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..body.body import FPS
-from ..symbols.corpus import Corpus
+from ..index.index import Index
 from .bridges import FAR, posture_gap
-from .casting import Casting
 from .chain import build_chain, perform
 from .cycles import Cycles, find_cycles, frames_lasting
 from .joins import USUAL_GAP, coasting, gap_frames, join, spliced
+from .selection import Choice
 from .track import FORWARD, SIDEWAYS, TURN, Track
 
 _SHORTEST_STEADY = round(2 * FPS)  # a walk or a run with no duration given
@@ -50,13 +50,14 @@ class Performance:
 class Performer:
     """Holds what every length of one move has in common."""
 
-    def __init__(self, corpus: Corpus, casting: Casting, pace: float, variety: float, seed: int) -> None:
+    def __init__(self, index: Index, choice: Choice, pace: float, variety: float, seed: int) -> None:
         self.pace, self.variety, self.seed = pace, variety, seed
-        self.first, self.last = casting.guide[0], casting.guide[1] - 1
-        self.guide = source_track(corpus, casting.guide, casting.mirrored)
-        partner = source_track(corpus, casting.partner, casting.mirrored) if casting.partner else None
-        self.chain = build_chain(corpus, self.first, self.guide, partner)
-        self.settles = bool(posture_gap(corpus.frames[self.first], corpus.frames[self.last]) > FAR)
+        self.first, self.last = choice.guide[0], choice.guide[1] - 1
+        self.guide = source_track(index, choice.guide, choice.mirrored)
+        partner = source_track(index, choice.partner, choice.mirrored) if choice.partner else None
+        self.symbols = index.gestures_in(*choice.guide)[0].tolist()
+        self.chain = build_chain(index, self.first, self.guide, partner)
+        self.settles = bool(posture_gap(index.frames[self.first], index.frames[self.last]) > FAR)
         self.cycles: Cycles | None = None if self.settles else find_cycles(self.guide)
         self.steady = bool(self.cycles and self.cycles.steady)
         self.natural = max(round(len(self.guide) / pace), _SHORTEST_STEADY if self.steady else 2)
@@ -106,7 +107,6 @@ class Performer:
         return Track.chained([track, coasting(track, frames - len(track))])
 
 
-def source_track(corpus: Corpus, frames: tuple[int, int], mirrored: bool) -> Track:
-    index = int(corpus.clip_at(frames[0]))
-    motion = corpus.clips[index].motion()[frames[0] - corpus.starts[index] : frames[1] - corpus.starts[index]]
+def source_track(index: Index, frames: tuple[int, int], mirrored: bool) -> Track:
+    motion = index.body_motion(*frames)
     return Track.of(motion.mirrored() if mirrored else motion)

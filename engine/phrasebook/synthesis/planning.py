@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..body.body import FPS
-from ..body.features import HEIGHT_COLUMN
+from ..body.features import HEIGHT
 from ..common import Array, PhrasebookError, Span
+from ..index.index import Index
 from ..language.limits import MAX_SECONDS
 from ..language.prompts import Request, read_prompt
 from ..language.vocabulary import Meaning
-from ..symbols.word_model import WordModel
 from .bridges import FAR, find_bridge, posture_gap
-from .casting import Casting, cast
 from .performance import Performance, Performer
 from .results import Understanding
+from .selection import Choice, choose_examples
 from .sequence import Sequence, in_sequence, with_lengths, with_starts
 from .track import Track
 
@@ -22,12 +22,12 @@ _GAP_GUESS = round(0.55 * FPS)
 _LEAST = 4  # frames of a move
 
 
-def read(words: WordModel, text: str) -> list[tuple[Request, Meaning]]:
-    return [(request, words.meaning(request.move)) for request in read_prompt(text, words.vocabulary)]
+def read(index: Index, text: str) -> list[tuple[Request, Meaning]]:
+    return [(request, index.meaning(request.move)) for request in read_prompt(text, index.vocabulary)]
 
 
-def understand(words: WordModel, text: str) -> Understanding:
-    moves, steps = [], read(words, text)
+def understand(index: Index, text: str) -> Understanding:
+    moves, steps = [], read(index, text)
     for request, meaning in steps:
         move = request.move
         parts = [move.word + (f" ({' '.join(move.modifiers)})" if move.modifiers else "")]
@@ -58,19 +58,19 @@ class Plan:
     notes: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, words: WordModel, text: str, seed: int, variety: float, loop: bool) -> "Plan":
-        steps = [step for step in read(words, text) for _ in range(step[0].count)]
+    def of(cls, index: Index, text: str, seed: int, variety: float, loop: bool) -> "Plan":
+        steps = [step for step in read(index, text) for _ in range(step[0].count)]
         # With no variety there is one performance, whatever the seed.
-        randoms = [np.random.default_rng([seed % 2**64 * (variety > 0), index]) for index in range(len(steps))]
-        castings = cast(words, [meaning for _, meaning in steps], variety, randoms)
+        randoms = [np.random.default_rng([seed % 2**64 * (variety > 0), number]) for number in range(len(steps))]
+        choices = choose_examples(index, [meaning for _, meaning in steps], variety, randoms)
         plan = cls(requests=[request for request, _ in steps], notes=_unmet_notes(steps))
-        for index, ((request, meaning), casting, random) in enumerate(zip(steps, castings, randoms)):
+        for number, ((request, meaning), choice, random) in enumerate(zip(steps, choices, randoms)):
             plan.moves.append(len(plan.performers))
-            plan.performers.append(Performer(words.corpus, casting, meaning.pace, variety, int(random.integers(2**32))))
+            plan.performers.append(Performer(index, choice, meaning.pace, variety, int(random.integers(2**32))))
             plan.fixed.append(None if request.seconds is None else round(request.seconds * FPS))
-            if index + 1 < len(steps) or loop:
-                following = (index + 1) % len(steps)
-                plan._bridge(words, casting, castings[following], request.move.word, steps[following][0].move.word)
+            if number + 1 < len(steps) or loop:
+                following = (number + 1) % len(steps)
+                plan._bridge(index, choice, choices[following], request.move.word, steps[following][0].move.word)
         frames = sum(fixed or performer.natural for fixed, performer in zip(plan.fixed, plan.performers))
         if frames > 1.1 * MAX_SECONDS * FPS:
             raise PhrasebookError(f"The motion would last past the limit of {MAX_SECONDS // 60} minutes: ask for less.")
@@ -124,15 +124,15 @@ class Plan:
                 lengths[n] = max(round(now[n] * (1 + spare / sum(now[m] for m in flexible))), _LEAST)
         return lengths
 
-    def _bridge(self, words: WordModel, this: Casting, following: Casting, word: str, next_word: str) -> None:
-        corpus, leaving, arriving = words.corpus, this.guide[1] - 1, following.guide[0]
-        if posture_gap(corpus.frames[leaving], corpus.frames[arriving]) < FAR:
+    def _bridge(self, index: Index, this: Choice, following: Choice, word: str, next_word: str) -> None:
+        leaving, arriving = this.guide[1] - 1, following.guide[0]
+        if posture_gap(index.frames[leaving], index.frames[arriving]) < FAR:
             return
-        if bridge := find_bridge(words, leaving, arriving):
-            self.performers.append(Performer(corpus, Casting(bridge, None, mirrored=False), pace=1, variety=0, seed=0))
+        if bridge := find_bridge(index, leaving, arriving):
+            self.performers.append(Performer(index, Choice(bridge, None, mirrored=False), pace=1, variety=0, seed=0))
             self.fixed.append(None)
         else:
-            before, after = corpus.frames[[leaving, arriving], HEIGHT_COLUMN]
+            before, after = index.frames[np.array([leaving, arriving])][:, HEIGHT]
             way = "getting up" if after > before else "getting down"
             note = (
                 f'The library has no motion that leads from "{word}" to "{next_word}", so they are '

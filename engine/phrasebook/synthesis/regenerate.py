@@ -8,8 +8,8 @@ from ..body.body import FPS
 from ..body.placing import in_place, root_track, starting_at
 from ..body.rig import Rig
 from ..common import PhrasebookError, Span
+from ..index.index import Index
 from ..motion.motion import Motion
-from ..symbols.word_model import WordModel
 from .finishing import eased_from, on_rig
 from .generate import edge_of
 from .planning import Plan
@@ -22,16 +22,16 @@ _IN_REACH = 0.1  # leg lengths: a new move that ends further from the old one's 
 _SAME_HEADING = 0.25  # radians, likewise
 
 
-def regenerate(words: WordModel, made: Generated, index: int, rig: Rig, seed: int, variety: float) -> Generated:
+def regenerate(index: Index, made: Generated, number: int, rig: Rig, seed: int, variety: float) -> Generated:
     """The frames before the move are untouched. Those after it keep their poses, and their place if it is in reach."""
     old, spans = made.motion, made.spans
-    if not 0 <= index < len(spans):
-        raise PhrasebookError(f"There is no move {index} in a motion of {len(spans)}: count from 0.")
-    pinned = (index > 0 or made.loop, index + 1 < len(spans) or made.loop)
-    first = spans[index - 1].end - 1 if index else 0
-    last = spans[index + 1].start if index + 1 < len(spans) else len(old) - 1
+    if not 0 <= number < len(spans):
+        raise PhrasebookError(f"There is no move {number} in a motion of {len(spans)}: count from 0.")
+    pinned = (number > 0 or made.loop, number + 1 < len(spans) or made.loop)
+    first = spans[number - 1].end - 1 if number else 0
+    last = spans[number + 1].start if number + 1 < len(spans) else len(old) - 1
     before, after = edge_of(old[: first + 1], rig, at_end=True), edge_of(old[last:], rig, at_end=False)
-    plan = Plan.of(words, made.phrases[index], seed, variety, loop=False)
+    plan = Plan.of(index, made.phrases[number], seed, variety, loop=False)
     count = max(round((last - first) * FPS / old.fps), 8) + 1
     lead, following = (Track.of(edge) if pin else None for edge, pin in zip((before, after), pinned))
     sequence = plan.sequence({}, count, False, lead, following)
@@ -53,7 +53,12 @@ def regenerate(words: WordModel, made: Generated, index: int, rig: Rig, seed: in
         middle = eased_from(middle, tail[:1], at_end=True)
     motion = Motion.joined([old[:first], middle, tail[1:]])
     new = plan.spans(sequence, times)
-    span = Span(spans[index].word, first + new[0].start, first + new[-1].end)
+    span = Span(spans[number].word, first + new[0].start, first + new[-1].end)
     return replace(
-        made, motion=motion, spans=[*spans[:index], span, *spans[index + 1 :]], seed=seed, notes=tuple(plan.notes)
+        made,
+        symbols=[],
+        motion=motion,
+        spans=[*spans[:number], span, *spans[number + 1 :]],
+        seed=seed,
+        notes=tuple(plan.notes),
     )

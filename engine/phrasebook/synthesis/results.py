@@ -1,6 +1,6 @@
 """What synthesis answers with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..common import Span
 from ..motion.motion import Motion
@@ -16,6 +16,7 @@ class Generated:
     notes: tuple[str, ...] = ()  # what could not be done as asked
     in_place: bool = False
     loop: bool = False
+    symbols: list[int] = field(default_factory=list)  # whose HMMs it was drawn from, in order
 
 
 @dataclass(frozen=True)

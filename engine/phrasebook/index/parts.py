@@ -6,16 +6,17 @@ from typing import Literal, get_args
 import numpy as np
 
 from ..body.body import Body
-from ..body.features import HEIGHT_COLUMN, ROOT_COLUMNS, lower_body_columns, point_columns
+from ..body.features import HEIGHT, POINTS, lower_body_columns, point_columns, root_weights
 from ..common import Array, PhrasebookError
 
 PartName = Literal["whole", "upper", "lower"]
-_ROOT_WEIGHTS = np.array([0, 0, 2, 0.7, 0.7, 0], np.float32)  # its height and lean belong to the pose
+_ROOT_WEIGHTS = root_weights(speed=0, height=2, lean=0.7, turn=0)  # its height and lean belong to the pose
 _MOST_TIPS = 5  # a human's head, hands and feet
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
+    name: PartName
     columns: Array  # whether each counts
     weights: Array  # of each, in a pose
     tips: Array  # the numbers of those that hold the root's height and the ends of the limbs
@@ -28,9 +29,9 @@ class Part:
         columns = {"whole": np.ones_like(lower), "upper": ~lower, "lower": lower}[name]
         if not columns.any():
             raise PhrasebookError(f"This body has no {name} part: search with the whole body.")
-        weights = np.r_[_ROOT_WEIGHTS, np.ones(len(columns) - ROOT_COLUMNS, np.float32)] * columns
-        tips = np.concatenate([[HEIGHT_COLUMN], *(point_columns(body, joint) for joint in _tips(body))])
-        return cls(columns, weights, tips[columns[tips]])
+        weights = np.r_[_ROOT_WEIGHTS, np.ones_like(columns[POINTS], np.float32)] * columns
+        tips = np.concatenate([[HEIGHT], *(point_columns(body, joint) for joint in _tips(body))])
+        return cls(name, columns, weights, tips[columns[tips]])
 
 
 def _tips(body: Body) -> list[int]:

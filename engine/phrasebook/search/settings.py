@@ -1,0 +1,47 @@
+"""The tuned numbers of search and naming. Gaps are distances between descriptors; tools/tuning/search.py chooses."""
+
+from dataclasses import dataclass
+
+from ..index.descriptors import IN_ORDER, DescriptorSettings
+
+
+@dataclass(frozen=True)
+class ExampleSettings:
+    descriptor: DescriptorSettings = IN_ORDER
+    places: int = 96  # on the short list, at the least
+    places_in_a_clip: int = 8
+    fitted: int = 20  # ranges whose ends are fitted to the example frame by frame
+    whole: float = 1.9  # an activity or a clip up to this many times the example's length is also tried whole
+    context: float = 0.6  # how much the rest of its activity counts against a range
+    compared: int = 128  # ranges that share their evidence
+    neighbours: int = 6  # with how many each shares it
+    spreads: int = 3  # and how many times over
+    trust: float = 0.7  # the most that its neighbours count for
+    half_score: float = 1.85  # the gap past which two ranges are different moves
+
+
+@dataclass(frozen=True)
+class WordSettings:
+    places: int = 4  # on the short list, for each result that is wanted
+    scanning: int = 48  # examples of a word that the sketches are compared with
+    labelled: float = 0.05  # the most that a labelled occurrence costs; an unlabelled window costs more
+    pause: float = 0.1  # the cost of a second between one word and the next
+    overlap: float = 0.5  # seconds by which two words' windows may overlap
+    context: float = 0.85  # how much the rest of its activity counts against a window
+    familiar: float = 1.7  # the gap within which a window may be called by an example's word
+    same_kind: float = 1.5  # the gap within which two unnamed windows are one kind
+
+
+@dataclass(frozen=True)
+class NamingSettings:
+    context: float = 0.5
+    switch: float = 0.5  # what a change of word costs inside an activity, in gap times seconds
+    switch_at_change: float = 0.05
+    astride: float = 0.3  # added to the gap of a window that reaches into another activity
+    softness: float = 0.1  # examples within about this gap of the nearest add their votes to it
+    rival: int = 3  # places behind the nearest word
+    stands_out: float = 0.82  # a word must be this much nearer than that rival
+    sure: float = 0.9  # this near, it need not stand out: the others are its synonyms
+
+
+EXAMPLES, WORDS, NAMING = ExampleSettings(), WordSettings(), NamingSettings()
