@@ -59,8 +59,9 @@ def files_under(folder: Path, endings: tuple[str, ...]) -> list[Path]:
 
 
 def as_text(data: bytes) -> CharsetMatch | None:
-    """None for what is not text."""
-    return from_bytes(data, cp_isolation=_ENCODINGS).best()
+    """None for what is not text. Bytes are hardly ever valid UTF-8 by chance, however odd the text then looks."""
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
+    return min(readings, key=lambda text: "utf_8" not in text.could_be_from_charset or "\0" in str(text), default=None)
 
 
 def check_output(path: Path, kind: Kind) -> None:

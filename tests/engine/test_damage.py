@@ -41,7 +41,7 @@ def mended(path):
         return used(path), str(error)
 
 
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("N", 24))))
+@pytest.mark.parametrize("seed", range(24))
 def test_damaged_bytes_cost_no_clip_in_silence(sound, tmp_path, seed):
     (content, rotations), random, path = sound, np.random.default_rng(seed), tmp_path / "moves.phrasebook"
     damaged, size = bytearray(content), int(random.choice([1, 30, 4096]))

@@ -16,7 +16,7 @@ LAYERS = [
     ["motion", "language"],
     ["body"],
     ["grouping", "sample", "armature"],
-    ["symbols", "pictures"],
+    ["symbols", "pictures", "meaning"],
     ["index"],
     ["search", "synthesis"],
     ["published"],
@@ -104,8 +104,8 @@ def test_imports_point_one_way_and_never_to_blender():
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_the_engine_installs_and_runs_outside_the_checkout(tmp_path, origin):
     uv, take = ROOT / ".build" / "installer" / "bin" / "uv", write_take(tmp_path / "walk.bvh", "walk")
-    if not uv.exists() or not (ROOT / ".git").exists():
-        pytest.skip("needs a git checkout, and to be run by build.py")
+    if sys.platform == "win32" or not uv.exists() or not (ROOT / ".git").exists():
+        pytest.skip("needs a git checkout on Linux or macOS, and to be run by build.py")
     subprocess.run([uv, "venv", "-q", "--no-project", "--python", sys.executable, tmp_path / "env"], check=True)
     if origin == "wheel":
         subprocess.run([uv, "build", "-q", "--wheel", "--python", sys.executable, "-o", tmp_path, ROOT], check=True)

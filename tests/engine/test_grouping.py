@@ -151,7 +151,7 @@ def test_names_stay_text_in_csv_json_and_svg(tmp_path):
         rows = list(csv.DictReader(file))
     assert [int(row["frame"]) for row in rows] == tree.boundaries("gesture")
     assert {row["take"] for row in rows} == {f"'{name}"}
-    assert name in {row["label"] for row in json.loads((tmp_path / "cuts.json").read_text())}
+    assert name in {row["label"] for row in json.loads((tmp_path / "cuts.json").read_bytes())}
     pb.write_svg(TAKE, tree, tmp_path / "cuts.svg", name)
     assert [node.text for node in ElementTree.parse(tmp_path / "cuts.svg").iter()].count(name.replace("\x01", "")) >= 2
 

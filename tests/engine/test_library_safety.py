@@ -12,13 +12,13 @@ from support.shared import ROOT
 
 # Kills its own process at the n-th time that SQLite is in the middle of a statement that writes to the library.
 KILLED = """
-import os, signal
+import os
 left = [{count}]
 def at_statement(text):
     if library._store._db.in_transaction and text.startswith(("INSERT", "UPDATE", "DELETE", "COMMIT")):
         left[0] -= 1
         if not left[0]:
-            os.kill(os.getpid(), signal.SIGKILL)
+            os._exit(9)  # with no clearing up
 library._store._db.execute("PRAGMA cache_size = 1")  # so that half-made changes reach the file
 library._store._db.set_trace_callback(at_statement)
 """
@@ -56,10 +56,11 @@ def test_a_kill_in_the_middle_of_writing_changes_nothing(filled, tmp_path, job, 
     filled.search("walk", top=99)  # so that nothing of the index is left to store
     before = dump(filled.path)
     process = elsewhere(filled.path, KILLED.format(count=count) + f"folder = {str(tmp_path / 'more')!r}\nlibrary.{job}")
-    assert (process.communicate()[1], process.returncode) == ("", -9)
+    assert (process.communicate()[1], process.returncode) == ("", 9)
     assert dump(filled.path) == before
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit the size of a file")
 def test_a_full_disk_changes_nothing_and_says_so(filled, tmp_path):
     before, room = dump(filled.path), filled.path.stat().st_size + 30_000
     limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))\n"

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, is_dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -213,10 +213,8 @@ def tune(title: str, score: Callable[[Fold, S], list[float]], start: S, every: l
 
     left_out = [score(fold, chosen(counts * (np.arange(len(every)) != n))) for n, fold in enumerate(every)]
     print(f"\n{title}\n\n| Left out | Cases | As set | Chosen without it |\n|---|---|---|---|")
-    for name, before, after in [
-        *zip((fold.name for fold in every), now, left_out),
-        ("all", sum(now, []), sum(left_out, [])),
-    ]:  # noqa: RUF017
+    rows = [*zip((fold.name for fold in every), now, left_out), ("all", [*chain(*now)], [*chain(*left_out)])]
+    for name, before, after in rows:
         print(f"| {name} | {len(before)} | {np.mean(before or [np.nan]):.3f} | {np.mean(after or [np.nan]):.3f} |")
     print(f"\nChosen on all: {chosen(counts)}", flush=True)
 

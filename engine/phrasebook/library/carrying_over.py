@@ -43,13 +43,19 @@ def carry_over(old: Path, new: Path, origin: str) -> None:
 
 def _repoint(library: Path, old: Path, new: Path) -> None:
     """Clips from the old folder, or from one that it is a copy of, would otherwise be added again from the new."""
+    from .store import checksum, is_intact
+
     ending = f"{os.sep}{Path(*old.parts[-2:])}{os.sep}"
     with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(library)) as db, db:  # a damaged one stays as it is
+        intact = {row[0] for row in db.execute("SELECT * FROM clips") if is_intact(row)}  # none in format 2
         db.execute(
             "UPDATE clips SET source = :new || substr(source, instr(source, :old) + length(:old)) "
             "WHERE instr(source, :old)",
             {"old": ending, "new": f"{new.resolve()}{os.sep}"},
         )
+        for row in db.execute("SELECT * FROM clips").fetchall():
+            if row[0] in intact:
+                db.execute("UPDATE clips SET checksum = ? WHERE id = ?", (checksum(row[:-1]), row[0]))
 
 
 def _place_for(copy: Path, target: Path, origin: str) -> Path | None:

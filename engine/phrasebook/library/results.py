@@ -18,8 +18,8 @@ class Take:
     words: str = ""
     spans: Sequence[Span] = ()
     cuts: tuple[int, ...] = ()  # frames at which the user has parted activities
-    source: str = ""  # with `part`, what makes it the same clip when it is added again
-    part: str = ""
+    source: str = ""  # the file that it came from
+    part: str = ""  # the action within that file
 
 
 @dataclass
@@ -30,10 +30,6 @@ class Intake:
     updated: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     failed: list[tuple[str, str]] = field(default_factory=list)  # a file or a take, and the reason
-
-    def extend(self, other: "Intake") -> None:
-        for outcome, clips in vars(other).items():
-            getattr(self, outcome).extend(clips)
 
     @property
     def summary(self) -> str:

@@ -124,7 +124,7 @@ class Store:
             *values,
         )
         (stored,) = self.query("SELECT * FROM clips WHERE id = ?", clip)  # with each value in its column's type
-        self.query("UPDATE clips SET checksum = ? WHERE id = ?", _checksum(stored[:-1]), clip)
+        self.query("UPDATE clips SET checksum = ? WHERE id = ?", checksum(stored[:-1]), clip)
         return int(clip)
 
     def remove_clip(self, clip: int) -> None:
@@ -240,10 +240,10 @@ def clip_row(columns: Sequence[Any]) -> ClipRow:
 
 
 def is_intact(columns: Sequence[Any]) -> bool:
-    return bool(columns[-1] == _checksum(columns[:-1]))
+    return bool(columns[-1] == checksum(columns[:-1]))
 
 
-def _checksum(columns: Sequence[Any]) -> int:
+def checksum(columns: Sequence[Any]) -> int:
     return zlib.crc32(ascii(tuple(columns)).encode())
 
 

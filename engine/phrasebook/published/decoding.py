@@ -18,7 +18,7 @@ MAX_MOVES = 12
 
 @dataclass(frozen=True)
 class DecodingSettings:
-    """tools/tuning/published.py chooses them."""
+    """tools/tuning/search.py chooses them."""
 
     model_1_steps: int = 3  # of EM. With many, one symbol of a clip takes all of its word, and the rest mean nothing
     model_2_steps: int = 2

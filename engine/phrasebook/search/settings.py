@@ -11,7 +11,7 @@ class ExampleSettings:
     places: int = 96  # on the short list, at the least
     places_in_a_clip: int = 8
     fitted: int = 20  # ranges whose ends are fitted to the example frame by frame
-    whole: float = 1.9  # an activity or a clip up to this many times the example's length is also tried whole
+    whole: float = 2.85  # an activity or a clip up to this many times the example's length is also tried whole
     context: float = 0.6  # how much the rest of its activity counts against a range
     compared: int = 128  # ranges that share their evidence
     neighbours: int = 6  # with how many each shares it
