@@ -1,0 +1,132 @@
+"""Naming a take, move by move."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..common import Array
+from .evidence import Evidence
+from .fits import leftness
+from .lexicon import lexicon, lineage
+from .measures import Stretches
+from .network import RATE, WINDOW, network
+from .ranges import ranges_of
+
+MAX_WORDS = 4
+# Moves that others are done in the course of, and the parts of the body that those others may need.
+_UNDERNEATH = {
+    **dict.fromkeys(("run", "walk", "sit", "kneel"), ("arms",)),
+    "squat": ("arms", "whole"),
+    **dict.fromkeys(("dance", "stretch", "jump"), ("arms", "legs", "whole")),
+}
+
+
+@dataclass(frozen=True)
+class Naming:
+    sure: float = 0.5  # the score from which a range is named
+    likely: float = 0.3  # a range with this score is named too, if no other move is likelier
+    lead: float = 0.7  # of the likeliest move's likelihood, which counts as no other being likelier
+    meanwhile: float = 0.6  # the likelihood from which a name also says what the move is done in the course of
+    shortest: float = 0.4  # seconds
+    remnant: float = 0.5  # a one-off is dropped unless more telling moves leave more than this share of it
+    one_off: float = 3.0  # a one-off is as telling as a cycle that is this many times rarer
+    doubt: float = 2.0  # and a range is less telling by this power of its score
+    curve: float = 50.0  # degrees a second: a turn that is gentler than this, on the move, is only a curve
+    angle: float = 45.0  # degrees, to which a turn is rounded
+    travelling: float = 0.25  # metres a second: slower than this has no bearing
+    one_sided: float = 0.68  # a limb's share of what the two do
+
+
+NAMING = Naming()
+
+
+@dataclass(frozen=True)
+class Named:
+    name: str  # at most four words: "jump", "walk backward", "turn left 90", "sit and drink"
+    move: str  # of the lexicon
+    start: int  # frames of the vector; the end may pass the last by less than a window
+    end: int
+    score: float
+    side: str = ""  # left or right, if the move is plainly done with, or on, one limb
+    during: str = ""  # the move that it is done in the course of, if the name says so
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    move: str
+    start: int  # windows
+    end: int
+    score: float
+
+
+def name_moves(table: Array, settings: Naming = NAMING) -> list[Named]:
+    """For one clip's evidence. The spans are in order and do not overlap, and unsure stretches are left out."""
+    evidence = Evidence(table, np.array([0]))
+    candidates = [found for move in network().nameable for found in _candidates(move, evidence, settings)]
+    candidates.sort(key=lambda candidate: _telling(candidate, settings), reverse=True)
+    owners, named = np.full(table.shape[1], -1), []
+    for number, candidate in enumerate(candidates):
+        claimed = owners[candidate.start : candidate.end]
+        least = min(settings.shortest * RATE, len(owners))
+        if lexicon()[candidate.move].happens_once:
+            least = max(least, int(settings.remnant * len(claimed)) + 1)
+        for start, end in pairwise(np.flatnonzero(np.diff(claimed, prepend=-2, append=-2)).tolist()):
+            if claimed[start] < 0 and end - start >= least:
+                claimed[start:end] = number
+                named.append(_named(candidate, candidate.start + start, candidate.start + end, evidence, settings))
+    return sorted(named, key=lambda span: span.start)
+
+
+def _candidates(move: str, evidence: Evidence, settings: Naming) -> list[_Candidate]:
+    if evidence.row(move).max() < settings.likely * 255:
+        return []
+    windows = np.flatnonzero(evidence.row(move) >= int(settings.likely / 2 * 255))
+    ranges = ranges_of(move, evidence, windows, evidence.likelihood(move, windows))
+    found = evidence.stretches(ranges.starts, ranges.ends)
+    highest = evidence.table[: len(network().moves), found.places].max(0) / 255
+    leading = found.total(evidence.likelihood(move, found.places)) >= settings.lead * found.total(highest)
+    kept = ranges.scores >= np.where(leading, settings.likely, settings.sure)
+    if move == "turn":
+        gentle = (np.abs(found.turn) < settings.curve * found.seconds) & (found.pace > 2 * settings.travelling)
+        kept &= ~gentle & (np.abs(found.turn) >= 0.75 * settings.angle)
+    return [
+        _Candidate(move, int(ranges.starts[n]), int(ranges.ends[n]), float(ranges.scores[n]))
+        for n in np.flatnonzero(kept)
+    ]
+
+
+def _telling(candidate: _Candidate, settings: Naming) -> float:
+    """Where several moves happen at once, the one that says the most names the stretch."""
+    narrowness = 1 + len(lineage(candidate.move)) / 2  # a move says more than a broader one that is never anything else
+    once = settings.one_off if lexicon()[candidate.move].happens_once else 1
+    return float(candidate.score**settings.doubt * narrowness * once / network().commonness(candidate.move))
+
+
+def _named(candidate: _Candidate, start: int, end: int, evidence: Evidence, settings: Naming) -> Named:
+    move, span, side = candidate.move, evidence.stretches(np.array([start]), np.array([end])), ""
+    if lexicon()[move].takes & {"side", "support"}:
+        left = leftness(move, span)[0]
+        side = "left" if left > settings.one_sided else "right" if left < 1 - settings.one_sided else ""
+    name, during = _qualified(move, span, settings), ""
+    if len(name.split()) + 2 <= MAX_WORDS:
+        for other, parts in _UNDERNEATH.items():
+            apart = lexicon()[move].part in parts and other not in lineage(move) and other not in move
+            if (
+                apart
+                and move not in _UNDERNEATH
+                and evidence.likelihood(other, span.places).mean() >= settings.meanwhile
+            ):
+                during = other
+    name = f"{during} and {name}" if during else name
+    return Named(name, move, start * WINDOW, end * WINDOW, candidate.score, side, during)
+
+
+def _qualified(move: str, span: Stretches, settings: Naming) -> str:
+    if move == "turn":
+        angle = max(round(abs(span.turn[0]) / settings.angle), 1) * settings.angle
+        return f"turn {'left' if span.turn[0] > 0 else 'right'} {angle:.0f}"
+    if {"bearing", "steps"} <= lexicon()[move].takes and span.pace[0] > settings.travelling:
+        off = abs(span.bearing[0])
+        return move + (" backward" if off > 125 else " sideways" if off > 55 else "")
+    return move

@@ -1,0 +1,1 @@
+"""Labels CMU's capture and trains the built-in recogniser on it."""
