@@ -25,15 +25,15 @@ Weights = dict[str, Array]
 
 @dataclass(frozen=True)
 class Standards:
-    named: float = 0.3  # the average precision, on other performers, of a move that is named unasked
-    searched: float = 0.08  # and of one that can be searched for
+    named: float = 0.1  # the average precision, on other performers, of a move that is named unasked
+    searched: float = 0.04  # and of one that can be searched for; by chance, a rare move gets 0.002
     seconds: float = 2.0  # of real capture, for a performer to count as showing a move
     lone: float = 15.0  # seconds: what one fold alone shows cannot be left out, and with this much is searched for
     # Words that say too little to name a span, or that claim more than the joints can show.
     unnamed: tuple[str, ...] = (
-        *("fight", "clean", "swing", "basketball", "stairs", "signal", "laugh", "imitate animal"),
+        *("swing", "basketball", "signal", "laugh", "imitate animal"),
         *("play guitar", "play violin", "play drums", "stir", "knock", "hammer", "phone call", "check watch"),
-        *("lift weights", "pray", "hug", "beckon"),
+        *("lift weights", "pray", "hug", "beckon", "chicken dance", "salute"),
     )
     steadiness: float = (
         300.0  # how firmly a move's own shift is held to 0; high, as windows repeat and labels miss much

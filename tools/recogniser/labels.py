@@ -76,7 +76,8 @@ def label(vector: Array, said: list[str]) -> Labels:
     cues = Cues(Figure(vector))
     sure, placed, nowhere = plain_moves(cues), described_moves(cues), np.zeros(len(vector), bool)
     unsure: dict[str, Array] = {}
-    for words in [*said, *(f"?{move}" for move in _CHANCE if ANYTHING in said)]:
+    chances = [f"?{move}" for move in _CHANCE if ANYTHING in said and not any(words.startswith(move) for words in said)]
+    for words in said + chances:
         sign, move, times = re.findall(r"([-?]?)([a-z *]*[a-z*])(.*)", words)[0]
         if move == ANYTHING:
             continue

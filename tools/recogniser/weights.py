@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from phrasebook.body.model import FPS
-from phrasebook.common import Array
 from phrasebook.meaning.figure import Figure
 from phrasebook.meaning.fits import pace_of
 from phrasebook.meaning.measures import Stretches, tracks
@@ -25,7 +24,6 @@ def write_weights(takes: Sequence[Take], members: Sequence[Weights], verdicts: S
     vector = np.concatenate([np.pad(take.vector, ((0, 1), (0, 0)), "edge") for take in takes])
     table, followed = np.concatenate(shown), tracks(Figure(vector))
     spans = [Stretches(lambda track, at: followed[track][at], FPS, *runs(column).T) for column in table.T]
-    performers = np.repeat([int(take.performer) for take in takes], list(map(len, shown)))
 
     # A member has as much say on a move as it saw of it, so one that saw none has none.
     seen = np.array(
@@ -45,14 +43,7 @@ def write_weights(takes: Sequence[Take], members: Sequence[Weights], verdicts: S
         "moves": np.array(moves),
         "nameable": np.array([verdict.move for verdict in verdicts if verdict.named]),
         "shares": table.mean(0),
-        "paces": np.array(
-            [_usual(pace_of(move, found), performers[found.starts]) for move, found in zip(moves, spans)]
-        ),
+        "paces": np.array([np.median(pace_of(move, found)) for move, found in zip(moves, spans)]),
     }
     np.savez_compressed(WEIGHTS, **stored)  # type: ignore[arg-type]
     network.cache_clear()
-
-
-def _usual(paces: Array, performers: Array) -> float:
-    """Each performer has one voice, since a few of them walked for many minutes in odd ways."""
-    return float(np.median([np.median(paces[performers == performer]) for performer in np.unique(performers)]))

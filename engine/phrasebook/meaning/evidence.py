@@ -15,6 +15,7 @@ PLAIN = ("walk", "run", "stand", "step", "stop", "turn")  # what people do betwe
 _BLOCK = 1024  # windows at a time, which bounds the memory that an hour takes
 _MARGIN = REACH + 1
 _LONGEST_LOOP = 20  # windows
+_BREAKING_INTO_A_RUN = (2.2, 2.8)  # leg lengths a second: a Froude number of about a half
 _SQUARES = np.asarray((lambda root: root * np.abs(root))(np.arange(-128, 128) / 127), np.float32)
 
 
@@ -51,10 +52,15 @@ def _period(figure: Figure) -> int:
 
 def _evidence(vector: Array, recogniser: Network) -> Array:
     likelihoods = 0.5 + 0.5 * np.tanh(recogniser.log_odds(vector).T / 2)
-    striking = likelihoods[[move not in PLAIN for move in recogniser.moves]].max(0)
     followed, firsts = tracks(Figure(vector)), np.arange(0, len(vector), WINDOW)
     shares = np.array([np.add.reduceat(followed[track], firsts) / most for track, most in TRACKS.items()])
     shares /= np.diff(firsts, append=len(vector))
+    # Legs cannot walk past a certain speed, however an animator has made them glide.
+    walk, run, ahead = recogniser.moves.index("walk"), recogniser.moves.index("run"), list(TRACKS).index("ahead")
+    too_fast = likelihoods[walk] * np.interp(shares[ahead] * TRACKS["ahead"], _BREAKING_INTO_A_RUN, (0, 1))
+    likelihoods[walk] -= too_fast
+    likelihoods[run] = np.minimum(likelihoods[run] + too_fast, 1)
+    striking = likelihoods[[move not in PLAIN for move in recogniser.moves]].max(0)
     # Square roots keep small speeds as exact as large ones.
     coded = 128 + 127 * np.sign(shares) * np.sqrt(np.minimum(np.abs(shares), 1))
     return np.asarray(np.vstack([likelihoods * 255, striking * 255, coded]).round(), np.uint8)
@@ -85,3 +91,11 @@ class Evidence:
     @property
     def ends(self) -> Array:
         return np.append(self.starts[1:], len(self.table[0]))
+
+
+def embedding(table: Array) -> Array:
+    """(windows, moves): what is going on in each window of some evidence, whoever does it.
+
+    Stretches are alike if the means of their rows point the same way.
+    """
+    return np.asarray(np.sqrt(table[: len(network().moves)].T / np.float32(255)))

@@ -26,6 +26,8 @@ class Tolerances:
     amount: float = 0.4  # the same for steps, distance and seconds
     other_amount: float = 0.4  # the fit of any other amount: the move is still the one asked for
     pace: float = 1.15  # times the move's usual pace, at which fast is a half; slow is its inverse
+    walking: float = 1.05  # metres a second, with starting and stopping; other moves' usual paces are learnt
+    running: float = 3.0
     stride: tuple[float, float] = (0.6, 1.1)  # metres: a step that is neither big nor small, walking and running
     flight: float = 0.4  # seconds: the same for a jump
     one_sided: float = 0.57  # a limb's share of what the two do, at which it is as likely as not the one that acts
@@ -73,7 +75,8 @@ def range_fit(step: Step, evidence: Evidence, found: Stretches) -> Array:
         sides = {"left": _above(left, limits.one_sided, 14), "right": _above(1 - left, limits.one_sided, 14)}
         fit *= sides.get(step.side, 1 - _above(np.maximum(left, 1 - left), 0.7, 14))
     if step.pace:
-        ratio = pace_of(step.evidence, found) / network().usual_pace(step.evidence) + 1e-6
+        usual = {"walk": limits.walking, "run": limits.running}.get(step.evidence, network().usual_pace(step.evidence))
+        ratio = pace_of(step.evidence, found) / usual + 1e-6
         fit *= _above(ratio if step.pace == "fast" else 1 / ratio, limits.pace if step.move == step.evidence else 1)
     if step.size:
         if "steps" in entry.takes:

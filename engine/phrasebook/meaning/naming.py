@@ -1,12 +1,12 @@
 """Naming a take, move by move."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from ..common import Array
-from .evidence import Evidence
+from .evidence import PLAIN, Evidence
 from .fits import leftness
 from .lexicon import lexicon, lineage
 from .measures import Stretches
@@ -17,20 +17,20 @@ MAX_WORDS = 4
 # Moves that others are done in the course of, and the parts of the body that those others may need.
 _UNDERNEATH = {
     **dict.fromkeys(("run", "walk", "sit", "kneel"), ("arms",)),
-    "squat": ("arms", "whole"),
+    **dict.fromkeys(("bend over", "squat"), ("arms", "whole")),
     **dict.fromkeys(("dance", "stretch", "jump"), ("arms", "legs", "whole")),
 }
 
 
 @dataclass(frozen=True)
 class Naming:
-    sure: float = 0.5  # the score from which a range is named
-    likely: float = 0.3  # a range with this score is named too, if no other move is likelier
-    lead: float = 0.7  # of the likeliest move's likelihood, which counts as no other being likelier
+    sure: float = 0.35  # the score from which a range is named
+    sure_of_plain: float = 0.5  # the same for walking, standing and the like, of which a doubtful span tells little
     meanwhile: float = 0.6  # the likelihood from which a name also says what the move is done in the course of
     shortest: float = 0.4  # seconds
+    shortest_cycle: float = 0.6  # seconds that it takes to tell a dance, a stretch or a way of walking
     remnant: float = 0.5  # a one-off is dropped unless more telling moves leave more than this share of it
-    one_off: float = 3.0  # a one-off is as telling as a cycle that is this many times rarer
+    one_off: float = 1.5  # a one-off is as telling as a cycle that is this many times rarer
     doubt: float = 2.0  # and a range is less telling by this power of its score
     curve: float = 50.0  # degrees a second: a turn that is gentler than this, on the move, is only a curve
     angle: float = 45.0  # degrees, to which a turn is rounded
@@ -68,26 +68,23 @@ def name_moves(table: Array, settings: Naming = NAMING) -> list[Named]:
     owners, named = np.full(table.shape[1], -1), []
     for number, candidate in enumerate(candidates):
         claimed = owners[candidate.start : candidate.end]
-        least = min(settings.shortest * RATE, len(owners))
-        if lexicon()[candidate.move].happens_once:
-            least = max(least, int(settings.remnant * len(claimed)) + 1)
         for start, end in pairwise(np.flatnonzero(np.diff(claimed, prepend=-2, append=-2)).tolist()):
-            if claimed[start] < 0 and end - start >= least:
+            left = replace(candidate, start=candidate.start + start, end=candidate.start + end)
+            if claimed[start] < 0 and _stands_alone(left, candidate, evidence, settings):
                 claimed[start:end] = number
-                named.append(_named(candidate, candidate.start + start, candidate.start + end, evidence, settings))
+                named.append(_named(left, evidence, settings))
     return sorted(named, key=lambda span: span.start)
 
 
 def _candidates(move: str, evidence: Evidence, settings: Naming) -> list[_Candidate]:
-    if evidence.row(move).max() < settings.likely * 255:
+    sure = settings.sure_of_plain if move in PLAIN else settings.sure
+    if evidence.row(move).max() < sure * 255:
         return []
-    windows = np.flatnonzero(evidence.row(move) >= int(settings.likely / 2 * 255))
+    windows = np.flatnonzero(evidence.row(move) >= int(sure / 2 * 255))
     ranges = ranges_of(move, evidence, windows, evidence.likelihood(move, windows))
-    found = evidence.stretches(ranges.starts, ranges.ends)
-    highest = evidence.table[: len(network().moves), found.places].max(0) / 255
-    leading = found.total(evidence.likelihood(move, found.places)) >= settings.lead * found.total(highest)
-    kept = ranges.scores >= np.where(leading, settings.likely, settings.sure)
+    kept = ranges.scores >= sure
     if move == "turn":
+        found = evidence.stretches(ranges.starts, ranges.ends)
         gentle = (np.abs(found.turn) < settings.curve * found.seconds) & (found.pace > 2 * settings.travelling)
         kept &= ~gentle & (np.abs(found.turn) >= 0.75 * settings.angle)
     return [
@@ -103,7 +100,20 @@ def _telling(candidate: _Candidate, settings: Naming) -> float:
     return float(candidate.score**settings.doubt * narrowness * once / network().commonness(candidate.move))
 
 
-def _named(candidate: _Candidate, start: int, end: int, evidence: Evidence, settings: Naming) -> Named:
+def _stands_alone(left: _Candidate, whole: _Candidate, evidence: Evidence, settings: Naming) -> bool:
+    """Whether what more telling moves have left of a range is still that move."""
+    entry, windows = lexicon()[left.move], left.end - left.start
+    shortest = settings.shortest_cycle if entry.kind == "cycle" and left.move not in PLAIN else settings.shortest
+    if windows < min(shortest * RATE, evidence.table.shape[1]):
+        return False
+    if entry.happens_once and windows <= settings.remnant * (whole.end - whole.start):
+        return False
+    likelihood = evidence.likelihood(left.move, np.arange(left.start, left.end)).mean()
+    return left == whole or bool(likelihood >= settings.sure)
+
+
+def _named(candidate: _Candidate, evidence: Evidence, settings: Naming) -> Named:
+    start, end = candidate.start, candidate.end
     move, span, side = candidate.move, evidence.stretches(np.array([start]), np.array([end])), ""
     if lexicon()[move].takes & {"side", "support"}:
         left = leftness(move, span)[0]
@@ -118,7 +128,7 @@ def _named(candidate: _Candidate, start: int, end: int, evidence: Evidence, sett
                 and evidence.likelihood(other, span.places).mean() >= settings.meanwhile
             ):
                 during = other
-    name = f"{during} and {name}" if during else name
+    name = f"{during.split()[0]} and {name}" if during else name
     return Named(name, move, start * WINDOW, end * WINDOW, candidate.score, side, during)
 
 
