@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 import phrasebook as pb
-from phrasebook.body.features import mirrored_vector, recognition_vector
+from phrasebook.body.body import BodyMotion
+from phrasebook.body.features import AHEAD, SIDEWAYS, TURN, mirrored_vector, recognition_vector
 from phrasebook.body.human import HUMAN
-from phrasebook.body.model import BodyMotion
-from phrasebook.body.reading import to_body
+from phrasebook.body.retarget_to_body import to_body
 from phrasebook.body.rigging import rig_of
 from phrasebook.meaning import evidence as evidence_module
 from phrasebook.meaning.evidence import Evidence, embedding, evidence_of, rows
-from phrasebook.meaning.figure import AHEAD, ELBOWS, HANDS, SIDEWAYS, TURN, Figure
+from phrasebook.meaning.figure import ELBOWS, HANDS, Figure
 from phrasebook.meaning.finding import find
 from phrasebook.meaning.measures import measure
 from phrasebook.meaning.naming import name_moves

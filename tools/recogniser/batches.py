@@ -6,28 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phrasebook.body.features import mirrored_vector
+from phrasebook.body.features import AHEAD, HEIGHT, PITCH, ROLL, SIDEWAYS, TURN, mirrored_vector
 from phrasebook.body.human import HUMAN
 from phrasebook.common import Array
 from phrasebook.meaning.evidence import PLAIN
-from phrasebook.meaning.figure import (
-    AHEAD,
-    ELBOWS,
-    FEET,
-    HANDS,
-    HEAD,
-    HEIGHT,
-    KNEES,
-    PITCH,
-    POINTS,
-    ROLL,
-    SIDEWAYS,
-    TURN,
-    Figure,
-    X,
-    Y,
-    averaged,
-)
+from phrasebook.meaning.figure import ELBOWS, FEET, HANDS, HEAD, KNEES, POINT_COUNT, Figure, X, Y, averaged
 from phrasebook.meaning.lexicon import lexicon, lineage
 from phrasebook.meaning.network import WINDOW, inputs
 from phrasebook.motion import quaternions as quat
@@ -110,7 +93,7 @@ class Batches:
         told = self.answers[whole[:, WINDOW // 2 :: WINDOW]]
         flat = vector.reshape(-1, vector.shape[-1])
         flat[: len(flat) // 2] = mirrored_vector(HUMAN, flat[: len(flat) // 2])
-        points = Figure(flat).points.reshape(crops, len(steps), POINTS, 3)  # a view
+        points = Figure(flat).points.reshape(crops, len(steps), POINT_COUNT, 3)  # a view
         self._lend_arms(points, told, inside)
         self._vary_build(vector, points)
         self._vary_travel(vector, told)
@@ -151,7 +134,9 @@ class Batches:
             shifts[:, :, pair] += shift + normal(0.012, 2, 3)
         shifts[:, :, [HEAD, *ELBOWS, *HANDS]] += normal((0.015, 0.02, 0.035), 1, 3)
         others = np.roll(points, 1, 0)
-        upper = np.isin(np.arange(POINTS), [*KNEES, *FEET], invert=True)[:, None] * np.float32(0.7) + np.float32(0.3)
+        upper = np.isin(np.arange(POINT_COUNT), [*KNEES, *FEET], invert=True)[:, None] * np.float32(0.7) + np.float32(
+            0.3
+        )
         shifts = shifts + (others - others[:, ::WINDOW].mean(1, keepdims=True)) * (
             upper * normal(self.variety.fidget, 1, 1)
         )

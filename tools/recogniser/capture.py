@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from phrasebook.body.features import recognition_vector
-from phrasebook.body.reading import to_body
+from phrasebook.body.retarget_to_body import to_body
 from phrasebook.body.rigging import rig_of
 from phrasebook.common import Array
 from phrasebook.motion.bvh_reader import read_bvh

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from phrasebook.body.model import FPS
+from phrasebook.body.body import FPS
 from phrasebook.common import Array
 from phrasebook.meaning.evidence import evidence_of
 from phrasebook.meaning.lexicon import lineage

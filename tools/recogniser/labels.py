@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from phrasebook.body.model import FPS
+from phrasebook.body.body import FPS
 from phrasebook.common import Array
 from phrasebook.meaning.figure import Figure
 from phrasebook.meaning.lexicon import lexicon, lineage

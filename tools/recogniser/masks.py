@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phrasebook.body.model import FPS
+from phrasebook.body.body import FPS
 from phrasebook.common import Array
 from phrasebook.motion.sampling import runs
 

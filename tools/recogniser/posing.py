@@ -4,26 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phrasebook.body.features import ROOT_COLUMNS
-from phrasebook.body.model import FORWARD, FPS, LEFT, UP
+from phrasebook.body.body import FORWARD, FPS, LEFT, UP
+from phrasebook.body.features import AHEAD, HEIGHT, PITCH, ROLL, ROOT, SIDEWAYS, TURN
 from phrasebook.common import Array
-from phrasebook.meaning.figure import (
-    AHEAD,
-    ELBOWS,
-    FEET,
-    HANDS,
-    HEAD,
-    HEIGHT,
-    KNEES,
-    PITCH,
-    POINTS,
-    ROLL,
-    SIDEWAYS,
-    TURN,
-    X,
-    Y,
-    Z,
-)
+from phrasebook.meaning.figure import ELBOWS, FEET, HANDS, HEAD, KNEES, POINT_COUNT, X, Y, Z
 from phrasebook.motion import quaternions as quat
 from phrasebook.motion.quaternions import length
 from phrasebook.motion.sampling import rate_of_change
@@ -66,7 +50,7 @@ def posed(controls: Controls) -> Array:
     waist = quat.multiply(pelvis, quat.multiply(quat.about(LEFT, bend), quat.about(FORWARD, -side)))
     chest = quat.multiply(waist, quat.about(UP, twist))
     middle = quat.rotate(pelvis, 0.18 * UP)
-    points = np.zeros((len(pitch), POINTS, 3))
+    points = np.zeros((len(pitch), POINT_COUNT, 3))
     points[:, HEAD] = middle + quat.rotate(waist, np.array([0, 0.58, 0.03]))
     axes = np.stack([quat.rotate(chest, axis) for axis in np.eye(3)], 1)
     tops = middle[:, None] + np.array([[0.21, 0.4, 0], [-0.21, 0.4, 0]]) @ axes
@@ -83,7 +67,7 @@ def posed(controls: Controls) -> Array:
     feet = knees + bone(thigh - knee, out * np.cos(knee))
     points[:, KNEES], points[:, FEET] = quat.rotate(lying, knees), quat.rotate(lying, feet)
 
-    vector = np.zeros((len(pitch), ROOT_COLUMNS))
+    vector = np.zeros((len(pitch), ROOT.stop))
     vector[:, HEIGHT] = np.maximum(-points[:, [HEAD, *KNEES, *FEET], Y].min(1), 0.04)
     standing = np.exp(-(points[:, FEET, Y] + vector[:, HEIGHT, None]) / 0.04)[..., None] + 1e-9
     slide = (rate_of_change(points[:, FEET]) * standing).sum(1) / standing.sum(1) * FPS

@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
-from phrasebook.body.model import FPS
+from phrasebook.body.body import FPS
+from phrasebook.body.features import HEIGHT, TURN
 from phrasebook.common import Array
-from phrasebook.meaning.figure import ELBOWS, FEET, HANDS, HEAD, HEIGHT, KNEES, TURN, Figure, X, Y, Z, averaged
+from phrasebook.meaning.figure import ELBOWS, FEET, HANDS, HEAD, KNEES, Figure, X, Y, Z, averaged
 from phrasebook.motion.quaternions import length
 from phrasebook.motion.sampling import runs
 

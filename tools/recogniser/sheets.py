@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw  # type: ignore[import-not-found]
 
-from phrasebook.body.model import FPS
+from phrasebook.body.body import FPS
+from phrasebook.body.features import HEIGHT, TURN
 from phrasebook.common import Array
-from phrasebook.meaning.figure import ELBOWS, FEET, HANDS, HEAD, HEIGHT, KNEES, TURN, Figure, X, Y, Z
+from phrasebook.meaning.figure import ELBOWS, FEET, HANDS, HEAD, KNEES, Figure, X, Y, Z
 
 from .posing import shoulders
 

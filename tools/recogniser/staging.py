@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from phrasebook.body.model import FPS
+from phrasebook.body.body import FPS
 from phrasebook.common import Array
 from phrasebook.meaning.figure import ELBOWS, HANDS, HEAD, Figure, averaged
 from phrasebook.meaning.lexicon import lexicon

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phrasebook.body.model import FPS
+from phrasebook.body.body import FPS
 from phrasebook.meaning.figure import Figure
 from phrasebook.meaning.fits import pace_of
 from phrasebook.meaning.measures import Stretches, tracks

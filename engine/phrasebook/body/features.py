@@ -8,9 +8,9 @@ from ..motion.sampling import rate_of_change, smoothed
 from .body import FPS, UP, Body, BodyMotion
 
 # The parts of the recognition vector: the root's six numbers, and then x, y and z of each watched point.
-SIDEWAYS, FORWARD, HEIGHT, ROLL, PITCH, TURN = range(6)
+SIDEWAYS, AHEAD, HEIGHT, ROLL, PITCH, TURN = range(6)
 ROOT, POINTS = slice(TURN + 1), slice(TURN + 1, None)
-GROUND_SPEED, POSTURE, TRAVEL = [SIDEWAYS, FORWARD], [HEIGHT, ROLL, PITCH], [SIDEWAYS, FORWARD, TURN]
+GROUND_SPEED, POSTURE, TRAVEL = [SIDEWAYS, AHEAD], [HEIGHT, ROLL, PITCH], [SIDEWAYS, AHEAD, TURN]
 _IN_PLACE = 0.25  # leg lengths: hips that stray less than this are not travelling
 _STANDING = 0.02  # leg lengths above the lowest foot, at which another no longer bears weight
 _TRAVEL_SMOOTHING = 0.05  # seconds

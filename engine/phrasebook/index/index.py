@@ -14,6 +14,7 @@ from ..body.retarget_to_body import Clock
 from ..common import Array
 from ..language.labels import Move
 from ..language.vocabulary import Meaning, Vocabulary
+from ..meaning.evidence import Evidence
 from ..symbols.proto_symbols import Symbols
 from .descriptors import ANY_ORDER, DescriptorSettings, describe_ranges
 from .frames import Frames
@@ -61,6 +62,7 @@ class Index:
     motion: Callable[[int], BodyMotion]
     windows: Callable[[PartName], Windows]
     examples: Callable[[PartName], Examples]
+    evidence: Callable[[], Evidence]  # of the built-in recogniser, for a human
     symbols: Callable[[], Symbols]
     gesture_symbols: Callable[[], Array]  # Eq. 2
 

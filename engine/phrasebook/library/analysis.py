@@ -18,6 +18,7 @@ from ..grouping.signals import Signals
 from ..index.index import EDGE
 from ..index.parts import Part
 from ..index.windows import sketched_windows
+from ..meaning.evidence import evidence_of
 from ..motion.motion import Motion, Skeleton
 from ..packing import pack, unpack
 from .seals import sealed, unsealed
@@ -73,6 +74,7 @@ def derived_data(analysis: Analysis) -> dict[str, bytes]:
     edges["postures"] = signals.vector[:, POSTURE].take(np.column_stack([frames - 1, frames]), axis=0, mode="clip")
     windows = sketched_windows(signals.vector, analysis.activity_edges, Part.of(signals.motion.body, "whole"))
     return {
+        "evidence": sealed(evidence_of(signals.vector).T.tobytes() if signals.motion.body.is_human else b""),
         "edges": sealed(edges.tobytes()),
         "vector": sealed(signals.vector.tobytes()),
         "mixedness": sealed(pack([mixedness.places, mixedness.sums])),

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from ..index.parts import Part, PartName
 from ..index.windows import WINDOW, Windows, example_ranges, sketched_windows
 from ..language.labels import read_label
 from ..language.vocabulary import Vocabulary
+from ..meaning.evidence import Evidence, rows
 from ..packing import pack, unpack
 from ..symbols.observations import gestures
 from ..symbols.proto_symbols import Symbols, SymbolSettings
@@ -88,6 +90,7 @@ class _Builder:
             motion=lru_cache(maxsize=128)(self._motion),
             windows=cache(self._windows),
             examples=cache(self.examples),
+            evidence=cache(self._evidence),
             symbols=cache(lambda: Symbols.from_record(unpack(self.symbols_record()[4:]))),
             gesture_symbols=cache(self._gesture_symbols),
         )
@@ -172,6 +175,11 @@ class _Builder:
         descriptors = np.frombuffer(data, np.float16).reshape(len(ranges), -1) if data else np.empty((0, 0))
         return Examples(ranges, uses, descriptors).thinned(self.index.vocabulary.wordings)
 
+    def _evidence(self) -> Evidence:
+        window = np.dtype((np.uint8, len(rows())))
+        table, firsts = _joined(self._each("evidence", self.all, self._analysed("evidence")), window)
+        return Evidence(table.T, firsts[:-1])
+
     def _gestures(self, clip: int) -> list[Array]:
         return gestures(self._vector(clip), self.edges["frame"][self.first_edges[clip] : self.first_edges[clip + 1]])
 
@@ -217,6 +225,6 @@ class _Builder:
         return np.frombuffer(b"".join(found), np.uint8).astype(int)
 
 
-def _joined(parts: Sequence[bytes], record: np.dtype[np.void]) -> tuple[Array, Array]:
+def _joined(parts: Sequence[bytes], record: np.dtype[Any]) -> tuple[Array, Array]:
     """All their records, and where those of each part start, and the last ends."""
     return np.frombuffer(b"".join(parts), record), np.cumsum([0, *map(len, parts)]) // record.itemsize

@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 
 # All that stands between a take and what is stored of it. No one can forget to raise a version that is their checksum.
-_SOURCES = ("motion", "language", "body", "grouping", "symbols", "index", "library/analysis.py", "library/indexing.py")
+_SOURCES = ("motion", "language", "body", "grouping", "symbols", "meaning", "index", "library/analysis.py",
+            "library/indexing.py")  # fmt: skip
 
 
 def sealed(payload: bytes, inputs: str = "") -> bytes:

@@ -5,17 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ..body.features import ROOT_COLUMNS, vector_width
+from ..body.body import FPS
+from ..body.features import AHEAD, HEIGHT, POINTS, SIDEWAYS, TURN, vector_width
 from ..body.human import HUMAN
-from ..body.model import FPS
 from ..common import Array, PhrasebookError
 from ..motion.quaternions import length
 from ..motion.sampling import rate_of_change
 
-SIDEWAYS, AHEAD, HEIGHT, ROLL, PITCH, TURN = range(ROOT_COLUMNS)
 X, Y, Z = range(3)  # to the figure's left, up, and ahead
 _WATCHED = [HUMAN.joints[joint] for joint in HUMAN.watched]
-POINTS, HEAD = len(_WATCHED), _WATCHED.index("head")
+POINT_COUNT, HEAD = len(_WATCHED), _WATCHED.index("head")
 ELBOWS, HANDS, KNEES, FEET = (
     [_WATCHED.index(f"{side}_{bone}") for side in ("left", "right")] for bone in ("forearm", "hand", "shin", "foot")
 )
@@ -47,7 +46,7 @@ class Figure:
     @cached_property
     def points(self) -> Array:
         """(frames, points, 3): from the hips, with the heading taken out."""
-        return self.vector[:, ROOT_COLUMNS:].reshape(len(self), -1, 3)
+        return self.vector[:, POINTS].reshape(len(self), -1, 3)
 
     @cached_property
     def velocities(self) -> Array:
@@ -97,5 +96,5 @@ class Figure:
         return np.asarray(rate_of_change(rate_of_change(averaged(centre, 0.07))) * np.float32(FPS**2))
 
 
-_MASSES = np.zeros(POINTS, np.float32)  # the share of the body's mass that moves with each point
+_MASSES = np.zeros(POINT_COUNT, np.float32)  # the share of the body's mass that moves with each point
 _MASSES[HEAD], _MASSES[ELBOWS], _MASSES[HANDS], _MASSES[KNEES], _MASSES[FEET] = 0.3, 0.025, 0.015, 0.07, 0.035

@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..body.model import FPS, LEG_METRES
+from ..body.body import FPS, LEG_METRES
+from ..body.features import AHEAD, HEIGHT, SIDEWAYS, TURN
 from ..common import Array
 from ..motion.quaternions import length
 from ..motion.sampling import runs
-from .figure import AHEAD, FEET, HANDS, HEAD, HEIGHT, KNEES, SIDEWAYS, TURN, Figure, X, Y, Z, averaged
+from .figure import FEET, HANDS, HEAD, KNEES, Figure, X, Y, Z, averaged
 
 LIMBS = ("left_hand", "right_hand", "left_foot", "right_foot")
 # What is followed through time, with the most that each can be. Lengths are in leg lengths.

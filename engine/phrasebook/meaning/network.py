@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..body.model import FPS
+from ..body.body import FPS
+from ..body.features import AHEAD, HEIGHT, PITCH, ROLL, SIDEWAYS, TURN
 from ..common import Array
 from ..motion.quaternions import length
-from .figure import AHEAD, FEET, HANDS, HEAD, HEIGHT, PITCH, ROLL, SIDEWAYS, TURN, Figure, Y
+from .figure import FEET, HANDS, HEAD, Figure, Y
 
 WINDOW = 6  # frames
 RATE = FPS / WINDOW  # windows a second

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..body.body import FPS
-from ..body.features import FORWARD, HEIGHT, POINTS, POSTURE, SIDEWAYS, TURN
+from ..body.features import AHEAD, HEIGHT, POINTS, POSTURE, SIDEWAYS, TURN
 from ..body.placing import travel_removed
 from ..body.rig import Rig
 from ..common import Array, PhrasebookError, Span
@@ -65,4 +65,4 @@ def _posed(index: Index, symbol: int, vectors: Array) -> Track:
     gram = known.T @ known / len(known) + _RIDGE**2 * np.eye(known.shape[1])
     made = real.vector.mean(0) + wanted @ np.linalg.solve(gram, known.T @ real.vector / len(known))
     track = real[np.full(len(vectors), np.linalg.norm(known, axis=1).argmin())].towards(made)
-    return replace(track, root=vectors[:, [SIDEWAYS, FORWARD, TURN, HEIGHT]].astype(float))
+    return replace(track, root=vectors[:, [SIDEWAYS, AHEAD, TURN, HEIGHT]].astype(float))
