@@ -17,7 +17,7 @@ LAYERS = [
     ["body"],
     ["grouping", "sample", "armature"],
     ["symbols", "pictures", "meaning"],
-    ["index"],
+    ["index", "plan"],
     ["search", "synthesis"],
     ["published"],
     ["library"],
