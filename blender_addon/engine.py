@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import phrasebook
+from phrasebook import bridge as bridge
 
 if TYPE_CHECKING:
     from phrasebook import *  # noqa: F403

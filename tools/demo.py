@@ -27,7 +27,7 @@ def demonstrate(given: Path | None) -> None:
 
     folder, sheet = ROOT / "dist" / "demo", Sheet()
     folder.mkdir(parents=True, exist_ok=True)
-    engine = installed.install().engine
+    installed.install()
     bpy.ops.wm.read_homefile(use_empty=True)
     context: Any = bpy.context
     run: Any = bpy.ops.phrasebook  # type: ignore[attr-defined]
@@ -66,8 +66,7 @@ def demonstrate(given: Path | None) -> None:
     run.search(words=word)
     say(f'Found for "{word}":')
     for result in scene.phrasebook.search.results:
-        if engine.Match(result.name, result.start, result.end, result.score, result.words).close:
-            say(f"  {result.score:.2f}  {result.name}, frames {result.start} to {result.end}")
+        say(f"  {result.score:.2f}  {result.name}, frames {result.start} to {result.end}")
     run.insert()
     picture(f'Found for "{word}"', marked=False)
     run.generate(words=sentence, seed=1)

@@ -20,6 +20,8 @@ _OTHER_WHEELS = (
     "threadpoolctl==3.6.0",
     "snowballstemmer==3.0.1",
     "charset-normalizer==3.5.3",
+    "lazy-loader==0.6",
+    "packaging==26.4",
 )
 WHEELS = {python: (scipy, *_OTHER_WHEELS) for python, scipy in _SCIPY.items()}  # what the zip carries for each Python
 # Each Blender's Python, and the numpy that it ships: pip would choose a newer one.

@@ -1,7 +1,8 @@
 """The scene's library: asking it, and showing it in the panels."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Concatenate, ParamSpec, TypeVar
 
 import bpy
 
@@ -10,7 +11,11 @@ from ..scene.bone_maps import all_bone_maps
 from ..scene.library_paths import library_of
 from ..scene.user_files import other_libraries
 from ..state import list_lines, session_of, settings_of
-from .worker import Job, call
+from .worker import Job, call_on_library, remote
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Method = Callable[Concatenate["engine.Library", P], T]
 
 
 def library_path(scene: bpy.types.Scene, must_exist: bool = True) -> str:
@@ -20,14 +25,26 @@ def library_path(scene: bpy.types.Scene, must_exist: bool = True) -> str:
     return str(path)
 
 
-def ask_library(scene: bpy.types.Scene, method: str, *arguments: Any, **options: Any) -> Job[Any]:
-    return call(f"Library.{method}", *arguments, library=library_path(scene), **options)
+def ask_library(
+    scene: bpy.types.Scene,
+    method: Method[P, T],
+    /,
+    *arguments: P.args,
+    **options: P.kwargs,
+) -> Job[T]:
+    return call_on_library(library_path(scene), {}, method, *arguments, **options)
 
 
-def add_to_library(scene: bpy.types.Scene, function: str, *arguments: Any, **options: Any) -> Job["engine.Intake"]:
+def add_to_library(
+    scene: bpy.types.Scene,
+    function: Method[P, T],
+    /,
+    *arguments: P.args,
+    **options: P.kwargs,
+) -> Job[T]:
     """The library is made if it is absent, and the user's bone maps apply."""
     path = library_path(scene, must_exist=False)
-    return call(function, *arguments, library=path, bone_maps=all_bone_maps(), **options)
+    return call_on_library(path, all_bone_maps(), function, *arguments, **options)
 
 
 def refresh_library(scene: bpy.types.Scene) -> Job[None]:
@@ -35,7 +52,7 @@ def refresh_library(scene: bpy.types.Scene) -> Job[None]:
     session, path = session_of(bpy.context), library_path(scene, must_exist=False)
     info, problem = None, ""
     try:
-        info = (yield from ask_library(scene, "info")) if Path(path).exists() else None
+        info = (yield from ask_library(scene, remote.Library.info)) if Path(path).exists() else None
     except engine.PhrasebookError as error:
         problem = str(error)
     session.summary = info.summary if info and info.clips else problem
@@ -58,7 +75,7 @@ def refresh_understanding(scene: bpy.types.Scene) -> Job[None]:
     lines = []
     try:
         if words.strip():
-            understood = yield from ask_library(scene, "understand", words)
+            understood = yield from ask_library(scene, remote.Library.understand, words)
             lines = [(f"{number}. {move}", False) for number, move in enumerate(understood.moves, 1)]
             lines += [(note, True) for note in understood.notes]
     except engine.PhrasebookError as error:

@@ -13,7 +13,7 @@ from ..scene.rates import capture_rate, known_rate, note_rate, offered_rate, sce
 from ..scene.sampling import read_motion, read_part
 from ..scene.source import Source
 from ..state import show_report
-from .worker import Job, call
+from .worker import Job, call, remote
 
 
 def captured(source: Source, scene: bpy.types.Scene, part: Source | None = None) -> Job["engine.Motion"]:
@@ -27,7 +27,7 @@ def captured(source: Source, scene: bpy.types.Scene, part: Source | None = None)
         motion = yield from read_motion(source, rate)
     offer = None
     if not sure:
-        guess = yield from call("guess_rate", motion)
+        guess = yield from call(remote.guess_rate, motion)
         rate, offer = (guess.rate, None) if guess.sure else (rate, guess.rate)
         motion = replace(motion[source.row(part.start) :][: part.rows] if part else motion, fps=rate)
     holder = source.holder
@@ -51,7 +51,7 @@ def action_from(
     name: str, obj: bpy.types.Object, made: Any, start: float, scene: bpy.types.Scene, **notes: Any
 ) -> Job[bpy.types.Action]:
     """Of generated or transferred motion. Bones whose constraints will undo it are told to the user."""
-    keys = yield from call("keys_for", describe(obj), made.motion, made.bones)
+    keys = yield from call(remote.bridge.keys_for, describe(obj), made.motion, made.bones)
     if keys.overruled:
         lines = [f"A constraint on {bone} overrules its keys: turn it off." for bone in keys.overruled]
         show_report("Constraints", lines)

@@ -4,22 +4,24 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import bpy
 
 from .. import engine
+from ..engine import bridge
 
+P = ParamSpec("P")
 T = TypeVar("T")
 Job = Generator[tuple[float, str] | None, None, T]
 
 _ADDON = Path(__file__).parent.parent
-_WORKING = (0.0, "Working")
+WORKING = (0.0, "Working")
 _IMPORTER = """
 import importlib, importlib.util, os, sys
 spec = importlib.util.spec_from_file_location("phrasebook_importer", {path!a})
@@ -28,6 +30,31 @@ spec.loader.exec_module(sys.modules[spec.name])
 importlib.import_module(spec.name + ".scene.importing").serve()
 os._exit(0)
 """
+
+
+class _Remote:
+    """Stands for the engine or one of its names without importing it, since Blender is never to wait for scipy."""
+
+    def __init__(self, *path: str) -> None:
+        self._path = path
+
+    def __getattr__(self, name: str) -> "_Remote":
+        return _Remote(*self._path, name)
+
+    def __str__(self) -> str:
+        return ".".join(self._path)
+
+
+if TYPE_CHECKING:
+    from .. import engine as remote
+else:
+    remote = _Remote()
+
+__all__ = ["WORKING", "Job", "Stopped", "call", "call_on_library", "importer", "remote", "stop"]
+
+
+class Stopped(Exception):
+    """The user stopped the worker while this call was waiting for it."""
 
 
 class _Worker:
@@ -48,7 +75,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             bufsize=0,
             env=environment,
-            creationflags=engine.NO_CONSOLE,
+            creationflags=bridge.NO_CONSOLE,
         )
 
     def stop(self) -> None:
@@ -68,29 +95,49 @@ def stop() -> None:
     _worker = None
 
 
-def call(name: str, *arguments: Any, library: str = "", bone_maps: Any = None, **options: Any) -> Job[Any]:
-    """A function of the public API, or a method such as "Library.search". `library` is opened as its first argument."""
+def call(function: Callable[P, T], /, *arguments: P.args, **options: P.kwargs) -> Job[T]:
+    """A function of the engine, named through `remote`, as in `call(remote.segment, motion)`."""
+    return _answer({"call": str(function), "arguments": arguments, "options": options, "library": ""})
+
+
+def call_on_library(
+    path: str,
+    bone_maps: dict[str, dict[str, str]],
+    function: "Callable[Concatenate[engine.Library, P], T]",
+    /,
+    *arguments: P.args,
+    **options: P.kwargs,
+) -> Job[T]:
+    """The worker opens the library, or makes it, and passes it as the first argument."""
+    wanted = {"call": str(function), "arguments": arguments, "options": options}
+    return _answer(wanted | {"library": path, "bone_maps": bone_maps})
+
+
+def _answer(wanted: dict[str, Any]) -> Job[Any]:
     global _worker
     if _worker is None or _worker.process.poll() is not None:
         stop()
         _worker = _Worker()
     worker = _worker
     request = Path(worker.folder.name, str(next(worker.numbers)))
-    answer, log, done = (Path(f"{request}.{ending}") for ending in ("answer", "progress", "done"))
-    yield _WORKING  # a long take is slow to write, so the window may have a turn first
-    wanted = {"call": name, "arguments": arguments, "options": options}
-    engine.send(wanted | {"library": library, "bone_maps": bone_maps or {}}, request)
+    answer, done = (Path(f"{request}.{ending}") for ending in ("answer", "done"))
+    yield WORKING  # a long take is slow to write, so the window may have a turn first
+    if worker is not _worker:
+        raise Stopped
+    bridge.send(wanted, request)
     assert worker.process.stdin
-    with log.open("a+", encoding="utf-8") as progress:
+    with request.with_name("progress").open("a+", encoding="utf-8") as progress:
         worker.process.stdin.write(json.dumps(str(request)).encode() + b"\n")
         while not done.exists():
+            if worker is not _worker:
+                raise Stopped
             if worker.process.poll() is not None:
                 raise engine.PhrasebookError("Phrasebook's worker has stopped, perhaps for lack of memory: try again.")
             if (text := progress.read()).endswith("]\n") and (last := text.splitlines()[-1]).startswith("["):
                 yield tuple(json.loads(last))
             yield None
-    reply = engine.receive(answer)
-    for path in (request, answer, log, done):
+    reply = bridge.receive(answer)
+    for path in (request, answer, done):
         with suppress(OSError):  # Windows refuses while a virus scanner has it open. It then goes with the folder
             path.unlink()
     if "error" in reply:
@@ -98,8 +145,8 @@ def call(name: str, *arguments: Any, library: str = "", bone_maps: Any = None, *
     return reply["result"]
 
 
-def importer() -> "engine.BlenderImporter":
+def importer() -> "bridge.BlenderImporter":
     """In the bpy module there is no Blender program, but Python can import bpy."""
     script = _IMPORTER.format(path=str(_ADDON / "__init__.py"))
     blender = [bpy.app.binary_path, "--background", "--factory-startup", "--python-use-system-env", "--python-expr"]
-    return engine.BlenderImporter([*(blender if bpy.app.binary_path else [sys.executable, "-P", "-c"]), script])
+    return bridge.BlenderImporter([*(blender if bpy.app.binary_path else [sys.executable, "-P", "-c"]), script])

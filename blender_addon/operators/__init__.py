@@ -3,19 +3,19 @@
 from . import (
     clips,
     editing,
+    evaluating,
     general,
     generating,
     inserting,
+    labelling,
     library,
     rig,
     searching,
     segmenting,
     splitting,
-    studying,
     takes,
-    teaching,
 )
 
-_GENERAL, _SEGMENT = (general, takes, rig), (segmenting, editing, splitting, studying)
-_LIBRARY = (library, clips, searching, inserting, teaching)
+_GENERAL, _SEGMENT = (general, takes, rig), (segmenting, editing, splitting, evaluating)
+_LIBRARY = (library, clips, searching, inserting, labelling)
 CLASSES = tuple(cls for part in (*_GENERAL, *_SEGMENT, *_LIBRARY, generating) for cls in part.CLASSES)

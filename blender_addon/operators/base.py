@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import bpy
 
-from .. import engine
+from ..engine import bridge
 from ..jobs import running, worker
 from ..jobs.running import Running
 from ..jobs.worker import Job
@@ -65,7 +65,7 @@ class Operator(bpy.types.Operator):
             self.report({"ERROR"}, "Something that Phrasebook was working on has been deleted: try again.")
             return {"CANCELLED"}
         except Exception as error:
-            self.report({"ERROR"}, engine.explain(error))
+            self.report({"ERROR"}, bridge.explain(error))
             return {"CANCELLED"}
         if message:
             self.report({"INFO"}, message)

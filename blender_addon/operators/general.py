@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..jobs import running
+from ..jobs import background, running
 from ..state import show_report
 
 
@@ -15,6 +15,7 @@ class PHRASEBOOK_OT_cancel(bpy.types.Operator):
 
     def execute(self, context: Any) -> set[Any]:
         running.cancel()
+        background.cancel()
         return {"FINISHED"}
 
 

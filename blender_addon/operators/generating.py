@@ -11,14 +11,14 @@ from bpy.props import IntProperty, StringProperty
 from .. import engine
 from ..jobs.library import ask_library
 from ..jobs.motion import action_from
-from ..jobs.worker import Job
+from ..jobs.worker import Job, remote
 from ..scene import view
 from ..scene.actions import all_or_none
 from ..scene.armatures import active_armature, describe, require_editable_armature
 from ..scene.generated import WORDS_OUT_OF_DATE, generated_spans
 from ..scene.notes import read_notes, write_notes
 from ..scene.paths import path_points
-from ..scene.poses import pose_at_playhead, rig_habits
+from ..scene.poses import pose_at_playhead, read_rig
 from ..scene.rates import capture_rate, scene_rate
 from ..scene.sampling import read_motion
 from ..scene.source import active_action, playing
@@ -31,7 +31,7 @@ from .base import JobOperator, Operator
 
 
 _NEW_SEED = -1
-_STORED = ("seed", "phrases", "bones", "in_place", "loop")  # the fields of a Generated that its action notes
+_STORED = ("seed", "phrases", "bones", "in_place", "loop", "symbols")  # the fields of a Generated that its action notes
 _LONGEST_NAME = 56  # Blender 4 cuts a name at 63 bytes, and may add ".001"
 
 
@@ -98,11 +98,14 @@ class PHRASEBOOK_OT_generate(JobOperator):
             loop=settings.loop,
             path=describe(obj).points_from_world(path_points(settings.path)) if settings.path else None,
         )
-        rig = yield from rig_habits(obj, scene)
+        rig = yield from read_rig(obj, scene)
         notes = {"prompt": timing.words, "start": timing.start, "variety": shot.variety, "family": secrets.token_hex(8)}
+        published = notes["published"] = settings.method == "PAPER"
         with all_or_none() as actions:
             for number in range(settings.variations):
-                made = yield from ask_library(scene, "generate", timing.words, rig, seed + number, shot)
+                made = yield from ask_library(
+                    scene, remote.Library.generate, timing.words, rig, seed + number, shot, published, settings.analogy
+                )
                 actions.append((yield from _keep(scene, obj, made, **notes, number=number)))
             settings.seed = seed
             view.present(context, obj, actions[0])
@@ -126,6 +129,8 @@ class PHRASEBOOK_OT_regenerate(JobOperator):
 
     def job(self, context: Any) -> Job[str]:
         scene, obj, notes = context.scene, require_editable_armature(context), _generated_notes(context)
+        if notes.get("published"):
+            raise engine.PhrasebookError("The published method cannot redo one word: generate the action again.")
         source = replace(playing(obj), layered=False)
         if (now := generated_spans(source.action, source.slot)) is None:
             raise engine.PhrasebookError(f"{WORDS_OUT_OF_DATE}: generate it again.")
@@ -133,14 +138,14 @@ class PHRASEBOOK_OT_regenerate(JobOperator):
         lengths = [end - start for _, start, end in notes["spans"]]
         if source.step != notes.get("step", 1) or [span.end - span.start for span in spans] != lengths:
             raise engine.PhrasebookError("The action has been scaled or trimmed since it was made: generate it again.")
-        rig = yield from rig_habits(obj, scene)
+        rig = yield from read_rig(obj, scene)
         motion = yield from read_motion(source, capture_rate(source.holder))
-        stored = {name: notes[name] for name in _STORED}
+        stored = {name: notes[name] for name in _STORED if name in notes}
         old = engine.Generated(replace(motion, skeleton=rig.skeleton), spans, **stored)
         index = max(sum(span.start <= source.row(scene.frame_current) for span in spans) - 1, 0)
         variety = settings_of(scene).generate.variety or engine.Shot.variety
         seed = None if self.seed == _NEW_SEED else self.seed
-        made = yield from ask_library(scene, "regenerate", old, index, seed, variety)
+        made = yield from ask_library(scene, remote.Library.regenerate, old, index, seed, variety)
         redone = [*notes.get("redone", ()), (index, made.seed)]
         kept = notes | {"number": len(_variations(context)), "redone": redone, "start": source.start}
         view.present(context, obj, (yield from _keep(scene, obj, replace(made, seed=notes["seed"]), **kept)))

@@ -9,11 +9,11 @@ from bpy.props import BoolProperty, EnumProperty
 from .. import engine
 from ..jobs.library import ask_library
 from ..jobs.motion import action_from
-from ..jobs.worker import Job, call
+from ..jobs.worker import Job, call, remote
 from ..scene import view
 from ..scene.actions import all_or_none
 from ..scene.armatures import describe, require_armature, require_editable_armature
-from ..scene.poses import pose_at_playhead, rig_habits
+from ..scene.poses import pose_at_playhead, read_rig
 from ..scene.preview import preview
 from ..scene.rates import scene_rate
 from ..scene.strips import add_on_top, stash
@@ -30,10 +30,10 @@ def _carried_over(
     scene: bpy.types.Scene, item: Any, rig: "engine.Motion", after: "engine.Motion | None"
 ) -> Job["engine.Transferred"]:
     mirrored = item.mirrored
-    motion = yield from ask_library(scene, "motion", item.name, item.start, item.end)
+    motion = yield from ask_library(scene, remote.Library.motion, item.name, item.start, item.end)
     own = motion.skeleton.scale_to(rig.skeleton) and not mirrored
     made: engine.Transferred = yield from call(
-        "transfer", motion, rig, None if own else scene_rate(scene), mirrored, after=after
+        remote.transfer, motion, rig, None if own else scene_rate(scene), mirrored, after=after
     )
     return made
 
@@ -47,7 +47,7 @@ def _stashed_clips(scene: bpy.types.Scene, obj: bpy.types.Object, rig: "engine.M
     with all_or_none() as actions:
         for item in [needs.Listed.of(row) for row in [row for row in results if row.chosen] or results]:
             name, made = _action_name(item), (yield from _carried_over(scene, item, rig, after=None))
-            made = replace(made, motion=(yield from call("at_origin", made.motion)))
+            made = replace(made, motion=(yield from call(remote.at_origin, made.motion)))
             actions.append((yield from action_from(name, obj, made, 1, scene)))
         for action in actions:
             stash(obj, action)
@@ -68,9 +68,9 @@ class PHRASEBOOK_OT_preview(JobOperator):
 
     def job(self, context: Any) -> Job[None]:
         scene, obj, item = context.scene, require_armature(context), needs.picked(context, self.unnamed)
-        name, rig = item.name, (yield from rig_habits(obj, scene))
+        name, rig = item.name, (yield from read_rig(obj, scene))
         made = yield from _carried_over(scene, item, rig, (yield from pose_at_playhead(obj, scene)))
-        keys = yield from call("keys_for", describe(obj), made.motion, made.bones)
+        keys = yield from call(remote.bridge.keys_for, describe(obj), made.motion, made.bones)
         yield from preview(obj, keys, made.motion.fps, name)
 
 
@@ -100,7 +100,7 @@ class PHRASEBOOK_OT_insert(JobOperator):
 
     def job(self, context: Any) -> Job[str]:
         scene, obj = context.scene, require_editable_armature(context)
-        rig = yield from rig_habits(obj, scene)
+        rig = yield from read_rig(obj, scene)
         if self.to == "CLIPS":
             return (yield from _stashed_clips(scene, obj, rig))
         item, as_strip = needs.picked(context), self.to == "STRIP"

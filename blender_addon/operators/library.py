@@ -10,12 +10,12 @@ from bpy.props import StringProperty
 from .. import engine
 from ..jobs.library import add_to_library, ask_library, refresh_library, refresh_understanding
 from ..jobs.motion import captured, rate_remark
-from ..jobs.worker import Job, importer
+from ..jobs.worker import Job, importer, remote
 from ..scene.armatures import all_armatures, require_armature
-from ..scene.bone_maps import user_folder
 from ..scene.markers import claim_markers, others_markers
 from ..scene.source import playing, sources_in_file
 from ..scene.takes import as_take, stale_words
+from ..scene.user_files import user_folder
 from ..state import settings_of, show_report
 from . import needs
 from .base import JobOperator
@@ -64,7 +64,7 @@ class PHRASEBOOK_OT_add_action(LibraryChange):
         take = as_take(source, (yield from captured(source, scene)), self.words or settings_of(scene).words, scene)
         if not (take.words or take.spans) and (reason := stale_words(source)):
             raise engine.PhrasebookError(reason)
-        intake = yield from add_to_library(scene, "Library.add_takes", [take], bool(take.words), from_names=True)
+        intake = yield from add_to_library(scene, remote.Library.add_takes, [take], bool(take.words), from_names=True)
         message = self.told(intake)
         settings_of(scene).words = ""  # or the next action would get these words too
         claim_markers(scene, source.holder)
@@ -93,7 +93,7 @@ class PHRASEBOOK_OT_add_all_actions(LibraryChange):
             raise engine.PhrasebookError(
                 stale[0][1] if stale else "This file has no action of an armature: import some first."
             )
-        intake = yield from add_to_library(context.scene, "Library.add_takes", takes, from_names=True)
+        intake = yield from add_to_library(context.scene, remote.Library.add_takes, takes, from_names=True)
         return self.told(replace(intake, failed=[*intake.failed, *stale]))
 
 
@@ -112,7 +112,9 @@ class PHRASEBOOK_OT_add_folder(LibraryChange):
         if not self.directory:
             raise engine.PhrasebookError("No folder was given: choose one.")
         folder = str(Path(bpy.path.abspath(self.directory)).absolute())
-        return self.told((yield from add_to_library(context.scene, "Library.add_folder", folder, importer=importer())))
+        return self.told(
+            (yield from add_to_library(context.scene, remote.Library.add_folder, folder, importer=importer()))
+        )
 
 
 class PHRASEBOOK_OT_download_starter(LibraryChange):
@@ -132,8 +134,8 @@ class PHRASEBOOK_OT_download_starter(LibraryChange):
         return needs.unless(bpy.app.online_access, "Allow online access first, in Preferences > System > Network")
 
     def change(self, context: Any) -> Job[str]:
-        arguments = [str(user_folder() / "CMU starter"), *filter(None, [self.mirror])]
-        intake = yield from add_to_library(context.scene, "download_starter", *arguments)
+        folder, mirror = str(user_folder() / "CMU starter"), {"mirror": self.mirror} if self.mirror else {}
+        intake = yield from add_to_library(context.scene, remote.download_starter, folder, **mirror)
         return f"{self.told(intake)}. Motion from the CMU Graphics Lab, mocap.cs.cmu.edu"
 
 
@@ -143,7 +145,7 @@ class PHRASEBOOK_OT_train(LibraryChange):
     bl_description = "Learn the library's gestures and words, so that it can search and generate"
 
     def change(self, context: Any) -> Job[str]:
-        yield from ask_library(context.scene, "train")
+        yield from ask_library(context.scene, remote.Library.train)
         return "The library is trained"
 
 

@@ -5,10 +5,11 @@ from typing import Any
 from bpy.props import EnumProperty
 
 from .. import engine
-from ..jobs.worker import Job, call
+from ..engine import bridge
+from ..jobs.worker import Job, call, remote
 from ..scene.armatures import require_armature
 from ..scene.bone_maps import remember_roles
-from ..scene.poses import rig_habits
+from ..scene.poses import read_rig
 from ..state import list_lines, session_of
 from . import needs
 from .base import JobOperator
@@ -20,15 +21,15 @@ def refresh_rig(context: Any) -> Job[str]:
     """Fills the Rig panel, and gives its first line."""
     obj, session = require_armature(context), session_of(context)
     session.rig = obj.name
-    habits = yield from rig_habits(obj, context.scene)
-    report = yield from call("inspect_rig", habits)
-    origin = "found automatically" if habits.skeleton.roles is None else "as you set it"
+    rig = yield from read_rig(obj, context.scene)
+    report = yield from call(remote.inspect_rig, rig)
+    origin = "found automatically" if rig.skeleton.roles is None else "as you set it"
     lines = [(f"A human, {origin}" if report.human else f"A creature with a body of its own, {origin}", False)]
     lines += [(f"In doubt, because {doubt}: check the map and confirm it", True) for doubt in report.doubts]
     lines += [(f"It does without: {', '.join(report.missing).replace('_', ' ')}", False)] * bool(report.missing)
     list_lines(session.rig_verdict, lines)
     session.roles.clear()
-    for role in engine.HUMAN_WITH_FINGERS.joints:
+    for role in bridge.HUMAN_WITH_FINGERS.joints:
         item = session.roles.add()
         item.name, item.bone = role, report.roles.get(role, "")
     return lines[0][0]
@@ -67,9 +68,9 @@ class PHRASEBOOK_OT_set_bone_map(JobOperator):
             raise engine.PhrasebookError("The map that is shown is another armature's: press Check Rig first.")
         shown = {item.name: item.bone for item in session.roles if item.bone}
         roles = {"SHOWN": shown, "CREATURE": {}, "AUTOMATIC": None}[self.to]
-        habits = yield from rig_habits(obj, context.scene)
-        yield from call("inspect_rig", habits.with_roles(roles))  # refuses a map that cannot work
-        remember_roles(obj, habits.skeleton.signature, roles)
+        rig = yield from read_rig(obj, context.scene)
+        yield from call(remote.inspect_rig, rig.with_roles(roles))  # refuses a map that cannot work
+        remember_roles(obj, rig.skeleton.signature, roles)
         return (yield from refresh_rig(context))
 
 

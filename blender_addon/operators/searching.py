@@ -5,10 +5,9 @@ from typing import Any
 import bpy
 from bpy.props import StringProperty
 
-from .. import engine
 from ..jobs.library import ask_library
 from ..jobs.motion import captured
-from ..jobs.worker import Job
+from ..jobs.worker import Job, remote
 from ..scene.armatures import require_armature
 from ..scene.source import playing, selected_range
 from ..state import session_of, settings_of
@@ -19,7 +18,9 @@ from .base import JobOperator
 
 
 def _listed(scene: bpy.types.Scene, items: Any, found: list[Any]) -> Job[None]:
-    pictures = [None] * len(found) if bpy.app.background else (yield from ask_library(scene, "thumbnails", found))
+    pictures = (
+        [None] * len(found) if bpy.app.background else (yield from ask_library(scene, remote.Library.thumbnails, found))
+    )
     items.clear()
     for one, picture in zip(found, pictures):
         item = items.add()
@@ -42,15 +43,19 @@ class PHRASEBOOK_OT_search(JobOperator):
         if search.by == "FRAMES" and not self.words:
             source = playing(require_armature(context))
             query = yield from captured(source, scene, selected_range(source, scene))
-        matches = yield from ask_library(
-            scene, "search", query, search.top, search.per_clip, search.mirrored, search.part
+        published = search.method == "PAPER"
+        mirrored = search.mirrored and not published
+        part: Any = "whole" if published else search.part
+        nearest = yield from ask_library(
+            scene, remote.Library.search, query, search.top, search.per_clip, mirrored, part, published, search.analogy
         )
+        matches = [match for match in nearest if match.close]
         yield from _listed(scene, search.results, matches)
         for item, match in zip(search.results, matches):
             item.score, item.words, item.mirrored = match.score, match.words, match.mirrored
         search.result, search.asked = 0, query if isinstance(query, str) else ""
-        search.remark = engine.remark_on(matches)
-        return search.remark or f"Found {len(matches)} results"
+        search.remark = "" if matches else "Nothing in the library fits that."
+        return search.remark or f"Found {len(matches)} result{'s' * (len(matches) > 1)}"
 
 
 class PHRASEBOOK_OT_find_unnamed(JobOperator):
@@ -60,7 +65,7 @@ class PHRASEBOOK_OT_find_unnamed(JobOperator):
     bl_options = set()  # noqa: RUF012
 
     def job(self, context: Any) -> Job[str]:
-        kinds, session = (yield from ask_library(context.scene, "unnamed")), session_of(context)
+        kinds, session = (yield from ask_library(context.scene, remote.Library.unnamed)), session_of(context)
         yield from _listed(context.scene, session.kinds, kinds)
         for item, kind in zip(session.kinds, kinds):
             item.words = f"{kind.seconds:.0f} s in {kind.clips} clip{'s' * (kind.clips > 1)}"

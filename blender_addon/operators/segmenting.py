@@ -11,7 +11,7 @@ from bpy.props import StringProperty
 from .. import engine
 from ..jobs.library import ask_library
 from ..jobs.motion import captured, rate_remark
-from ..jobs.worker import Job, call
+from ..jobs.worker import Job, call, remote
 from ..scene import view
 from ..scene.armatures import active_armature, all_armatures, describe, require_armature, selected_bones
 from ..scene.groupings import (
@@ -34,8 +34,10 @@ from .base import JobOperator
 
 def _method(scene: bpy.types.Scene) -> "engine.GroupingSettings":
     chosen = settings_of(scene).segment
-    numbers = {name: round(getattr(chosen, name), 6) for name in ("t0", "sigma", "w0", "alpha")}
-    method = engine.PAPER if chosen.method == "PAPER" else engine.DEFAULT
+    method, names = engine.PAPER, ["t0", "sigma", "w0", "alpha"]
+    if chosen.method == "DEFAULT":
+        method, names = engine.DEFAULT, [*names, "activity_penalty", "shortest_activity"]
+    numbers = {name: round(getattr(chosen, name), 6) for name in names}
     return replace(method, priorities=tuple(chosen.priorities), **numbers)
 
 
@@ -50,7 +52,7 @@ def segment_source(source: Source, scene: bpy.types.Scene) -> Job["engine.Motion
     bones = describe(source.obj).joints_of(selected_bones(source.obj)) if by_selection else None
     anchor = anchor_of_source(source)  # the user may edit the keys while the worker is at them
     motion = yield from captured(source, scene)
-    store_analysis(source, (yield from call("segment", motion, _method(scene), bones)), anchor)
+    store_analysis(source, (yield from call(remote.segment, motion, _method(scene), bones)), anchor)
     return motion
 
 
@@ -122,11 +124,11 @@ class PHRASEBOOK_OT_segment_files(JobOperator):
 
     def job(self, context: Any) -> Job[str]:
         folder = Path(bpy.path.abspath(self.directory)).absolute()
-        trees, failures = yield from call("segment_files", [str(folder)], _method(context.scene))
+        trees, failures = yield from call(remote.segment_files, [str(folder)], _method(context.scene))
         names = (f"boundaries {number}.csv" if number > 1 else "boundaries.csv" for number in count(1))
         path = next(folder / name for name in names if not (folder / name).exists())
         trees = {str(Path(name).relative_to(folder)): tree for name, tree in trees.items()}
-        yield from call("write_boundaries", trees, str(path))
+        yield from call(remote.write_boundaries, trees, str(path))
         show_report("Not segmented", failures)
         return f"Wrote the boundaries of {len(trees)} files to {path}"
 
@@ -140,10 +142,10 @@ class PHRASEBOOK_OT_name_take(JobOperator):
     def job(self, context: Any) -> Job[str]:
         scene, source = context.scene, playing(require_armature(context))
         anchor, motion = anchor_of_source(source), (yield from captured(source, scene))
-        spans = yield from ask_library(scene, "describe", motion)
+        spans = yield from ask_library(scene, remote.Library.describe, motion)
         placed = grouping_of(source.holder, source.slot)
         if not placed or (placed.start, placed.tree.frames) != (source.start, source.rows):
-            store_analysis(source, (yield from call("segment", motion, _method(scene))), anchor)
+            store_analysis(source, (yield from call(remote.segment, motion, _method(scene))), anchor)
         placed = just_segmented(source)
         if (placed.start, placed.tree.frames) != (source.start, source.rows):
             raise engine.PhrasebookError(f'"{source.holder.name}" was edited while it was being named: try again.')

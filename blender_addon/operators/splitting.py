@@ -5,8 +5,9 @@ from typing import Any
 from bpy.props import EnumProperty
 
 from .. import engine
+from ..engine import bridge
 from ..jobs.motion import captured
-from ..jobs.worker import Job, call
+from ..jobs.worker import Job, call, remote
 from ..scene.actions import Curves, all_or_none, curves_from, new_action
 from ..scene.armatures import describe, require_editable_armature
 from ..scene.curves import curves_of
@@ -36,10 +37,10 @@ def _copied(source: Source, without: set[tuple[str, int]], object_moves: bool) -
     return curves
 
 
-def _posed(armature: "engine.Armature", motion: "engine.Motion", place: str) -> Job[Curves]:
+def _posed(armature: "bridge.Armature", motion: "engine.Motion", place: str) -> Job[Curves]:
     if place != "KEEP":
-        motion = yield from call("at_origin", motion, place == "IN_PLACE")
-    return curves_from((yield from call("keys_for", armature, motion, motion.skeleton.names)))
+        motion = yield from call(remote.at_origin, motion, place == "IN_PLACE")
+    return curves_from((yield from call(remote.bridge.keys_for, armature, motion, motion.skeleton.names)))
 
 
 class PHRASEBOOK_OT_split_into_actions(JobOperator):

@@ -6,9 +6,9 @@ from typing import Any
 import bpy
 from bpy.props import CollectionProperty, StringProperty
 
-from .. import engine
+from ..engine import bridge
 from ..jobs.library import refresh_library
-from ..jobs.worker import Job, call
+from ..jobs.worker import Job, call, call_on_library, remote
 from ..scene import view
 from ..scene.actions import curves_from, new_action
 from ..scene.bone_maps import all_bone_maps
@@ -24,7 +24,7 @@ from .base import JobOperator, Operator
 _SAMPLE_TAKE = "walk jump wave run"
 
 
-def _bring_in(context: Any, name: str, new: "engine.NewArmature") -> Job[None]:
+def _bring_in(context: Any, name: str, new: "bridge.NewArmature") -> Job[None]:
     scene, (obj, bones) = context.scene, build_armature(context, name, new)
     try:
         action = yield from new_action(name, obj, curves_from(new.keys(bones)), scene.frame_start, new.fps, scene)
@@ -50,7 +50,7 @@ class PHRASEBOOK_OT_import_take(JobOperator):
         first = Path(bpy.path.abspath(self.filepath)).absolute()
         takes = {}
         for path in [first.parent / file.name for file in self.files if file.name] or [first]:
-            takes[path.stem] = yield from call("new_armature", str(path), all_bone_maps())
+            takes[path.stem] = yield from call(remote.bridge.new_armature, str(path), all_bone_maps())
         for name, new in takes.items():
             yield from _bring_in(context, name, new)
         return "; ".join(f"{name}: {len(new.numbered_keys)} frames at {new.fps:g} fps" for name, new in takes.items())
@@ -67,11 +67,11 @@ class PHRASEBOOK_OT_load_sample(JobOperator):
     def job(self, context: Any) -> Job[str]:
         scene, path = context.scene, str(sample_library())
         chosen = settings_of(scene).library
-        has_library = chosen != path if chosen else engine.holds_clips(library_of(scene))
+        has_library = chosen != path if chosen else bridge.holds_clips(library_of(scene))
         if not has_library:
-            yield from call("add_sample", library=path)
-        motion, _ = yield from call("synthetic_take", _SAMPLE_TAKE)
-        yield from _bring_in(context, "Synthetic performer", (yield from call("new_armature", motion, {})))
+            yield from call_on_library(path, {}, remote.add_sample)
+        motion, _ = yield from call(remote.synthetic_take, _SAMPLE_TAKE)
+        yield from _bring_in(context, "Synthetic performer", (yield from call(remote.bridge.new_armature, motion, {})))
         if has_library:
             show_report("Your library stays", ["For the sample's moves, press Use Sample Library on the Library page."])
             return "The sample take is ready. Search and Generate still use your library"
@@ -85,7 +85,7 @@ class PHRASEBOOK_OT_use_sample_library(JobOperator):
     bl_description = "Search and generate from the synthetic performer's moves, in place of this scene's library"
 
     def job(self, context: Any) -> Job[str]:
-        yield from call("add_sample", library=str(sample_library()))
+        yield from call_on_library(str(sample_library()), {}, remote.add_sample)
         yield from _use_sample_library(context.scene)
         return "This scene now uses the sample library"
 

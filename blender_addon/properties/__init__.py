@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import CollectionProperty, PointerProperty, StringProperty
 
-from .. import reactions
+from .. import callbacks
 from ..scene.notes import KEY
 from .generate import PhrasebookGenerate
 from .search import PhrasebookResult, PhrasebookSearch
@@ -36,7 +36,7 @@ class PhrasebookSettings(bpy.types.PropertyGroup):
         ),
         subtype="FILE_PATH",
         options=_RELATIVE_PATH,
-        update=reactions.library_changed,
+        update=callbacks.library_changed,
     )
     words: words_field("What happens in the active action, in order. If empty, its groups, markers or name say it")
     segment: PointerProperty(type=PhrasebookSegment)

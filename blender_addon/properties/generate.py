@@ -3,14 +3,21 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
 
-from .. import reactions
+from .. import callbacks
+from .methods import analogy_field, method_field
 from .words import words_field
 
 # mypy: disable-error-code="valid-type"
 
 
 class PhrasebookGenerate(bpy.types.PropertyGroup):
-    words: words_field('A sentence such as "walk for 3 seconds, then jump twice"', update=reactions.prompt_changed)
+    words: words_field('A sentence such as "walk for 3 seconds, then jump twice"', update=callbacks.prompt_changed)
+    method: method_field(
+        "How the motion is made",
+        ours="Performs the sentence with its times, counts and directions, on planted feet",
+        published="The motion database as it was published: the mean of its models, with no timing, path or loop",
+    )
+    analogy: analogy_field()
     start: EnumProperty(
         name="Start",
         description="Where and when the action starts",

@@ -3,6 +3,7 @@
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
+from .methods import analogy_field, method_field
 from .words import words_field
 
 # mypy: disable-error-code="valid-type"
@@ -29,6 +30,12 @@ class PhrasebookSearch(bpy.types.PropertyGroup):
         ),
     )
     words: words_field("The moves to find, in order")
+    method: method_field(
+        "How motion is found",
+        ours="Finds the range of each move, by its words or by its likeness",
+        published="The motion database as it was published: finds sequences of symbols. It needs a trained library",
+    )
+    analogy: analogy_field()
     mirrored: BoolProperty(name="Mirrored Too", description="Find mirror images as well")
     part: EnumProperty(
         name="Compare",

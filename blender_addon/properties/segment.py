@@ -13,7 +13,8 @@ from bpy.props import (
     StringProperty,
 )
 
-from .. import reactions
+from .. import callbacks
+from .methods import method_field
 
 # mypy: disable-error-code="valid-type"
 
@@ -31,13 +32,25 @@ class PhrasebookGroup(bpy.types.PropertyGroup):
 
 
 class PhrasebookSegment(bpy.types.PropertyGroup):
-    method: EnumProperty(
-        name="Method",
-        description="How the take is cut",
-        items=(
-            ("DEFAULT", "Default", "Finds activities first, then phrases and gestures inside each"),
-            ("PAPER", "Published", "The grouping rules as they were published, for a single choreography"),
-        ),
+    method: method_field(
+        "How the take is cut",
+        ours="Finds activities first, then phrases and gestures inside each",
+        published="The grouping rules as they were published, for a single choreography",
+    )
+    activity_penalty: FloatProperty(
+        name="Activity Penalty",
+        description="Raise it for fewer activities, and lower it for more",
+        default=0.65,
+        min=0.01,
+        soft_max=5,
+    )
+    shortest_activity: FloatProperty(
+        name="Shortest Activity",
+        description="No activity is found that is shorter than this",
+        default=2.0,
+        min=0.2,
+        soft_max=30,
+        unit="TIME_ABSOLUTE",
     )
     rate: FloatProperty(
         name="Capture Rate",
@@ -46,8 +59,8 @@ class PhrasebookSegment(bpy.types.PropertyGroup):
         max=10_000,
         precision=2,
         step=100,
-        get=reactions.capture_rate,
-        set=reactions.set_capture_rate,
+        get=callbacks.capture_rate,
+        set=callbacks.set_capture_rate,
     )
     selected_bones: BoolProperty(
         name="Selected Bones Only", description="Cut by the motion of the selected bones alone"
@@ -60,7 +73,7 @@ class PhrasebookSegment(bpy.types.PropertyGroup):
             *_LEVELS,
             ("DETAIL", "By Detail", "Any numbered level, by the slider"),
         ),
-        update=reactions.level_changed,
+        update=callbacks.level_changed,
     )
     detail: FloatProperty(
         name="Detail",
@@ -68,13 +81,13 @@ class PhrasebookSegment(bpy.types.PropertyGroup):
         min=0,
         max=1,
         subtype="FACTOR",
-        update=reactions.detail_changed,
+        update=callbacks.detail_changed,
     )
     markers: BoolProperty(
         name="Markers",
         description="Put a timeline marker on each group",
         default=True,
-        update=reactions.level_changed,
+        update=callbacks.level_changed,
     )
     tracks: EnumProperty(
         name="NLA Tracks",
@@ -82,7 +95,7 @@ class PhrasebookSegment(bpy.types.PropertyGroup):
         items=(*_LEVELS, ("NUMBERED", "1, 2, 3", "Every numbered level")),
         options={"ENUM_FLAG"},
         default={name for name, _, _ in _LEVELS},
-        update=reactions.tracks_changed,
+        update=callbacks.tracks_changed,
     )
     shown: StringProperty(options={"HIDDEN"})  # what the list and the markers were made from
     groups: CollectionProperty(type=PhrasebookGroup)
@@ -90,7 +103,7 @@ class PhrasebookSegment(bpy.types.PropertyGroup):
         name="Group",
         description="Click a group to jump to it and loop it",
         default=-1,
-        update=reactions.group_clicked,
+        update=callbacks.group_clicked,
     )
     other: PointerProperty(
         name="Other", description="Another performance of the same choreography", type=bpy.types.Action

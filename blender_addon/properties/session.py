@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, StringProperty
 
-from .. import reactions
+from .. import callbacks
 from .search import PhrasebookResult
 
 # mypy: disable-error-code="valid-type"
@@ -44,7 +44,7 @@ class PhrasebookSession(bpy.types.PropertyGroup):
         name="Word",
         description="Click a word to put it in the search field",
         default=-1,
-        update=reactions.word_clicked,
+        update=callbacks.word_clicked,
     )
     kinds: CollectionProperty(type=PhrasebookResult)
     kind: IntProperty(name="Kind", description="The kind of motion to preview or name")

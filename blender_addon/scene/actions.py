@@ -6,8 +6,8 @@ from typing import Any
 
 import bpy
 
-from .. import engine
 from ..arrays import Array, np
+from ..engine import bridge
 from ..state import kept_actions
 from .anchors import anchor_of
 from .curves import bone_path, play, slot_of, slots_in, write_curves
@@ -19,7 +19,7 @@ Curves = dict[tuple[str, int, str], Array]
 Making = Generator[tuple[float, str], None, bpy.types.Action]
 
 
-def curves_from(keys: "engine.Keys") -> Curves:
+def curves_from(keys: "bridge.Keys") -> Curves:
     names = [(bone_path(bone, channel), index, bone) for bone, channel, index in keys.curves]
     return dict(zip(names, keys.values))
 

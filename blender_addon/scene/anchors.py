@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 import bpy
 
-from .. import engine
 from ..arrays import Array, np
+from ..engine import bridge
 from .curves import curves_of, key_frames, live_strips, name_of, slot_of, slot_played_by
 from .notes import notes_text
 
@@ -57,12 +57,12 @@ def anchor_of(holder: bpy.types.ID, slot: str, under: bpy.types.Object | None = 
     """With the strips of the object `under` an action, if any of their motion shows through it."""
     shows = under and isinstance(holder, bpy.types.Action) and _shows_through(under, holder, slot)
     strips, actions = _played(holder, slot, under if shows else None)
-    landmarks = {name: engine.choose_landmarks(_candidates(curves)) for name, curves in actions.items()}
-    return engine.Anchor(tuple(strips), landmarks).to_record()
+    landmarks = {name: bridge.choose_landmarks(_candidates(curves)) for name, curves in actions.items()}
+    return bridge.Anchor(tuple(strips), landmarks).to_record()
 
 
-def trace(record: Record, holder: bpy.types.ID, slot: str) -> "engine.Trace":
-    anchor, under = engine.Anchor.from_record(record), None
+def trace(record: Record, holder: bpy.types.ID, slot: str) -> "bridge.Trace":
+    anchor, under = bridge.Anchor.from_record(record), None
     if len(anchor.strips) > 1 and isinstance(holder, bpy.types.Action):
         users = (obj for obj in bpy.data.objects if obj.animation_data and obj.animation_data.action == holder)
         under = next((obj for obj in users if slot_of(obj) == slot), None)
@@ -74,12 +74,12 @@ def trace(record: Record, holder: bpy.types.ID, slot: str) -> "engine.Trace":
         same = [curve for curve in curves if _channel(curve) == channel] or curves[int(place) : int(place) + 1]
         return key_frames(same[0]) if same else np.empty((0, 2))
 
-    return engine.Trace(anchor, strips, keys_of)
+    return bridge.Trace(anchor, strips, keys_of)
 
 
 def _played(
     holder: bpy.types.ID, slot: str, under: bpy.types.Object | None
-) -> tuple[list["engine.Strip"], dict[str, list[bpy.types.FCurve]]]:
+) -> tuple[list["bridge.Strip"], dict[str, list[bpy.types.FCurve]]]:
     """The strips from the bottom up, each repeat apart, and the curves of their actions."""
     strips, actions = [], {}
     for strip in sorted(_strips_of(under or holder), key=lambda strip: strip.blend_type == "REPLACE"):
@@ -91,11 +91,11 @@ def _played(
         for turn in range(math.ceil(strip.repeat)):
             start, share = strip.frame_start + turn * cycle, min(strip.repeat - turn, 1)
             strips.append(
-                engine.Strip(name, strip.name, first, first + share * (last - first), start, start + share * cycle)
+                bridge.Strip(name, strip.name, first, first + share * (last - first), start, start + share * cycle)
             )
     if isinstance(holder, bpy.types.Action):
         actions[name_of(holder, slot)] = curves_of(holder, slot)
-        strips.append(engine.Strip(name_of(holder, slot)))
+        strips.append(bridge.Strip(name_of(holder, slot)))
     return strips, actions
 
 

@@ -7,6 +7,7 @@ import bpy
 
 from .. import engine
 from ..arrays import Array, np
+from ..engine import bridge
 from .bone_maps import remembered_roles
 
 _WORLD_SPACES = {"WORLD", "POSE"}
@@ -63,11 +64,11 @@ def matrices(items: Any, name: str) -> Array:
     return flat.reshape(-1, 4, 4).transpose(0, 2, 1)
 
 
-def describe(obj: bpy.types.Object, world: Any = None) -> "engine.Armature":
+def describe(obj: bpy.types.Object, world: Any = None) -> "bridge.Armature":
     """Its bones are in the order of `obj.pose.bones`."""
     posed = list(pose_bones(obj))
     bones, number = [pose.bone for pose in posed], {pose.name: index for index, pose in enumerate(posed)}
-    armature = engine.Armature(
+    armature = bridge.Armature(
         names=tuple(number),
         parents=tuple(number[bone.parent.name] if bone.parent else -1 for bone in bones),
         rest=np.array([bone.matrix_local for bone in bones]).reshape(-1, 4, 4),
@@ -86,7 +87,7 @@ def describe(obj: bpy.types.Object, world: Any = None) -> "engine.Armature":
     return armature if roles is None else replace(armature, roles=roles)
 
 
-def _constraint(obj: bpy.types.Object, number: dict[str, int], constraint: Any) -> "engine.Constraint":
+def _constraint(obj: bpy.types.Object, number: dict[str, int], constraint: Any) -> "bridge.Constraint":
     def bone(holder: Any, prefix: str = "") -> int:
         own = getattr(holder, f"{prefix}target", None) == obj
         return number.get(getattr(holder, f"{prefix}subtarget", ""), -1) if own else -1
@@ -95,7 +96,7 @@ def _constraint(obj: bpy.types.Object, number: dict[str, int], constraint: Any) 
         (t for t in getattr(constraint, "targets", ()) if t.weight), key=lambda t: t.weight, default=constraint
     )
     in_world = {constraint.owner_space, constraint.target_space} <= _WORLD_SPACES
-    return engine.Constraint(constraint.type, bone(heaviest), constraint.influence, bone(constraint, "pole_"), in_world)
+    return bridge.Constraint(constraint.type, bone(heaviest), constraint.influence, bone(constraint, "pole_"), in_world)
 
 
 def all_armatures() -> list[bpy.types.Object]:

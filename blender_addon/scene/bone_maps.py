@@ -7,7 +7,7 @@ import bpy
 
 from .. import engine
 from .notes import read_notes, write_notes
-from .user_files import user_folder as user_folder
+from .user_files import user_folder
 
 _FOLDER = "bone_maps"
 Roles = dict[str, str]  # Body joint -> bone

@@ -5,11 +5,11 @@ from typing import Any
 
 import bpy
 
-from .. import engine
+from ..engine import bridge
 
 
 def build_armature(
-    context: bpy.types.Context, name: str, new: "engine.NewArmature"
+    context: bpy.types.Context, name: str, new: "bridge.NewArmature"
 ) -> tuple[bpy.types.Object, list[str]]:
     """The object, which becomes active, and the names that its bones have got."""
     assert context.view_layer and context.collection

@@ -10,6 +10,7 @@ import bpy
 
 from .. import engine
 from ..arrays import Array, np
+from ..engine import bridge
 from .curves import curves_of, play, slot_played_by, slots_in
 from .rates import scene_rate
 from .source import MAX_ROWS
@@ -105,13 +106,13 @@ def _motion(scene: bpy.types.Scene, joints: list[bpy.types.Object], rests: Rests
     for joint in filter(played.__contains__, joints):
         play(joint.animation_data_create(), *played[joint])
     poses = np.array([matrices_at(frame) for frame in frames])
-    return engine.motion_from_matrices(armature, poses, armature.world[None], scene_rate(scene)).with_own_sample_poses()
+    return bridge.motion_from_matrices(armature, poses, armature.world[None], scene_rate(scene)).with_own_sample_poses()
 
 
-def _armature(joints: list[bpy.types.Object], rest: Array) -> "engine.Armature":
+def _armature(joints: list[bpy.types.Object], rest: Array) -> "bridge.Armature":
     count, heads = len(joints), rest[:, :3, 3]
     parents = tuple(joints.index(joint.parent) if joint.parent else -1 for joint in joints)
-    return engine.Armature(
+    return bridge.Armature(
         names=tuple(joint.name for joint in joints),
         parents=parents,
         rest=rest,

@@ -4,6 +4,7 @@ import bpy
 
 from .. import engine
 from ..arrays import np
+from ..engine import bridge
 from .anchors import Record, remembered
 from .groupings import line_of
 from .notes import read_notes
@@ -13,7 +14,7 @@ from .source import rows_of
 WORDS_OUT_OF_DATE = "The keys have been rearranged since they were generated, so the words' places are out of date"
 
 
-def generated_line(made: Record, action: bpy.types.Action, slot: str) -> "engine.Line | None":
+def generated_line(made: Record, action: bpy.types.Action, slot: str) -> "bridge.Line | None":
     rows = made["spans"][-1][2]
     return line_of(made, rows / capture_rate(action), rows * made.get("step", 1), action, slot)
 

@@ -10,6 +10,7 @@ import bpy
 
 from .. import engine
 from ..arrays import Array, np
+from ..engine import bridge
 from .anchors import Record, anchor_of, remembered, trace
 from .curves import live_strips, slot_of, slot_played_by
 from .notes import read_notes, write_notes
@@ -104,7 +105,7 @@ def store_analysis(source: Source, tree: "engine.Grouping", anchor: Record) -> N
         if old.found == tree.found and not tree.edits and np.allclose(origins, np.arange(source.rows), 0, 0.1):
             tree = tree.with_edits(old.edits)
         elif old.edits:
-            tree, left = engine.carry_edits(old, origins, tree)
+            tree, left = bridge.carry_edits(old, origins, tree)
             aside += _set_aside(record, left) if own else ()
     store_grouping(source, Placed(tree, source.start, source.step, tuple(aside)), anchor)
 
@@ -116,17 +117,17 @@ def keep_in_place(source: Source) -> None:
     store_record(source.holder, source.slot, record | {"anchor": anchor_of_source(source)})
 
 
-def line_of(record: Record, seconds: float, frames: float, holder: bpy.types.ID, slot: str) -> "engine.Line | None":
+def line_of(record: Record, seconds: float, frames: float, holder: bpy.types.ID, slot: str) -> "bridge.Line | None":
     """From a note's frames to today's. With no anchor, all that is known of its motion is its start and its length."""
     if "anchor" in record:
         return trace(record["anchor"], holder, slot).line
     start, step, rows = rows_of(holder, slot)
     longer, moved = step * rows - frames, start - record["start"]
     fits = abs(longer) < step / 2 or (abs(moved) < 1e-3 and 0 < longer < _SLACK * frames / seconds)
-    return engine.Line(1, moved) if fits else None
+    return bridge.Line(1, moved) if fits else None
 
 
-def grouping_line(record: Record, holder: bpy.types.ID, slot: str) -> "engine.Line | None":
+def grouping_line(record: Record, holder: bpy.types.ID, slot: str) -> "bridge.Line | None":
     rows = record["tree"]["frames"]
     return line_of(record, rows / record["tree"]["fps"], rows * record["step"], holder, slot)
 
@@ -147,7 +148,7 @@ def _followed(holder: bpy.types.ID, slot: str) -> Placed | None:
     if len(origins) == tree.frames and np.allclose(origins, np.arange(tree.frames), 0, 0.5):
         tree = replace(tree, fps=rate)
     else:
-        tree, left = engine.follow_grouping(tree, origins, rate)
+        tree, left = bridge.follow_grouping(tree, origins, rate)
         aside += _set_aside(record, left)
     return Placed(tree, start + step * first, step, aside)
 

@@ -8,6 +8,7 @@ from typing import Any
 import bpy
 
 from .. import engine
+from ..engine import bridge
 from .armatures import all_armatures
 from .empties import Rests, noting_rests, takes_of_empties
 from .rates import known_rate
@@ -17,7 +18,7 @@ from .takes import as_take
 
 
 def serve() -> None:
-    """The other end of engine.BlenderImporter."""
+    """The other end of bridge.BlenderImporter."""
     for line in sys.stdin:
         path, answer = map(Path, json.loads(line))
         found: object
@@ -29,8 +30,8 @@ def serve() -> None:
             lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location")]
             reason = lines[-1] if lines else type(error).__name__
             found = f"{path.name} cannot be imported ({reason.strip()[:200]}): check that Blender can open it."
-        engine.send(found, answer)
-        print(f"\n{engine.BlenderImporter.DONE}", flush=True)
+        bridge.send(found, answer)
+        print(f"\n{bridge.BlenderImporter.DONE}", flush=True)
 
 
 def _takes(path: Path) -> list[tuple["engine.Take", bool]]:

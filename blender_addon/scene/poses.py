@@ -1,9 +1,10 @@
-"""The poses that new motion must suit: an armature's habits, and where it stands at the playhead."""
+"""The poses that new motion must suit: an armature's sample poses, and where it stands at the playhead."""
 
 import bpy
 
 from .. import engine
 from ..arrays import np
+from ..engine import bridge
 from ..state import kept_actions
 from .armatures import describe
 from .curves import live_strips, slot_of
@@ -13,7 +14,7 @@ from .sampling import Reading, present_pose, read_motion
 from .source import active_action, playing, source_of
 
 
-def rig_habits(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:
+def read_rig(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:
     """Poses from the armature's own animation, which show how its limbs bend and where its floor is.
 
     Never from an action that Phrasebook made, or each result would depend on the one before.
@@ -28,8 +29,8 @@ def rig_habits(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:
     if source is None:
         armature = describe(obj)
         return (armature.skeleton.at_rest() if action else present_pose(obj, armature)).with_own_sample_poses()
-    sampled = yield from read_motion(source, scene_rate(scene), source.habit_frames)
-    return engine.sample_poses_from(sampled, source.rows)
+    sampled = yield from read_motion(source, scene_rate(scene), source.sample_frames)
+    return bridge.sample_poses_from(sampled, source.rows)
 
 
 def pose_at_playhead(obj: bpy.types.Object, scene: bpy.types.Scene) -> Reading:

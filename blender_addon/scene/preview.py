@@ -7,12 +7,13 @@ from contextlib import suppress
 import bpy
 
 from .. import engine
+from ..engine import bridge
 from .armatures import pose_bones, require_bones
 
 _TURNS = 3
 
 
-def preview(obj: bpy.types.Object, keys: "engine.Keys", rate: float, title: str) -> Iterator[tuple[float, str] | None]:
+def preview(obj: bpy.types.Object, keys: "bridge.Keys", rate: float, title: str) -> Iterator[tuple[float, str] | None]:
     """Plays the keys a few times over. However it ends, every bone is put back as it was."""
     names = tuple(pose_bones(obj).keys())
     if not {bone for bone, _, _ in keys.curves} <= set(names):

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from .. import engine
+from ..engine import bridge
 from .anchors import anchor_of, remembered, trace
 from .curves import curves_of, live_strips, slot_played_by
 from .noted_rates import RATE_NOTES, anchored_slot, noted_timing
@@ -77,7 +78,7 @@ def _rate_of_imported_file(source: Source) -> float | None:
     if not (source.action and last and last.filepath):
         return None
     try:
-        frames, rate = engine.bvh_timing(Path(last.filepath).with_name(f"{Path(source.action.name).name}.bvh"))
+        frames, rate = bridge.bvh_timing(Path(last.filepath).with_name(f"{Path(source.action.name).name}.bvh"))
     except engine.PhrasebookError:
         return None
     return rate if frames == source.rows else None

@@ -10,6 +10,7 @@ import bpy
 
 from .. import engine
 from ..arrays import Array, np
+from ..engine import bridge
 from .armatures import describe, matrices, pose_bones, require_bones
 from .curves import bone_path, curve_at, curves_of, key_frames, play, values_at
 from .source import Source
@@ -31,20 +32,20 @@ def read_motion(source: Source, rate: float, frames: "Array | None" = None, worl
 
 
 def read_part(source: Source, rate: float, frames: Array) -> Reading:
-    """With the habits of the whole source: a few frames of lying down cannot say where the floor is."""
-    habitual = source.habit_frames
-    motion = yield from read_motion(source, rate, np.r_[habitual, frames])
+    """With the sample poses of the whole source: a few frames of lying down cannot say where the floor is."""
+    samples = source.sample_frames
+    motion = yield from read_motion(source, rate, np.r_[samples, frames])
     return replace(
-        motion[len(habitual) :], skeleton=engine.sample_poses_from(motion[: len(habitual)], source.rows).skeleton
+        motion[len(samples) :], skeleton=bridge.sample_poses_from(motion[: len(samples)], source.rows).skeleton
     )
 
 
-def present_pose(obj: bpy.types.Object, armature: "engine.Armature") -> "engine.Motion":
+def present_pose(obj: bpy.types.Object, armature: "bridge.Armature") -> "engine.Motion":
     seen = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     poses = matrices(pose_bones(seen), "matrix")[None, list(armature.joints)]
     if not np.linalg.det(poses).all():  # a hidden rig has never been posed
         return armature.skeleton.at_rest()
-    return engine.motion_from_matrices(armature, poses, armature.world[None], 30)
+    return bridge.motion_from_matrices(armature, poses, armature.world[None], 30)
 
 
 def only_keys_move_it(source: Source) -> bool:
@@ -91,7 +92,7 @@ def _from_keys(source: Source, rate: float, frames: Array) -> _Parts:
     channels: list[Array] = []
     for done, (bone, mode) in enumerate(zip(armature.names, armature.modes)):
         bones = require_bones(source.obj, armature.names)
-        unkeyed = {name: getattr(bones[bone], name)[:] for name in ("location", engine.rotation_property(mode))}
+        unkeyed = {name: getattr(bones[bone], name)[:] for name in ("location", bridge.rotation_property(mode))}
         for name, pose in unkeyed.items():
             path, values = bone_path(bone, name), np.empty((len(pose), len(frames)), np.float32)
             for index, value in enumerate(pose):
@@ -101,7 +102,7 @@ def _from_keys(source: Source, rate: float, frames: Array) -> _Parts:
     parts = []
     for start in range(0, len(frames), _ROWS_AT_ONCE):
         rows = [values[start : start + _ROWS_AT_ONCE] for values in channels]
-        parts.append(engine.motion_from_channels(armature, np.stack(rows[::2], axis=1), rows[1::2], rate))
+        parts.append(bridge.motion_from_channels(armature, np.stack(rows[::2], axis=1), rows[1::2], rate))
         yield 1, "Reading the action"
     return parts
 
@@ -122,7 +123,7 @@ def _evaluated(source: Source, rate: float, frames: Array, world: Any) -> _Parts
                     break
         if world is None and not parts:
             armature = replace(armature, world=worlds[0])
-        parts.append(engine.motion_from_matrices(armature, np.array(poses), np.array(worlds), rate))
+        parts.append(bridge.motion_from_matrices(armature, np.array(poses), np.array(worlds), rate))
         done += len(poses)
         yield done / len(frames), "Playing the rig"
     return parts

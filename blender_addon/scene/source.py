@@ -7,6 +7,7 @@ import bpy
 
 from .. import engine
 from ..arrays import Array, np
+from ..engine import bridge
 from .anchors import frame_range
 from .curves import bone_of, curves_of, live_strips, slot_of, slots_in
 from .noted_rates import noted_timing
@@ -48,9 +49,9 @@ class Source(OnTimeline):
         return self.start + self.step * np.arange(self.rows)
 
     @property
-    def habit_frames(self) -> Array:
-        """The few that show the habits of its skeleton."""
-        return self.start + self.step * engine.sample_rows(self.rows)
+    def sample_frames(self) -> Array:
+        """The few whose poses show how its skeleton bends and where its floor is."""
+        return self.start + self.step * bridge.sample_rows(self.rows)
 
     def between(self, first: float, last: float) -> "Source":
         rows = range(self.rows)[max(self.row(first), 0) : max(self.row(last) + 1, 0)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import bpy
 
-from .. import engine
+from ..engine import bridge
 
 OWN_LIBRARY, SAMPLE_LIBRARY = "library.phrasebook", "sample.phrasebook"
 _VERSION = re.compile(r"\d+\.\d+")
@@ -50,6 +50,6 @@ def _gather(folder: Path, this_version: str) -> None:
         if _VERSION.fullmatch(version := old.parents[1].name) and not (done / version).exists()
     }
     for version in sorted(olds, key=precedence, reverse=True):
-        engine.carry_over(olds[version], folder, f"Blender {version}")
+        bridge.carry_over(olds[version], folder, f"Blender {version}")
         done.mkdir(exist_ok=True)
         (done / version).touch()  # once only, or what the user deletes would come back

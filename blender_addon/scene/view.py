@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from .. import engine
+from ..engine import bridge
 from ..state import settings_of
 from .actions import activate
 from .armatures import active_armature
@@ -51,7 +52,7 @@ def refresh(context: bpy.types.Context, strips: bool = True) -> None:
     if placed:
         for group in placed.tree.groups(shown_level(scene, placed.tree)):
             item = settings.groups.add()
-            item.name, item.colour = group.label, engine.letter_colour(group.letter)
+            item.name, item.colour = group.label, bridge.letter_colour(group.letter)
             item.start, item.end = placed.frame(group.start), placed.frame(group.end)
     marks = [(item.name, item.start) for item in settings.groups if settings.markers]
     show_markers(scene, marks if placed else _generated_words(obj))

@@ -68,10 +68,17 @@ def main_button(layout: Any, operator: str) -> Any:
     return row
 
 
-def way_to_library(layout: Any, context: Any) -> None:
-    if not session_of(context).trained:
-        paragraph(layout, context, "This needs a trained library.")
-        layout.prop_enum(session_of(context), "page", "LIBRARY", text="Open the Library")
+def method_choice(layout: Any, settings: Any) -> None:
+    layout.row().prop(settings, "method", expand=True)
+    if settings.method == "PAPER":
+        layout.prop(settings, "analogy")
+
+
+def way_to_library(layout: Any, context: Any, needs_training: bool) -> None:
+    session = session_of(context)
+    if not session.clips or (needs_training and not session.trained):
+        paragraph(layout, context, "This needs a trained library." if session.clips else "The library is empty.")
+        layout.prop_enum(session, "page", "LIBRARY", text="Open the Library")
 
 
 def picture(layout: Any, items: Any, index: int) -> None:

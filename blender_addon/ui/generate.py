@@ -8,7 +8,7 @@ from ..scene.generated import WORDS_OUT_OF_DATE, generated_spans
 from ..scene.notes import read_notes
 from ..scene.source import active_action
 from ..state import session_of, settings_of
-from .common import Page, Panel, lines, main_button, paragraph, way_to_library
+from .common import Page, Panel, lines, main_button, method_choice, paragraph, way_to_library
 
 
 class PHRASEBOOK_PT_generate(Page):
@@ -23,7 +23,7 @@ class PHRASEBOOK_PT_generate(Page):
             if settings.words and session.trained and session.understanding:
                 lines(layout.box().column(align=True), context, session.understanding)
         main_button(layout, "phrasebook.generate")
-        way_to_library(layout, context)
+        way_to_library(layout, context, needs_training=True)
         obj = active_armature(context)
         if obj and (made := read_notes(active_action(obj)).get("generated")):
             row = layout.row(align=True)
@@ -32,7 +32,7 @@ class PHRASEBOOK_PT_generate(Page):
             row.operator("phrasebook.flip", text="", icon="TRIA_RIGHT").step = 1
             if generated_spans(active_action(obj), slot_of(obj)) is None:
                 paragraph(layout, context, f"{WORDS_OUT_OF_DATE}.", "ERROR")
-            else:
+            elif not made.get("published"):
                 layout.operator("phrasebook.regenerate", icon="FILE_REFRESH")
 
 
@@ -53,6 +53,7 @@ class PHRASEBOOK_PT_generate_options(Panel):
         row = column.row(align=True)
         row.prop(settings, "seed")
         row.prop(settings, "keep_seed", text="", icon="LOCKED" if settings.keep_seed else "UNLOCKED")
+        method_choice(layout, settings)
 
 
 CLASSES = (PHRASEBOOK_PT_generate, PHRASEBOOK_PT_generate_options)

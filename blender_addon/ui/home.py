@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
-from ..jobs import running
-from ..jobs.errands import run_errand
+from ..jobs import background, running
+from ..jobs.background import run_in_background
 from ..jobs.library import refresh_library, refresh_understanding
 from ..scene import library_paths
 from ..scene.armatures import active_armature
@@ -23,7 +23,7 @@ class PHRASEBOOK_PT_home(Panel):
         layout, session = self.layout, session_of(context)
         _keep_library_current(context)
         row = layout.row(align=True)
-        if job := running.busy():
+        if job := running.busy() or background.reporting():
             row.progress(text=job.doing, factor=job.share, translate=False)
             row.operator("phrasebook.cancel", text="", icon="X")
         else:
@@ -48,8 +48,8 @@ def _keep_library_current(context: Any) -> None:
     global _library_shown
     if (wanted := f"{bpy.data.filepath}\n{settings_of(context.scene).library}") != _library_shown:
         _library_shown = wanted
-        run_errand(refresh_library)
-        run_errand(refresh_understanding)
+        run_in_background(refresh_library)
+        run_in_background(refresh_understanding)
 
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]

@@ -77,6 +77,7 @@ class PHRASEBOOK_PT_clips(Panel):
             row.operator(f"phrasebook.{name}")
         row.operator("phrasebook.remove_clip", text="", icon="TRASH")
         layout.template_list("PHRASEBOOK_UL_words", "", session, "vocabulary", session, "word", rows=5)
+        layout.operator("phrasebook.draw_symbols", icon="OUTLINER_DATA_POINTCLOUD")
 
 
 class PHRASEBOOK_PT_unnamed(SubPanel):

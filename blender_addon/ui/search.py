@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..state import settings_of
-from .common import List, Page, Panel, main_button, paragraph, picture, way_to_library
+from .common import List, Page, Panel, main_button, method_choice, paragraph, picture, way_to_library
 from .thumbnails import icon_of
 
 
@@ -28,11 +28,11 @@ class PHRASEBOOK_PT_search(Page):
         else:
             paragraph(layout, context, "Select keys, or click a group on the Segment page.")
         main_button(layout, "phrasebook.search")
-        if not settings.results:
-            way_to_library(layout, context)
-            return
         if settings.remark:
             paragraph(layout, context, settings.remark, "INFO")
+        if not settings.results:
+            way_to_library(layout, context, needs_training=settings.method == "PAPER")
+            return
         layout.template_list("PHRASEBOOK_UL_results", "", settings, "results", settings, "result", rows=8)
         item = settings.results[min(max(settings.result, 0), len(settings.results) - 1)]
         row = layout.row()
@@ -57,11 +57,13 @@ class PHRASEBOOK_PT_search_options(Panel):
 
     def draw(self, context: Any) -> None:
         settings = settings_of(context.scene).search
-        self.layout.prop(settings, "part", text="")
-        self.layout.prop(settings, "mirrored")
+        if settings.method == "DEFAULT":
+            self.layout.prop(settings, "part", text="")
+            self.layout.prop(settings, "mirrored")
         column = self.layout.column(align=True)
         column.prop(settings, "top")
         column.prop(settings, "per_clip")
+        method_choice(self.layout, settings)
 
 
 CLASSES = (PHRASEBOOK_UL_results, PHRASEBOOK_PT_search, PHRASEBOOK_PT_search_options)

@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import Any
 
-from .. import engine
+from ..engine import bridge
 from ..scene.armatures import active_armature
 from ..scene.groupings import OUT_OF_DATE, grouping_of, holder_of, is_out_of_date
 from ..scene.notes import read_notes
@@ -113,12 +113,16 @@ class PHRASEBOOK_PT_method(SubPanel):
         layout.label(text="NLA tracks")
         layout.grid_flow(columns=2, row_major=True, align=True).prop(settings, "tracks")
         layout.row().prop(settings, "method", expand=True)
+        if settings.method == "DEFAULT":
+            column = layout.column(align=True)
+            column.prop(settings, "activity_penalty")
+            column.prop(settings, "shortest_activity")
         column = layout.column(align=True)
         for name in ("t0", "sigma", "w0", "alpha"):
             column.prop(settings, name)
         if settings.method == "PAPER":
             column = layout.column(align=True)
-            for index, (first, second) in enumerate(combinations(engine.RULES, 2)):
+            for index, (first, second) in enumerate(combinations(bridge.RULES, 2)):
                 column.prop(settings, "priorities", index=index, text=f"GPR {first} over {second}")
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import bpy
 
 from .. import engine
+from ..engine import bridge
 from ..scene.armatures import active_armature
 from ..scene.groupings import Placed, grouping_on
 
@@ -27,7 +28,7 @@ def _bands(placed: Placed) -> list[list[_Block]]:
     """The finest first."""
 
     def block(group: "engine.Group") -> _Block:
-        colour = (*engine.letter_colour(group.letter), _OPACITY)
+        colour = (*bridge.letter_colour(group.letter), _OPACITY)
         return _Block(placed.time(group.start), placed.time(group.end), group.label, colour)
 
     return [[block(group) for group in placed.tree.groups(level)] for level in reversed(engine.NAMED_LEVELS)]

@@ -14,6 +14,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .common import explain
 from .files import BOUNDARIES, BVH, SVG, check_output
+from .grouping.export import boundary_rows
+from .library.results import remark_on
 
 if TYPE_CHECKING:
     import phrasebook as pb
@@ -70,7 +72,7 @@ def _segment(options: argparse.Namespace) -> Output:
         level = options.level or tree.coarsest
         scores = pb.score_levels(tree, options.marks) if options.marks else []
         summary = {"take": name, "fps": tree.fps, "frames": tree.frames, "depth": tree.depth}
-        boundaries = pb.boundary_rows(name, tree, options.level or "gesture")
+        boundaries = boundary_rows(name, tree, options.level or "gesture")
         data.append(summary | {"boundaries": boundaries, "scores": [asdict(score) for score in scores]})
         lines += [f"{name}: {level} level, of {tree.depth}"]
         lines += [f"  {g.start:7} {g.end:7} {g.start / tree.fps:8.2f} s  {g.label}" for g in tree.groups(level)]
@@ -123,7 +125,7 @@ def _search(options: argparse.Namespace) -> Output:
             query, options.top, options.per_clip, options.mirrored, options.part, **_method(options)
         )
     lines = [f"{m.score:.2f}  {m.clip}  {m.start}-{m.end}  {m.words}{'  (mirrored)' * m.mirrored}" for m in matches]
-    notes = [remark] if (remark := pb.remark_on(matches)) else []
+    notes = [remark] if (remark := remark_on(matches)) else []
     return Output([asdict(match) | {"close": match.close} for match in matches], lines, notes=notes)
 
 

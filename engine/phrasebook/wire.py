@@ -1,9 +1,9 @@
-"""The public API's values in files, for the trip between Blender and the worker."""
+"""The engine's values in files, for the trip between Blender and the worker."""
 
 import sys
 from dataclasses import fields, is_dataclass, replace
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from .grouping.tree import Grouping
@@ -26,10 +26,6 @@ def receive(path: Path) -> Any:
         return _restored(unpack_from(file))
 
 
-def public(name: str) -> Any:
-    return getattr(import_module(str(__package__)), name)
-
-
 def _known(skeleton: Skeleton) -> Skeleton:
     """The very Skeleton that came last if this is its copy, so that it is not mapped and calibrated again."""
     global _last_skeleton
@@ -45,7 +41,9 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Grouping):
         return {"Grouping": value.to_record()}
     if is_dataclass(value):
-        return {type(value).__name__: [_plain(getattr(value, field.name)) for field in fields(value)]}
+        # The package has one name in Blender and another in the worker.
+        kind = f"{type(value).__module__.removeprefix(str(__package__))}:{type(value).__qualname__}"
+        return {kind: [_plain(getattr(value, field.name)) for field in fields(value)]}
     if isinstance(value, dict):
         return {"dict": [[key, _plain(item)] for key, item in value.items()]}
     if isinstance(value, list | tuple):
@@ -69,4 +67,4 @@ def _restored(value: Any) -> Any:
             return [_restored(item) for item in content]
         case "tuple":
             return tuple(map(_restored, content))
-    return public(kind)(*map(_restored, content))
+    return resolve_name(f"{__package__}{kind}")(*map(_restored, content))

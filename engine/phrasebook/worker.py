@@ -1,8 +1,8 @@
-"""A process that answers calls to the public API, and keeps the library loaded between them.
+"""A process that answers calls to the public API and the bridge, and keeps the library loaded between them.
 
-Each line of standard input is the path of a request. Progress is appended to that path with ".progress" added, and
-the answer is written with ".answer" added. An empty ".done" file then says that both are whole and closed. The worker
-ends when its input does.
+Each line of standard input is the path of a request. The answer is written to that path with ".answer" added, and an
+empty ".done" file then says that it is whole and closed. Progress is appended to one file beside all requests, so that
+whoever waits behind a long call sees it too. The worker ends when its input does.
 """
 
 import inspect
@@ -10,10 +10,11 @@ import json
 import sys
 from contextlib import suppress
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from .common import Progress, explain
-from .wire import public, receive, send
+from .wire import receive, send
 
 if TYPE_CHECKING:
     from .library.library import Library
@@ -25,7 +26,7 @@ class Worker:
         self._identity: object = None
 
     def answer(self, request: Path) -> None:
-        with Path(f"{request}.progress").open("a", encoding="utf-8", buffering=1) as log:
+        with request.with_name("progress").open("a", encoding="utf-8", buffering=1) as log:
 
             def progress(share: float, doing: str) -> None:
                 print(json.dumps([share, doing]), file=log)
@@ -38,12 +39,12 @@ class Worker:
         Path(f"{request}.done").touch()
 
     def _call(self, request: dict[str, Any], progress: Progress) -> Any:
-        owner, _, name = request["call"].rpartition(".")
-        function = getattr(public(owner), name) if owner else public(name)
+        function = resolve_name(f"{__package__}.{request['call']}")
         arguments, options = list(request["arguments"]), request["options"]
         if request["library"]:
-            arguments.insert(0, self._open(Path(request["library"])))
-            arguments[0].bone_maps = request["bone_maps"]
+            library = self._open(Path(request["library"]))
+            library.bone_maps, library.progress = request["bone_maps"], progress
+            arguments.insert(0, library)
         if "progress" in inspect.signature(function).parameters:
             options["progress"] = progress
         return function(*arguments, **options)
@@ -54,7 +55,7 @@ class Worker:
             if self._library:
                 self._library.close()
             self._library = None
-            self._library = public("Library")(path)
+            self._library = resolve_name(f"{__package__}:Library")(path)
             self._identity = (path, path.stat().st_ino)
         assert self._library
         return self._library

@@ -40,37 +40,44 @@ def test_the_mac_zips_are_valid_and_have_a_scipy_that_macos_27_loads(platform, p
     assert not any(version.startswith("1.15.") for _, version, *_ in scipys)
 
 
+def quick_call():
+    return addon("jobs.worker").call(addon("jobs.worker").remote.bridge.rotation_property, "XYZ")
+
+
 def test_no_quick_answer_is_lost():
     """On Windows, about one in a hundred could not be opened, when answers were renamed into place."""
-    assert {finish(addon("jobs.worker").call("rotation_property", "XYZ")) for _ in range(300)} == {"rotation_euler"}
+    assert {finish(quick_call()) for _ in range(300)} == {"rotation_euler"}
 
 
 def test_a_job_ends_well_while_a_virus_scanner_holds_its_files():
-    job = addon("jobs.worker").call("rotation_property", "XYZ")
+    job = quick_call()
     next(job)
     worker = addon("jobs.worker")._worker
-    with Path(worker.folder.name, f"{next(worker.numbers) - 1}.progress").open("ab") as held:
+    with Path(worker.folder.name, str(next(worker.numbers) - 1)).open("ab") as held:
         assert finish(job) == "rotation_euler"
     assert not Path(held.name).with_suffix(".answer").exists()
 
 
 def test_its_libraries_come_from_its_own_wheels():
     import hmmlearn
+    import lazy_loader
     import scipy
 
-    assert all(Path(module.__file__).is_relative_to(PROFILE) for module in (scipy, hmmlearn, addon("engine")))
+    assert all(
+        Path(module.__file__).is_relative_to(PROFILE) for module in (scipy, hmmlearn, lazy_loader, addon("engine"))
+    )
     assert "phrasebook" not in sys.modules
 
 
 def test_blenders_own_process_never_waits_for_scipy():
     code = (
         "from tools import installed; installed.install(); import bpy, sys; run = bpy.ops.phrasebook\n"
-        "early = [name for name in sys.modules if '.engine.' in name]\n"
+        "early = [name.rpartition('.')[2] for name in sys.modules if '.engine.' in name]\n"
         "run.load_sample(); run.segment(); run.search(); run.insert(); run.generate(); run.regenerate()\n"
         "print('loaded', early, {'scipy', 'sklearn'} & set(sys.modules)); installed.leave(0)"
     )
     assert (
-        "loaded [] set()"
+        "loaded ['bridge'] set()"
         in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True, timeout=120).stdout
     )
 

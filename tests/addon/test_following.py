@@ -240,7 +240,7 @@ def test_the_files_rate_outlasts_trimming(scene):
 @pytest.mark.parametrize("sure", [False, True])
 def test_only_a_sure_guess_at_the_rate_acts_alone(scene, monkeypatch, sure):
     def call(name, *arguments):
-        return pb.RateGuess(120, sure) if name == "guess_rate" else (yield from real(name, *arguments))
+        return pb.RateGuess(120, sure) if str(name) == "guess_rate" else (yield from real(name, *arguments))
 
     obj, real = imported(take_file("walk jump", fps=120)), addon("jobs.motion").call
     monkeypatch.setattr(addon("jobs.motion"), "call", call)

@@ -1,6 +1,7 @@
 """Files that the Blender in the background reads for Add Folder: ASCII FBX, and joints that are only objects."""
 
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import bpy
@@ -19,6 +20,7 @@ def taken(*paths):
     """For each file, its takes or the reason that there are none."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BLENDER_USER_RESOURCES", str(paths[0].parent / "profile"))  # as the worker keeps it from ours
+        patch.setenv("PYTHONPATH", str(Path(import_module("lazy_loader").__file__).parents[1]))  # and gives it wheels
         return list(addon("jobs.worker").importer()(list(paths)))
 
 

@@ -51,7 +51,7 @@ def points_of(motion):
 def carry(obj, motion, plant=False):
     scene = bpy.context.scene
     scene.render.fps = 30
-    made = pb.transfer(motion, finish(addon("scene.poses").rig_habits(obj, scene)), plant=plant)
+    made = pb.transfer(motion, finish(addon("scene.poses").read_rig(obj, scene)), plant=plant)
     addon("scene.actions").activate(obj, finish(addon("jobs.motion").action_from("carried", obj, made, 1, scene)))
 
 
@@ -155,7 +155,7 @@ def check_carried(obj, name, hinges, slack=0.02):
         carried = hinge_in_bone(points, turns, limb, limb[0])
         assert not len(carried) or twist_error(carried, own) < 10, limb
     made = points_of(
-        pb.transfer(source(name), finish(addon("scene.poses").rig_habits(obj, bpy.context.scene)), plant=False).motion
+        pb.transfer(source(name), finish(addon("scene.poses").read_rig(obj, bpy.context.scene)), plant=False).motion
     )
     for role, places in points.items():  # Blender puts every joint, toes and head too, where the engine meant it
         ours, meant = (

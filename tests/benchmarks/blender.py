@@ -74,7 +74,7 @@ def _many_clips(scratch):
     _timed("Add it again", size, "add_folder", directory=str(folder))
     _timed("Train", size, "train")
     with pb.Library(path) as library:
-        vectors, hmms = stored_vectors(library), library._contents.snapshot().corpus.symbols.hmms
+        vectors, hmms = stored_vectors(library), library._index().symbols().hmms
     peer = peers.dtw([vector_of(motion) for motion, words in clips() if words == "run"][:2], vectors)
     _timed("First search by words", size, "search", peer, words="run")
     _timed("Search by words", size, "search", peer, words="jump")

@@ -5,6 +5,7 @@ import pytest
 
 import phrasebook as pb
 from phrasebook.body.features import exp_maps, joint_rotations, recognition_vector
+from phrasebook.body.human import HUMAN
 from phrasebook.body.retarget_to_body import to_body
 from phrasebook.body.rigging import rig_of
 from phrasebook.motion import quaternions as quat
@@ -36,7 +37,7 @@ def test_structure_alone_finds_what_the_names_do(name):
     by_name, by_structure = pb.inspect_rig(take), pb.inspect_rig(renamed(take, numbers))
     assert by_name.doubts == by_structure.doubts == ()
     assert all(
-        by_structure.roles[role] == numbers[bone] for role, bone in by_name.roles.items() if role in pb.HUMAN.joints
+        by_structure.roles[role] == numbers[bone] for role, bone in by_name.roles.items() if role in HUMAN.joints
     )
 
 

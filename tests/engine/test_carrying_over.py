@@ -1,6 +1,7 @@
 import shutil
 
 import phrasebook as pb
+from phrasebook.library.carrying_over import carry_over
 from support.motions import write_take
 
 
@@ -12,7 +13,7 @@ def test_clips_that_came_along_are_not_added_again_from_their_new_folder(tmp_pat
         library.add(elsewhere := write_take(tmp_path / "mine" / "jump.bvh", "jump"))
     shutil.copytree(older, old)  # as Blender does with the previous version's settings
     for origin in (old, older):
-        pb.carry_over(origin, tmp_path / "new", "earlier")
+        carry_over(origin, tmp_path / "new", "earlier")
     assert [path.name for path in (tmp_path / "new").glob("*.*")] == ["library.phrasebook"]
     with pb.Library(tmp_path / "new" / "library.phrasebook") as library:
         for folder in (tmp_path / "new" / "starter", elsewhere.parent):

@@ -2,13 +2,16 @@
 
 import ast
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
 import phrasebook as pb
+from phrasebook import bridge
 from phrasebook.cli import main
+from phrasebook.wire import receive, send
 from support.motions import write_take
 from support.shared import ROOT
 
@@ -68,6 +71,13 @@ def test_every_public_name_loads_and_none_loads_early():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
+def test_the_public_names_are_the_documented_ones():
+    manual = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"\bpb\.(\w+)", manual)) == set(pb.__all__)
+    assert all(getattr(bridge, name) is not None for name in bridge.__all__)
+    assert set(bridge.__all__).isdisjoint(pb.__all__)
+
+
 def test_a_search_by_words_loads_none_of_the_slow_libraries(sample):
     code = (
         f"import sys; sys.path.insert(0, {str(ROOT / 'engine')!r}); from phrasebook.cli import main\n"
@@ -80,8 +90,8 @@ def test_a_search_by_words_loads_none_of_the_slow_libraries(sample):
 
 def test_a_skeleton_that_comes_again_is_reused_only_if_it_is_the_same(tmp_path, walk):
     def carried(motion):
-        pb.send(motion, tmp_path / "value")
-        return pb.receive(tmp_path / "value").skeleton
+        send(motion, tmp_path / "value")
+        return receive(tmp_path / "value").skeleton
 
     assert carried(walk) is carried(walk[5:9])
     assert carried(walk) is not carried(walk[5:9].with_own_sample_poses())

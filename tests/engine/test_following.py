@@ -4,19 +4,21 @@ import numpy as np
 import pytest
 
 import phrasebook as pb
+from phrasebook.motion.anchors import Anchor, Strip, Trace
+from phrasebook.motion.landmarks import choose_landmarks
 from support.shared import data
 
 
 def traced(curves, new_frames, new_values=lambda values: values):
     """`new_frames` gives NaN for the keys to delete. Of keys that land on one frame, one stays."""
-    anchor = pb.Anchor((pb.Strip("take"),), {"take": pb.choose_landmarks(curves)})
+    anchor = Anchor((Strip("take"),), {"take": choose_landmarks(curves)})
 
     def keys_of(_, name):
         keys = np.c_[new_frames(curves[name][:, 0]), new_values(curves[name][:, 1])].astype(np.float32)
         keys = keys[~np.isnan(keys[:, 0])]
         return keys[np.unique(keys[:, 0], return_index=True)[1]]
 
-    return pb.Trace(pb.Anchor.from_record(anchor.to_record()), anchor.strips, keys_of)
+    return Trace(Anchor.from_record(anchor.to_record()), anchor.strips, keys_of)
 
 
 def captured(name):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import phrasebook as pb
 from phrasebook.language.decoder import decode
+from phrasebook.language.file_names import words_from_name
 from phrasebook.language.ibm import train_ibm
 from phrasebook.language.labels import read_label
 from phrasebook.language.prompts import read_prompt
@@ -63,7 +64,7 @@ def test_labels_are_moves_in_order_with_modifiers_and_tags(text, moves, tags):
     ],
 )
 def test_file_names_become_words(name, words):
-    assert pb.words_from_name(name) == words
+    assert words_from_name(name) == words
 
 
 @pytest.mark.parametrize(
@@ -147,7 +148,7 @@ PIECES = st.sampled_from(
 @given(st.lists(PIECES | st.text(max_size=4), max_size=10), st.sampled_from(["", " "]))
 def test_any_text_gives_moves_or_a_message(pieces, glue):
     text = glue.join(pieces)
-    assert all(move.keys for label in (text, pb.words_from_name(text)) for move in read_label(label).moves)
+    assert all(move.keys for label in (text, words_from_name(text)) for move in read_label(label).moves)
     try:
         assert all(
             VOCABULARY.meaning(request.move, True).uses and request.count >= 1

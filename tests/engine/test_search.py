@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import phrasebook as pb
+from phrasebook.body.human import HUMAN
 from support.motions import a_posed, routine, transformed
 from support.shared import data, table
 
@@ -94,7 +95,7 @@ def test_mirror_images_and_halves_of_the_body(sample):
     best = sample.search(left_wave, mirrored=True)[0]
     assert (best.words, best.mirrored, best.close) == ("wave", True, True)
     mixed, waving = take("walk", 30)[:90], take("wave", 30)
-    upper = ~pb.HUMAN.lower_body
+    upper = ~HUMAN.lower_body
     mixed.rotations[:, upper] = waving.rotations[:90, upper]
     assert [sample.search(mixed, part=part)[0].words for part in ("upper", "lower")] == ["wave", "walk"]
 

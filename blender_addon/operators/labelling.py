@@ -1,4 +1,4 @@
-"""Teaching the library from a listed motion."""
+"""Labelling and judging a listed motion."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from bpy.props import BoolProperty, StringProperty
 
 from .. import engine
 from ..jobs.library import ask_library
-from ..jobs.worker import Job
+from ..jobs.worker import Job, remote
 from ..state import session_of, settings_of
 from . import needs
 from .library import LibraryChange
@@ -33,7 +33,7 @@ class PHRASEBOOK_OT_judge(LibraryChange):
     def change(self, context: Any) -> Job[None]:
         item, words = needs.picked(context), settings_of(context.scene).search.asked
         span = engine.Span(words, item.start, item.end)
-        yield from ask_library(context.scene, "judge", item.name, span, self.accept, item.mirrored)
+        yield from ask_library(context.scene, remote.Library.judge, item.name, span, self.accept, item.mirrored)
         for row in item.among(settings_of(context.scene).search.results):
             row.verdict = 1 if self.accept else -1
 
@@ -56,7 +56,9 @@ class PHRASEBOOK_OT_name_result(LibraryChange):
 
     def change(self, context: Any) -> Job[None]:
         item = needs.picked(context, self.unnamed)
-        yield from ask_library(context.scene, "label", item.name, engine.Span(self.words, item.start, item.end))
+        yield from ask_library(
+            context.scene, remote.Library.label, item.name, engine.Span(self.words, item.start, item.end)
+        )
         rows = session_of(context).kinds if self.unnamed else settings_of(context.scene).search.results
         for row in item.among(rows):
             row.words, row.verdict = self.words, 1

@@ -7,7 +7,7 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from .. import engine
-from ..jobs.worker import Job, call
+from ..jobs.worker import Job, call, remote
 from ..scene import view
 from ..scene.armatures import all_armatures, require_armature
 from ..scene.curves import live_strips, name_of, slots_in
@@ -46,7 +46,7 @@ class PHRASEBOOK_OT_export_boundaries(JobOperator):
         stale = [name for name, holder in holders.items() if is_out_of_date(*holder)]
         if not trees:
             raise engine.PhrasebookError(f"{OUT_OF_DATE}: press Segment.")
-        yield from call("write_boundaries", trees, str(Path(bpy.path.abspath(self.filepath)).absolute()))
+        yield from call(remote.write_boundaries, trees, str(Path(bpy.path.abspath(self.filepath)).absolute()))
         show_report("Out of date, and left out", stale)
         return f"Wrote the boundaries of {len(trees)} actions" + f", without {len(stale)} out of date" * bool(stale)
 
@@ -94,7 +94,8 @@ class PHRASEBOOK_OT_compare(JobOperator):
         for source in sources:
             motions.append((yield from segment_source(source, scene)))
         ours, theirs = map(just_segmented, sources)
-        rows = yield from call("compare", *motions, view.shown_level(scene, ours.tree), (ours.tree, theirs.tree))
+        level = view.shown_level(scene, ours.tree)
+        rows = yield from call(remote.compare, motions[0], motions[1], level, (ours.tree, theirs.tree))
         view.refresh(context)
         lines = [f"{ours.frame(r.first[0].start)} | {theirs.frame(r.second[0].start)}: {r.verdict}" for r in rows]
         show_report(f"Frame here | in {other.name}", lines)

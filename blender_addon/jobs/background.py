@@ -1,25 +1,38 @@
-"""Quiet work that only fills a panel. It waits until no job is running."""
+"""Work that only fills a panel. It waits until no job is running, and is seen only if it reports progress."""
 
 from collections.abc import Callable
 from typing import Any
 
 import bpy
 
-from .. import engine
+from ..engine import bridge
+from . import worker
 from .running import INTERRUPTIONS, TICK, Running, busy, redraw
 from .worker import Job
 
-Errand = Callable[[bpy.types.Scene], Job[None]]
-_waiting: list[Errand] = []
+Task = Callable[[bpy.types.Scene], Job[None]]
+_waiting: list[Task] = []
 _current: Running | None = None
 
 
-def run_errand(errand: Errand) -> None:
+def run_in_background(task: Task) -> None:
     """It is given the scene that is current when its turn comes."""
-    if errand not in _waiting:
-        _waiting.append(errand)
+    if task not in _waiting:
+        _waiting.append(task)
     if not bpy.app.timers.is_registered(_take_turn):
         bpy.app.timers.register(_take_turn, first_interval=TICK)
+
+
+def reporting() -> Running | None:
+    """The task that has progress to show, as when the library's index is rebuilt."""
+    return _current if _current and not _current.over and _current.doing not in ("", worker.WORKING[1]) else None
+
+
+def cancel() -> None:
+    if reporting():
+        _interrupt()
+        _waiting.clear()
+        worker.stop()
 
 
 def _take_turn() -> float | None:
@@ -30,11 +43,14 @@ def _take_turn() -> float | None:
         if not (_waiting and bpy.context.scene):
             return None
         _current = Running(_waiting.pop(0)(bpy.context.scene), "")
+    shown = (_current.share, _current.doing)
     try:
         _current.advance()
+    except worker.Stopped:
+        _waiting.clear()  # or they would start again what the user has just cancelled
     except Exception as error:
-        engine.explain(error)  # the button that needs this result will say what is wrong
-    if _current.over:
+        bridge.explain(error)  # the button that needs this result will say what is wrong
+    if _current.over or shown != (_current.share, _current.doing):
         redraw()
     return TICK
 

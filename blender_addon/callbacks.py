@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from . import engine
-from .jobs.errands import run_errand
+from .jobs.background import run_in_background
 from .jobs.library import refresh_library, refresh_understanding
 from .scene import rates, view
 from .scene.armatures import active_armature
@@ -52,10 +52,11 @@ def word_clicked(session: Any, context: Any) -> None:
 
 
 def prompt_changed(settings: Any, context: Any) -> None:
-    run_errand(refresh_understanding)
+    run_in_background(refresh_understanding)
 
 
 def library_changed(settings: Any, context: Any) -> None:
     settings.search.results.clear()
-    run_errand(refresh_library)
-    run_errand(refresh_understanding)
+    settings.search.remark = ""
+    run_in_background(refresh_library)
+    run_in_background(refresh_understanding)
