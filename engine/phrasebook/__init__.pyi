@@ -26,7 +26,10 @@ from .grouping.settings import SignalSettings as SignalSettings
 from .grouping.settings import StillnessSettings as StillnessSettings
 from .grouping.tree import Grouping as Grouping
 from .library.library import Library as Library
+from .library.moves import clip_names as clip_names
+from .library.moves import describe as describe
 from .library.results import ClipInfo as ClipInfo
+from .library.results import HeldMove as HeldMove
 from .library.results import Intake as Intake
 from .library.results import LibraryInfo as LibraryInfo
 from .library.results import Match as Match

@@ -111,9 +111,11 @@ def _train(options: argparse.Namespace) -> Output:
 
 def _info(options: argparse.Namespace) -> Output:
     with _existing(options.library) as library:
-        info = library.info()
+        info, moves = library.info(), library.moves()
     words = ", ".join(f"{word} ({count})" for word, count in info.vocabulary.items())
-    return Output(asdict(info), [info.summary, f"Words: {words or 'none'}"])
+    guessed = ", ".join(f"{move.word} ({move.count}, {move.seconds:.0f} s)" for move in moves if move.guessed)
+    lines = [info.summary, f"Words: {words or 'none'}", *([f"Guessed: {guessed}"] if guessed else [])]
+    return Output(asdict(info) | {"moves": [asdict(move) for move in moves]}, lines)
 
 
 def _search(options: argparse.Namespace) -> Output:
@@ -124,15 +126,37 @@ def _search(options: argparse.Namespace) -> Output:
         matches = library.search(
             query, options.top, options.per_clip, options.mirrored, options.part, **_method(options)
         )
-    lines = [f"{m.score:.2f}  {m.clip}  {m.start}-{m.end}  {m.words}{'  (mirrored)' * m.mirrored}" for m in matches]
-    notes = [remark] if (remark := remark_on(matches)) else []
+        notes = [] if options.example or options.published else [*library.caveats(" ".join(options.words))]
+    notes += [remark] if (remark := remark_on(matches)) else []
+    lines = [_match_line(match) for match in matches]
     return Output([asdict(match) | {"close": match.close} for match in matches], lines, notes=notes)
 
 
+def _match_line(match: "pb.Match") -> str:
+    remarks = ["guessed"] * match.guessed + ["mirrored"] * match.mirrored + [f"no {move}" for move in match.missing]
+    line = f"{match.score:.2f}  {match.clip}  {match.start}-{match.end}  {match.words}"
+    return f"{line}  ({', '.join(remarks)})" if remarks else line
+
+
 def _describe(options: argparse.Namespace) -> Output:
+    if options.library:
+        with _existing(options.library) as library:
+            spans = library.describe(pb.read_bvh(options.take))
+    else:
+        spans = pb.describe(pb.read_bvh(options.take))
+    return Output([asdict(span) for span in spans], _span_lines(spans) or ["No move in it is known."])
+
+
+def _guesses(options: argparse.Namespace) -> Output:
     with _existing(options.library) as library:
-        spans = library.describe(pb.read_bvh(options.take))
-    return Output([asdict(span) for span in spans], _span_lines(spans) or ["The library has no word for any of it."])
+        spans = library.guesses(options.clip)
+        if options.correct:
+            frame, word = options.correct
+            if not (at := [span for span in spans if frame.isdecimal() and span.start <= int(frame) < span.end]):
+                raise pb.PhrasebookError(f"There is no guess at frame {frame}: choose one from the clip's list.")
+            library.correct(options.clip, at[0], word)
+            spans = library.guesses(options.clip)
+    return Output([asdict(span) for span in spans], _span_lines(spans))
 
 
 def _symbols(options: argparse.Namespace) -> Output:
@@ -251,7 +275,13 @@ def _parser() -> argparse.ArgumentParser:
     add("clip", nargs="?", help="a clip's name")
     add("--svg", type=Path, help="draw the symbols, their clusters and their words in this .svg file")
 
-    command("describe", _describe, "Put the library's words on a take")("take", help="a BVH file")
+    add = command("describe", _describe, "Name the moves of a take", library=False)
+    add("library", nargs="?", type=Path, help="a library, whose words are used too")
+    add("take", help="a BVH file")
+
+    add = command("guesses", _guesses, "Show the guessed moves of a clip, or correct one")
+    add("clip", help="a clip's name")
+    add("--correct", nargs=2, metavar=("FRAME", "WORD"), help='what happens at that frame; "" if the guess is wrong')
 
     add = command("generate", _generate, "Perform a sentence")
     add("words", nargs="+", help='such as "walk for 3 seconds, then jump twice"')

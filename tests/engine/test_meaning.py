@@ -49,7 +49,7 @@ def search(text, *vectors):
 
 
 def names(vector):
-    return [span.name for span in name_moves(evidence_of(vector)) if span.move not in ("stand", "stop")]
+    return [span.name for span in name_moves(evidence_of(vector), len(vector)) if span.move not in ("stand", "stop")]
 
 
 @pytest.fixture(scope="module")
@@ -170,7 +170,7 @@ def test_the_shortest_clips_have_evidence(frames):
     vector = performed("walk")[0][40 : 40 + frames]
     table = evidence_of(vector)
     assert (table.shape, table.dtype) == ((len(rows()), -(-frames // WINDOW)), np.uint8)
-    assert all(span.end <= table.shape[1] * WINDOW for span in name_moves(table))
+    assert all(span.end <= frames for span in name_moves(table, frames))
     assert measure(vector).seconds == frames / 30
 
 

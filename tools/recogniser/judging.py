@@ -132,7 +132,8 @@ def judge_naming(takes: Sequence[Take], members: Sequence[Weights], settings: Na
     found: dict[str, list[bool]] = defaultdict(list)
     right = []
     for take in (take for take in takes if not take.staged):
-        named = name_moves(evidence_of(take.vector, Network(moves, (members[folds[take.performer]],))), settings)
+        table = evidence_of(take.vector, Network(moves, (members[folds[take.performer]],)))
+        named = name_moves(table, len(take.vector), settings)
         told = answers(take, moves)
         for span in named:
             said = told[span.start : span.end, moves.index(span.move)]

@@ -15,6 +15,7 @@ from ..common import Array
 from ..language.labels import Move
 from ..language.vocabulary import Meaning, Vocabulary
 from ..meaning.evidence import Evidence
+from ..meaning.naming import Named
 from ..symbols.proto_symbols import Symbols
 from .descriptors import ANY_ORDER, DescriptorSettings, describe_ranges
 from .frames import Frames
@@ -63,6 +64,7 @@ class Index:
     windows: Callable[[PartName], Windows]
     examples: Callable[[PartName], Examples]
     evidence: Callable[[], Evidence]  # of the built-in recogniser, for a human
+    guesses: Callable[[Sequence[int]], list[Named]]  # its names for the moves of these clips, on the timeline
     symbols: Callable[[], Symbols]
     gesture_symbols: Callable[[], Array]  # Eq. 2
 

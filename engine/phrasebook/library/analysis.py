@@ -1,6 +1,7 @@
 """What the library derives from a take. All of it can be made again from the take itself."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from ..index.index import EDGE
 from ..index.parts import Part
 from ..index.windows import sketched_windows
 from ..meaning.evidence import evidence_of
+from ..meaning.naming import name_moves
 from ..motion.motion import Motion, Skeleton
 from ..packing import pack, unpack
 from .seals import sealed, unsealed
@@ -73,8 +75,11 @@ def derived_data(analysis: Analysis) -> dict[str, bytes]:
     edges["take_frame"] = [analysis.clock.in_take(frame) for frame in frames.tolist()]
     edges["postures"] = signals.vector[:, POSTURE].take(np.column_stack([frames - 1, frames]), axis=0, mode="clip")
     windows = sketched_windows(signals.vector, analysis.activity_edges, Part.of(signals.motion.body, "whole"))
+    evidence = evidence_of(signals.vector) if signals.motion.body.is_human else np.empty((0, 0), np.uint8)
+    guesses = name_moves(evidence, len(signals)) if evidence.size else []
     return {
-        "evidence": sealed(evidence_of(signals.vector).T.tobytes() if signals.motion.body.is_human else b""),
+        "evidence": sealed(evidence.T.tobytes()),
+        "guesses": sealed(json.dumps([astuple(guess) for guess in guesses]).encode()),
         "edges": sealed(edges.tobytes()),
         "vector": sealed(signals.vector.tobytes()),
         "mixedness": sealed(pack([mixedness.places, mixedness.sums])),

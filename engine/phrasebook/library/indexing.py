@@ -23,6 +23,7 @@ from ..index.windows import WINDOW, Windows, example_ranges, sketched_windows
 from ..language.labels import read_label
 from ..language.vocabulary import Vocabulary
 from ..meaning.evidence import Evidence, rows
+from ..meaning.naming import Named
 from ..packing import pack, unpack
 from ..symbols.observations import gestures
 from ..symbols.proto_symbols import Symbols, SymbolSettings
@@ -91,6 +92,7 @@ class _Builder:
             windows=cache(self._windows),
             examples=cache(self.examples),
             evidence=cache(self._evidence),
+            guesses=self._guesses,
             symbols=cache(lambda: Symbols.from_record(unpack(self.symbols_record()[4:]))),
             gesture_symbols=cache(self._gesture_symbols),
         )
@@ -179,6 +181,14 @@ class _Builder:
         window = np.dtype((np.uint8, len(rows())))
         table, firsts = _joined(self._each("evidence", self.all, self._analysed("evidence")), window)
         return Evidence(table.T, firsts[:-1])
+
+    def _guesses(self, clips: Sequence[int]) -> list[Named]:
+        records = json.loads(b"[%b]" % b",".join(self._each("guesses", list(clips), self._analysed("guesses"))))
+        return [
+            Named(name, move, origin + start, origin + end, *rest)
+            for origin, its in zip(self.starts[list(clips)].tolist(), records)
+            for name, move, start, end, *rest in its
+        ]
 
     def _gestures(self, clip: int) -> list[Array]:
         return gestures(self._vector(clip), self.edges["frame"][self.first_edges[clip] : self.first_edges[clip + 1]])

@@ -88,6 +88,12 @@ def with_rejection(row: ClipRow, span: Span) -> ClipRow:
     return replace(row, timed=_without(row.timed, span), rejected=(*_without(row.rejected, span), span))
 
 
+def with_correction(row: ClipRow, guess: Span, word: str) -> ClipRow:
+    """Saying the guess's own word takes its rejection back."""
+    row = with_rejection(row, guess)
+    return with_span(row, replace(guess, word=word.strip())) if word.strip() else row
+
+
 def _without(spans: tuple[Span, ...], other: Span) -> tuple[Span, ...]:
     """Those that do not say the same word over the same frames."""
     return tuple(span for span in spans if not (_overlap(span, other) and _keys(span) == _keys(other)))

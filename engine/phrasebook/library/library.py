@@ -28,8 +28,8 @@ from ..published.matching import containing
 from ..published.picture import draw_symbols
 from ..published.sampling import sample_motion
 from ..search.by_example import search_by_example
-from ..search.by_words import meanings_to_find, search_by_words
-from ..search.naming import name_motion
+from ..search.by_text import read_text, search_by_text
+from ..search.guessing import open_guesses
 from ..search.ranking import Hit
 from ..search.unnamed import unnamed_kinds
 from ..symbols.observations import gestures
@@ -41,9 +41,10 @@ from ..synthesis.settings import Shot
 from .analysis import analyse, rig_for, stored_body
 from .indexing import build_index, train
 from .intake import Batch, Importer, with_words
-from .labelling import relabelled, with_rejection, with_span
+from .labelling import relabelled, with_correction, with_rejection, with_span
 from .migrations import migrate
-from .results import ClipInfo, Intake, LibraryInfo, Match, Take, UnnamedKind
+from .moves import held_moves, name_take
+from .results import ClipInfo, HeldMove, Intake, LibraryInfo, Match, Take, UnnamedKind
 from .salvage import salvage
 from .store import FORMAT, ClipRow, DamageError, Store
 from .takes import stored_take
@@ -171,12 +172,24 @@ class Library:
 
     @_mending
     def describe(self, take: Motion) -> list[Span]:
-        """The library's words for a motion. What it does not know is left unnamed."""
-        index = self._index()
-        seen = analyse(_motion(take), index.body)
-        named = name_motion(index, seen.signals.vector, seen.edges, seen.activity_edges)
-        spans = [Span(span.word, seen.clock.in_take(span.start), seen.clock.in_take(span.end)) for span in named]
-        return [span for span in spans if span.end > span.start]
+        """The moves of a motion, in the library's words and the built-in ones. What is unsure is left unnamed."""
+        return name_take(take, self._index() if self._indexed or self._store.clips() else None)
+
+    @_mending
+    def moves(self) -> list[HeldMove]:
+        """What the library holds, by the user's words and by guesses, the longest first."""
+        return held_moves(self._index()) if self._store.clips() else []
+
+    @_mending
+    def guesses(self, clip: str) -> list[Span]:
+        """What the built-in recogniser sees in a clip, beyond what the user has said. `correct` settles one."""
+        index, number = self._index_of(clip)
+        return [Span(guess.name, *index.in_take(guess.start, guess.end)[1:]) for guess in open_guesses(index, [number])]
+
+    @_mending
+    def caveats(self, words: str) -> tuple[str, ...]:
+        """What the user should be told of how `search` reads the words."""
+        return read_text(self._index(), words).caveats
 
     @_mending
     def search(
@@ -204,7 +217,7 @@ class Library:
         if published:
             hits = containing(index, _as_symbols(index, query, analogy), top, per_clip, whole=isinstance(query, str))
         elif isinstance(query, str):
-            hits = search_by_words(index, compared, meanings_to_find(index, query), mirrored, top, per_clip)
+            hits = search_by_text(index, compared, read_text(index, query), mirrored, top, per_clip)
         else:
             vector = recognition_vector(to_body(_motion(query), rig_for(query.skeleton, index.body)))
             examples = [vector, mirrored_vector(index.body, vector)] if mirrored else [vector]
@@ -263,6 +276,11 @@ class Library:
         """Accepts or rejects a result of a search for the span's word. Later searches rank such motion accordingly."""
         span = replace(span, word=other_side_words(span.word)) if mirrored else span
         self._change(clip, lambda row: (with_span if right else with_rejection)(row, span))
+
+    @_mending
+    def correct(self, clip: str, guess: Span, word: str) -> None:
+        """Puts the user's word, or none, in the place of a guess. Motion like it is guessed accordingly from now on."""
+        self._change(clip, lambda row: with_correction(row, guess, word))
 
     @_mending
     def rename(self, clip: str, name: str) -> None:
@@ -346,6 +364,5 @@ def _as_symbols(index: Index, query: str | Motion, analogy: bool) -> list[int]:
 
 
 def _match(index: Index, hit: Hit) -> Match:
-    return Match(
-        *index.in_take(hit.start, hit.end), hit.score, " ".join(index.words_over(hit.start, hit.end)), hit.mirrored
-    )
+    words = hit.guess or " ".join(index.words_over(hit.start, hit.end))
+    return Match(*index.in_take(hit.start, hit.end), hit.score, words, hit.mirrored, bool(hit.guess), hit.missing)

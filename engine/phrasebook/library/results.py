@@ -43,13 +43,15 @@ class Match:
     start: int
     end: int
     score: float  # from 0 to 1
-    words: str = ""  # those that label this range
+    words: str = ""  # those that label this range, unless they are guessed
     mirrored: bool = False  # whether it is the mirror image that matches
+    guessed: bool = False  # whether the words are the built-in recogniser's
+    missing: tuple[str, ...] = ()  # the moves of a sentence that the range does not hold
 
     @property
     def close(self) -> bool:
-        """False for a result that is only the least unlike."""
-        return self.score >= CLOSE
+        """False for a result that is doubtful, partial or only the least unlike."""
+        return self.score >= CLOSE and not self.missing
 
 
 def remark_on(matches: Sequence[Match]) -> str:
@@ -93,3 +95,13 @@ class UnnamedKind:
     end: int
     seconds: float  # of it, in the whole library
     clips: int
+
+
+@dataclass(frozen=True)
+class HeldMove:
+    """A move that a library holds."""
+
+    word: str
+    count: int
+    seconds: float
+    guessed: bool  # by the built-in recogniser, and not said by the user

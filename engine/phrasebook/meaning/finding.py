@@ -36,7 +36,9 @@ class Found:
     missing: tuple[str, ...] = ()  # the moves of a sentence that the range does not hold
 
 
-def find(query: Query, evidence: Evidence, top: int = 20, settings: Finding = FINDING) -> list[Found]:
+def find(
+    query: Query, evidence: Evidence, top: int = 20, per_clip: int = 20, settings: Finding = FINDING
+) -> list[Found]:
     """The best first. No two overlap, and there are none if nothing fits."""
     steps = [
         replace(step, count=0)
@@ -59,7 +61,8 @@ def find(query: Query, evidence: Evidence, top: int = 20, settings: Finding = FI
         start, end = (int(edge[at] - evidence.starts[clip]) * WINDOW for edge in (chains.starts, chains.ends))
         missing = tuple(step.move for number, step in enumerate(steps) if not chains.held[at] >> number & 1)
         # A part of a sentence is worth listing only as the best that its clip has.
-        if not any(missing or (start < other.end and other.start < end) for other in listed.get(clip, ())):
+        others = listed.get(clip, [])
+        if len(others) < per_clip and not any(missing or (start < other.end and other.start < end) for other in others):
             found.append(Found(clip, start, end, float(scores[at]), missing))
             listed.setdefault(clip, []).append(found[-1])
     return found

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..common import Array
 from .evidence import PLAIN, Evidence
-from .fits import leftness
 from .lexicon import lexicon, lineage
 from .measures import Stretches
 from .network import RATE, WINDOW, network
@@ -35,7 +34,6 @@ class Naming:
     curve: float = 50.0  # degrees a second: a turn that is gentler than this, on the move, is only a curve
     angle: float = 45.0  # degrees, to which a turn is rounded
     travelling: float = 0.25  # metres a second: slower than this has no bearing
-    one_sided: float = 0.68  # a limb's share of what the two do
 
 
 NAMING = Naming()
@@ -45,10 +43,9 @@ NAMING = Naming()
 class Named:
     name: str  # at most four words: "jump", "walk backward", "turn left 90", "sit and drink"
     move: str  # of the lexicon
-    start: int  # frames of the vector; the end may pass the last by less than a window
+    start: int  # frames of the vector
     end: int
     score: float
-    side: str = ""  # left or right, if the move is plainly done with, or on, one limb
     during: str = ""  # the move that it is done in the course of, if the name says so
 
 
@@ -60,10 +57,11 @@ class _Candidate:
     score: float
 
 
-def name_moves(table: Array, settings: Naming = NAMING) -> list[Named]:
-    """For one clip's evidence. The spans are in order and do not overlap, and unsure stretches are left out."""
+def name_moves(table: Array, frames: int, settings: Naming = NAMING) -> list[Named]:
+    """For a clip's evidence and length. The spans are in order and apart, and unsure stretches are left out."""
     evidence = Evidence(table, np.array([0]))
-    candidates = [found for move in network().nameable for found in _candidates(move, evidence, settings)]
+    likely = {move for move, peak in zip(network().moves, table.max(1).tolist()) if peak >= settings.sure * 255}
+    candidates = [its for move in network().nameable if move in likely for its in _candidates(move, evidence, settings)]
     candidates.sort(key=lambda candidate: _telling(candidate, settings), reverse=True)
     owners, named = np.full(table.shape[1], -1), []
     for number, candidate in enumerate(candidates):
@@ -73,13 +71,11 @@ def name_moves(table: Array, settings: Naming = NAMING) -> list[Named]:
             if claimed[start] < 0 and _stands_alone(left, candidate, evidence, settings):
                 claimed[start:end] = number
                 named.append(_named(left, evidence, settings))
-    return sorted(named, key=lambda span: span.start)
+    return sorted((replace(span, end=min(span.end, frames)) for span in named), key=lambda span: span.start)
 
 
 def _candidates(move: str, evidence: Evidence, settings: Naming) -> list[_Candidate]:
     sure = settings.sure_of_plain if move in PLAIN else settings.sure
-    if evidence.row(move).max() < sure * 255:
-        return []
     windows = np.flatnonzero(evidence.row(move) >= int(sure / 2 * 255))
     ranges = ranges_of(move, evidence, windows, evidence.likelihood(move, windows))
     kept = ranges.scores >= sure
@@ -114,10 +110,7 @@ def _stands_alone(left: _Candidate, whole: _Candidate, evidence: Evidence, setti
 
 def _named(candidate: _Candidate, evidence: Evidence, settings: Naming) -> Named:
     start, end = candidate.start, candidate.end
-    move, span, side = candidate.move, evidence.stretches(np.array([start]), np.array([end])), ""
-    if lexicon()[move].takes & {"side", "support"}:
-        left = leftness(move, span)[0]
-        side = "left" if left > settings.one_sided else "right" if left < 1 - settings.one_sided else ""
+    move, span = candidate.move, evidence.stretches(np.array([start]), np.array([end]))
     name, during = _qualified(move, span, settings), ""
     if len(name.split()) + 2 <= MAX_WORDS:
         for other, parts in _UNDERNEATH.items():
@@ -129,7 +122,7 @@ def _named(candidate: _Candidate, evidence: Evidence, settings: Naming) -> Named
             ):
                 during = other
     name = f"{during.split()[0]} and {name}" if during else name
-    return Named(name, move, start * WINDOW, end * WINDOW, candidate.score, side, during)
+    return Named(name, move, start * WINDOW, end * WINDOW, candidate.score, during)
 
 
 def _qualified(move: str, span: Stretches, settings: Naming) -> str:

@@ -14,7 +14,7 @@ from ..index.parts import Part
 from ..index.windows import SCALES, with_surroundings
 from ..language.prompts import read_prompt
 from ..language.vocabulary import Meaning
-from .ranking import Hit, best_ranges, nearest_gap
+from .ranking import Hit, best_ranges, nearest_gap, overlapping
 from .settings import WORDS, WordSettings
 
 _MISSING = 1.0  # the cost of a word that is not there at all
@@ -100,7 +100,7 @@ class _Word:
         rivals = np.minimum(rivals, nearest_gap(rows, index.describe(rejected[:, 0], rejected[:, 1], self.part)))
         costs = settings.labelled + (1 - 2 * settings.labelled) * gaps / (gaps + rivals + 1e-6)
         costs += settings.context * np.maximum(costs[around] - costs, 0)
-        costs[_overlapping(starts, ends, rejected)] = _MISSING
+        costs[overlapping(starts, ends, rejected)] = _MISSING
         # Where the library has only the other side, it is the labelled side that has to be mirrored.
         return Places(starts, ends, costs, (sides.argmin(0) == 1) != self.meaning.mirrored)
 
@@ -110,17 +110,9 @@ def _labelled(index: Index, meaning: Meaning, settings: WordSettings) -> Places:
     found = [index.occurrences[use] for use in meaning.uses]
     said = np.array([len(index.vocabulary.terms[use]) + one.company for use, one in zip(meaning.uses, found)])
     starts, ends = index.word_ranges[list(meaning.uses)].T
-    kept = ~_overlapping(starts, ends, index.rejected({key for one in found for key in one.move.keys}))
+    kept = ~overlapping(starts, ends, index.rejected({key for one in found for key in one.move.keys}))
     places = (starts, ends, settings.labelled * (0.5 - 1 / said), np.full(len(found), meaning.mirrored))
     return Places(*(values[kept] for values in places))
-
-
-def _overlapping(starts: Array, ends: Array, others: Array) -> Array:
-    """Whether each range shares half of itself, or of one of the others, with that one."""
-    first, last = others.T[..., None]
-    return np.asarray(
-        (np.minimum(ends, last) - np.maximum(starts, first) > np.minimum(ends - starts, last - first) / 2).any(0)
-    )
 
 
 def _windows_over(index: Index, part: Part, places: Places) -> tuple[Array, Array]:

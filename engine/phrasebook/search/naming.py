@@ -8,9 +8,11 @@ from ..body.body import FPS
 from ..common import Array, Span
 from ..index.descriptors import describe_ranges
 from ..index.index import Index
+from ..index.occurrences import Occurrence
 from ..index.parts import Part
-from ..index.windows import window_ranges, with_surroundings
+from ..index.windows import LONGEST_MOVE, window_ranges, with_surroundings
 from ..motion.warping import distances
+from .guessing import recognised_as
 from .ranking import nearest_gap
 from .settings import NAMING, WORDS, NamingSettings
 
@@ -29,8 +31,9 @@ def name_motion(
     gaps = np.empty((len(rows), len(written)))
     # Each labelled stretch has one vote, or a long and varied one would have a window like anything.
     votes = 1 / np.bincount(examples.uses)[examples.uses]
+    loose = np.array([index.body.is_human and _is_loose(index.occurrences[use]) for use in examples.uses])
     for column, key in enumerate(written):
-        apart = distances(rows, examples.descriptors[keys == key])
+        apart = distances(rows, examples.descriptors[keys == key]) + settings.loose * loose[keys == key]
         near, softness = apart.min(1), settings.softness
         gaps[:, column] = np.minimum(
             near - softness * np.log(np.exp((near[:, None] - apart) / softness) @ votes[keys == key]), _FAR
@@ -55,6 +58,10 @@ def name_motion(
         for a, b in itertools.pairwise(bounds)
         if path[a] < len(names)
     ]
+
+
+def _is_loose(found: Occurrence) -> bool:
+    return found.company > 1 and found.end - found.start > LONGEST_MOVE and not recognised_as(found.move)
 
 
 def _cost_of_no_name(costs: Array, settings: NamingSettings) -> Array:

@@ -15,6 +15,8 @@ class Hit(NamedTuple):
     end: int
     score: float  # from 0 to 1; a half or more is a real likeness
     mirrored: bool = False
+    guess: str = ""  # what the built-in recogniser sees there, if it is by that alone that the range was found
+    missing: tuple[str, ...] = ()  # the moves of a sentence that it does not hold
 
 
 def nearest_gap(rows: Array, examples: Array) -> Array:
@@ -35,3 +37,10 @@ def best_ranges(index: Index, starts: Array, ends: Array, costs: Array, top: int
                 taken[clip].append((start, end))
                 chosen.append(number)
     return np.array(chosen[:top], int)
+
+
+def overlapping(starts: Array, ends: Array, others: Array) -> Array:
+    """Whether each range shares half of itself, or of one of the others, with that one."""
+    first, last = others.T[..., None]
+    shared = np.minimum(ends, last) - np.maximum(starts, first)
+    return np.asarray((shared > np.minimum(ends - starts, last - first) / 2).any(0))

@@ -29,6 +29,7 @@ class WordSettings:
     overlap: float = 0.5  # seconds by which two words' windows may overlap
     context: float = 0.85  # how much the rest of its activity counts against a window
     familiar: float = 1.7  # the gap within which a window may be called by an example's word
+    least: float = 0.3  # the score below which a range is not listed
     same_kind: float = 1.5  # the gap within which two unnamed windows are one kind
 
 
@@ -41,7 +42,22 @@ class NamingSettings:
     softness: float = 0.1  # examples within about this gap of the nearest add their votes to it
     rival: int = 3  # places behind the nearest word
     stands_out: float = 0.82  # a word must be this much nearer than that rival
+    loose: float = 0.5  # added to the gap of an example that is a piece of a long story, such as "Alaskan vacation"
     sure: float = 0.9  # this near, it need not stand out: the others are its synonyms
 
 
-EXAMPLES, WORDS, NAMING = ExampleSettings(), WordSettings(), NamingSettings()
+@dataclass(frozen=True)
+class GuessSettings:
+    """How the built-in recogniser and the user's labels bear on each other."""
+
+    timed: float = 0.95  # the likelihood of a move where a timed label says it
+    alike: float = 1.3  # the gap within which a correction holds for another range too
+    seen: float = 0.35  # the likelihood from which the recogniser sees a move in a labelled example
+    compared: int = 24  # the most examples of a word in which it is looked for
+    support: float = 0.6  # the share of the way to certainty by which a sure guess raises a range that is like a label
+    deference: float = 0.5  # a guess loses by this power of the share of the user's examples that it misses
+    same_profile: float = 0.75  # the cosine from which it sees the same in a span as in an example of its word
+    spare: int = 2  # ranges that are found for each that is wanted, since corrections rule some out
+
+
+EXAMPLES, WORDS, NAMING, GUESSES = ExampleSettings(), WordSettings(), NamingSettings(), GuessSettings()

@@ -1,0 +1,62 @@
+"""Naming the moves of a take, and counting those of a library."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from ..body.body import FPS
+from ..body.features import recognition_vector
+from ..body.retarget_to_body import Clock, to_body
+from ..body.rigging import rig_of
+from ..common import Array, PhrasebookError, Span
+from ..index.index import Index
+from ..motion.motion import Motion
+from ..search import describing
+from ..search.guessing import open_guesses
+from .analysis import analyse, rig_for
+from .results import HeldMove
+
+
+def describe(take: Motion) -> list[Span]:
+    """The built-in names for the moves of a human's motion. What is unsure is left unnamed."""
+    return name_take(take, None)
+
+
+def name_take(take: Motion, index: Index | None) -> list[Span]:
+    def edges() -> tuple[Array, Array]:
+        seen = analyse(take, None)
+        return seen.edges, seen.activity_edges
+
+    if not isinstance(take, Motion):
+        raise PhrasebookError("What is to be named must be a Motion: read the file with read_bvh first.")
+    if index and rig_of(take.skeleton).body.is_human and not index.body.is_human:
+        index = None  # a library of creatures has no word for it, but the recogniser has
+    vector, clock = (
+        recognition_vector(to_body(take, rig_for(take.skeleton, index.body if index else None))),
+        Clock.of(take),
+    )
+    named = describing.describe(index, vector, edges)
+    spans = [Span(span.word, clock.in_take(span.start), clock.in_take(span.end)) for span in named]
+    return [span for span in spans if span.end > span.start]
+
+
+def held_moves(index: Index) -> list[HeldMove]:
+    frames: dict[tuple[str, bool], list[int]] = defaultdict(list)
+    for found in index.occurrences:
+        word = index.vocabulary.spelling.get(found.move.keys[0], found.move.word)
+        frames[word, False].append(found.end - found.start)
+    for guess in open_guesses(index, range(len(index.names))):
+        frames[guess.move, True].append(guess.end - guess.start)
+    held = [HeldMove(word, len(its), sum(its) / FPS, guessed) for (word, guessed), its in frames.items()]
+    return sorted(held, key=lambda move: (-move.seconds, move.word))
+
+
+def clip_names(words: Sequence[str]) -> list[str]:
+    """Names for clips of these moves, such as Walk_01 and Turn_Left_90. No two are the same."""
+    stems = ["_".join(word[0].upper() + word[1:] for word in re.split(r"[\s_,]+", its) if word) for its in words]
+    counts, names = Counter[str](), []
+    for stem in (stem or "Clip" for stem in stems):
+        counts[stem] += 1
+        bare = stem[-1].isdecimal() and counts[stem] == 1 and not re.search(r"_0\d$", stem)  # an angle is enough
+        names.append(stem if bare else f"{stem}_{counts[stem]:02}")
+    return names
