@@ -17,6 +17,7 @@ from .grouping.settings import RULES as RULES
 from .library.blender_files import BlenderImporter as BlenderImporter
 from .library.carrying_over import carry_over as carry_over
 from .library.carrying_over import holds_clips as holds_clips
+from .library.starter_clips import starter_megabytes as starter_megabytes
 from .motion.anchors import Anchor as Anchor
 from .motion.anchors import Strip as Strip
 from .motion.anchors import Trace as Trace

@@ -51,6 +51,7 @@ class Index:
 
     body: Body
     names: Sequence[str]  # of the clips
+    of_starter: Callable[[], Array]  # for each clip, whether it came with the starter library
     clock: Callable[[int], Clock]
     starts: Array  # of the clips, and the end of the last
     gesture_edges: Array

@@ -29,6 +29,7 @@ from ..symbols.observations import gestures
 from ..symbols.proto_symbols import Symbols, SymbolSettings
 from .analysis import analyse, derived_data, stored_body
 from .seals import sealed, unsealed
+from .starter_clips import from_starter
 from .store import Store
 from .takes import stored_take
 
@@ -79,6 +80,7 @@ class _Builder:
         return Index(
             body=self.body,
             names=[row.name for row in self.rows],
+            of_starter=cache(lambda: np.isin([row.id for row in self.rows], list(from_starter(self.rows)))),
             clock=self._clock,
             starts=self.starts,
             gesture_edges=np.r_[frames[opens], self.starts[-1]],
