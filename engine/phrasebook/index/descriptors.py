@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..body.body import FPS
-from ..body.features import TRAVEL
+from ..body.features import GROUND_SPEED, TRAVEL, TURN
 from ..common import Array
 from .parts import Part
 
@@ -17,6 +17,8 @@ SAMPLES = 24
 _COURSE_POINTS = 6
 _BATCH = 128
 _QUARTILES = [SAMPLES // 4 - 1, SAMPLES // 2, 3 * SAMPLES // 4]
+# The hips swing at each step, and only at a range's ends does that fail to cancel out. So the ends count less.
+_TAPER = np.sin(np.pi * (np.arange(SAMPLES, dtype=np.float32) + 0.5) / SAMPLES) * np.float32(np.pi / 2 / SAMPLES)
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,8 @@ class DescriptorSettings:
     """What each aspect counts for. tools/tuning/search.py chooses them."""
 
     speed: float = 0.9
-    turn: float = 1.6
+    turn: float = 0.6
+    veer: float = 1.5  # whether it travels to the left, straight on or to the right
     mean_pose: float = 1.05
     extremes: float = 0.6
     dwelling: float = 0.8  # the quartiles: a wave stays up where a raised hand comes down again
@@ -34,6 +37,8 @@ class DescriptorSettings:
     course: float = 0.8  # the poses in their order
     still_pose: float = 0.05  # leg lengths: less movement than this is noise, and is not magnified
     still_speed: float = 0.15  # the same, a second
+    travelling: float = 0.7  # leg lengths a second, at which a veer counts half
+    curving: float = 0.2  # radians a second: past this, how sharply it veers is the performer's choice
 
 
 IN_ORDER = DescriptorSettings()
@@ -68,6 +73,7 @@ def _described(frames: Array, starts: Array, ends: Array, part: Part, weight: De
     ordered = np.sort(moves, axis=0) / amplitude
     aspects = [
         np.array([weight.speed, weight.speed, weight.turn], np.float32) * travel / np.sqrt(np.abs(travel) + 0.05),
+        weight.veer * _veer(values, means, weight) * part.columns[TURN],
         weight.mean_pose * means * scale,
         *(weight.extremes * ordered[[0, -1]]),
         *(weight.dwelling * ordered[_QUARTILES]),
@@ -79,6 +85,12 @@ def _described(frames: Array, starts: Array, ends: Array, part: Part, weight: De
         course = moves.reshape(_COURSE_POINTS, SAMPLES // _COURSE_POINTS, *means.shape).mean(1) / amplitude
         aspects += list(course * np.float32(weight.course / _COURSE_POINTS**0.5))
     return np.hstack(aspects)
+
+
+def _veer(values: Array, means: Array, settings: DescriptorSettings) -> Array:
+    squared_speed = (means[:, GROUND_SPEED] ** 2).sum(1)
+    side = np.tanh(_TAPER @ values[..., TURN] / settings.curving)
+    return np.asarray((side * squared_speed / (squared_speed + settings.travelling**2))[:, None])
 
 
 def _swept_areas(moves: Array, velocities: Array) -> Array:

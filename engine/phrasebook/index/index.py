@@ -19,6 +19,7 @@ from ..meaning.naming import Named
 from ..symbols.proto_symbols import Symbols
 from .descriptors import ANY_ORDER, DescriptorSettings, describe_ranges
 from .frames import Frames
+from .gists import Gists
 from .occurrences import Occurrence
 from .parts import Part, PartName
 from .windows import Windows
@@ -66,6 +67,7 @@ class Index:
     examples: Callable[[PartName], Examples]
     evidence: Callable[[], Evidence]  # of the built-in recogniser, for a human
     guesses: Callable[[Sequence[int]], list[Named]]  # its names for the moves of these clips, on the timeline
+    gists: Callable[[], Gists]
     symbols: Callable[[], Symbols]
     gesture_symbols: Callable[[], Array]  # Eq. 2
 

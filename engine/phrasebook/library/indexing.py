@@ -16,6 +16,7 @@ from ..common import Array, PhrasebookError, Progress
 from ..grouping.scatter import KernelScatter
 from ..index.descriptors import describe_ranges
 from ..index.frames import Frames
+from ..index.gists import Gists
 from ..index.index import EDGE, Examples, Index
 from ..index.occurrences import Occurrence, body_range, find_occurrences
 from ..index.parts import Part, PartName
@@ -95,6 +96,7 @@ class _Builder:
             examples=cache(self.examples),
             evidence=cache(self._evidence),
             guesses=self._guesses,
+            gists=cache(lambda: Gists(self.starts, self._clip_evidence)),
             symbols=cache(lambda: Symbols.from_record(unpack(self.symbols_record()[4:]))),
             gesture_symbols=cache(self._gesture_symbols),
         )
@@ -136,6 +138,9 @@ class _Builder:
 
     def _vector(self, clip: int) -> Array:
         return np.frombuffer(self._one("vector", clip), np.float32).reshape(-1, vector_width(self.body))
+
+    def _clip_evidence(self, clip: int) -> Array:
+        return np.frombuffer(self._one("evidence", clip), np.uint8).reshape(-1, len(rows())).T
 
     def _motion(self, clip: int) -> BodyMotion:
         motion, _ = stored_take(self.store, self.rows[clip].id)

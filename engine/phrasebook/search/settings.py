@@ -11,7 +11,10 @@ class ExampleSettings:
     places: int = 96  # on the short list, at the least
     places_in_a_clip: int = 8
     fitted: int = 20  # ranges whose ends are fitted to the example frame by frame
-    whole: float = 2.85  # an activity or a clip up to this many times the example's length is also tried whole
+    whole_clip: float = 2.85  # a clip up to this many times as long or as short as the example is also tried whole
+    whole_activity: float = 1.9  # the same for an activity, whose ends are less sure
+    recogniser: float = 0.35  # the share of a gap that hangs on whether the recogniser sees the same moves in both
+    strictness: float = 6.0  # the power of the cosine between two gists that counts as their agreement
     context: float = 0.6  # how much the rest of its activity counts against a range
     compared: int = 128  # ranges that share their evidence
     neighbours: int = 6  # with how many each shares it
