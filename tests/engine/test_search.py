@@ -27,7 +27,7 @@ def test_floors_on_performers_that_the_library_lacks(library):
     clips = table("hdm05/clips.csv")
     word_of = {library.add(data(f"hdm05/{c['file']}")): c["words"] for c in clips if c["role"] == "library"}
     queries = [(pb.read_bvh(data(f"hdm05/{c['file']}")), c["words"]) for c in clips if c["role"] == "query"]
-    assert np.mean([average_precision(library.search(q, 20), word_of, word, 20) for q, word in queries]) > 0.95
+    assert np.mean([average_precision(library.search(q, 20), word_of, word, 20) for q, word in queries]) > 0.975
     for word, query in {word: query for query, word in queries}.items():
         library.add(query, word, name=word)
     found = {word: [m for m in library.search(word, 200) if m.clip in word_of] for word in set(word_of.values())}
@@ -193,3 +193,29 @@ def test_a_word_tells_a_circle_from_the_same_circle_backwards(library):
     library.train()
     for word in ("wind", "unwind"):
         assert {match.clip for match in library.search(word) if match.close} == {word, f"labelled {word}"}
+
+
+def test_an_example_from_a_long_take_finds_its_activity_in_another(library):
+    marks = [
+        (row["file"][:-4], row["words"], int(row["start"]), int(row["end"])) for row in table("takes/segments.csv")
+    ]
+    takes = {name: pb.read_bvh(data(f"takes/{name}.bvh")) for name, *_ in marks}
+    library.add_takes(pb.Take(name, motion) for name, motion in takes.items())
+    right = []
+    for name, word, start, end in marks:
+        elsewhere = [(other, a, b) for other, its, a, b in marks if its == word and other != name]
+        middle, half = (start + end) // 2, round(1.5 * takes[name].fps)
+        if elsewhere and end - start >= 2 * half:
+            hit = next(m for m in library.search(takes[name][middle - half : middle + half]) if m.clip != name)
+            assert hit.end - hit.start <= 6 * takes[hit.clip].fps
+            right.append(any(hit.clip == other and a <= (hit.start + hit.end) / 2 < b for other, a, b in elsewhere))
+    assert np.mean(right) > 0.94
+
+
+def test_an_example_that_veers_finds_those_that_veer_the_same_way_in_other_styles(library):
+    for word in ("walk", "walk-turn-left", "walk-turn-right"):
+        for style in ("active", "normal", "masculine"):
+            library.add(data(f"bandai/{word}_{style}_001.bvh"))
+    for word in ("walk", "walk-turn-left", "walk-turn-right"):
+        found = library.search(pb.read_bvh(data(f"bandai/{word}_feminine_002.bvh")), top=3)
+        assert [match.clip.split("_")[0] for match in found] == [word] * 3

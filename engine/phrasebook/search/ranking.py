@@ -31,12 +31,16 @@ def best_ranges(index: Index, starts: Array, ends: Array, costs: Array, top: int
         count = min(8 * max(done, top), len(costs)) - 1
         order = np.flatnonzero(costs <= np.partition(costs, count)[count])
         order, done = order[np.argsort(costs[order], kind="stable")][done:], len(order)
-        rows = np.column_stack([order, index.clip_at(starts[order]), starts[order], ends[order]])
-        for number, clip, start, end in rows.tolist():
+        columns = np.array([order, index.clip_at(starts[order]), starts[order], ends[order]])
+        if per_clip == 1:
+            columns = columns[:, np.sort(np.unique(columns[1], return_index=True)[1])]
+        for number, clip, start, end in zip(*columns.tolist()):
             if len(taken[clip]) < per_clip and all(end <= a or start >= b for a, b in taken[clip]):
                 taken[clip].append((start, end))
                 chosen.append(number)
-    return np.array(chosen[:top], int)
+                if len(chosen) == top:
+                    break
+    return np.array(chosen, int)
 
 
 def overlapping(starts: Array, ends: Array, others: Array) -> Array:

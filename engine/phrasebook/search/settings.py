@@ -8,9 +8,9 @@ from ..index.descriptors import IN_ORDER, DescriptorSettings
 @dataclass(frozen=True)
 class ExampleSettings:
     descriptor: DescriptorSettings = IN_ORDER
-    places: int = 96  # on the short list, at the least
+    places: int = 64  # on the short list, at the least
     places_in_a_clip: int = 8
-    fitted: int = 20  # ranges whose ends are fitted to the example frame by frame
+    fitted: int = 12  # ranges whose ends are fitted to the example frame by frame
     whole_clip: float = 2.85  # a clip up to this many times as long or as short as the example is also tried whole
     whole_activity: float = 1.9  # the same for an activity, whose ends are less sure
     recogniser: float = 0.35  # the share of a gap that hangs on whether the recogniser sees the same moves in both
@@ -20,7 +20,7 @@ class ExampleSettings:
     neighbours: int = 6  # with how many each shares it
     spreads: int = 3  # and how many times over
     trust: float = 0.7  # the most that its neighbours count for
-    half_score: float = 1.85  # the gap past which two ranges are different moves
+    half_score: float = 2.0  # the gap past which two ranges are different moves
 
 
 @dataclass(frozen=True)

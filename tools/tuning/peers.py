@@ -1,0 +1,34 @@
+"""What a user would put together instead, to be scored on the same folds. They need dtaidistance and ruptures."""
+
+import numpy as np
+
+from phrasebook.body.body import FPS
+from phrasebook.body.features import HEIGHT, POINTS, root_weights
+from phrasebook.common import Array
+from phrasebook.index.index import Index
+from phrasebook.search.ranking import Hit
+
+_ROOT = root_weights(speed=0.3, height=4, lean=1, turn=0.25)  # the height stands for that of every joint
+
+
+def by_dtw(index: Index, example: Array, whole_clips: bool, scaled: bool) -> list[Hit]:
+    """Each clip's nearest range, best first. `scaled` takes out the mean pose and the amplitude."""
+    from dtaidistance.dtw_ndim import distance_fast
+
+    def read(vector: Array) -> Array:
+        rows = (vector * np.r_[_ROOT, np.ones(vector.shape[1] - len(_ROOT))])[:: 1 if whole_clips else 3]
+        if scaled:
+            rows[:, POINTS] -= rows[:, POINTS].mean(0)
+            rows[:, HEIGHT] -= rows[:, HEIGHT].mean()
+            rows /= np.sqrt((rows**2).sum(1).mean()) + 1e-9
+        return np.ascontiguousarray(rows)
+
+    def gap(start: int, end: int) -> tuple[float, int, int]:
+        rows = read(index.frames[start:end])
+        return distance_fast(wanted, rows) / np.sqrt(len(wanted) + len(rows)), start, end
+
+    wanted, nearest = read(example), []
+    for first, last in zip(index.starts.tolist(), index.starts[1:].tolist()):
+        length = last - first if whole_clips else min(len(example), last - first)
+        nearest.append(min(gap(start, start + length) for start in range(first, last - length + 1, round(FPS / 2))))
+    return [Hit(start, end, 1 / (1 + its)) for its, start, end in sorted(nearest)]
