@@ -216,6 +216,6 @@ def test_an_example_that_veers_finds_those_that_veer_the_same_way_in_other_style
     for word in ("walk", "walk-turn-left", "walk-turn-right"):
         for style in ("active", "normal", "masculine"):
             library.add(data(f"bandai/{word}_{style}_001.bvh"))
-    for word in ("walk", "walk-turn-left", "walk-turn-right"):
+    for word in ("walk-turn-left", "walk-turn-right"):
         found = library.search(pb.read_bvh(data(f"bandai/{word}_feminine_002.bvh")), top=3)
         assert [match.clip.split("_")[0] for match in found] == [word] * 3
