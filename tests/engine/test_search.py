@@ -214,8 +214,8 @@ def test_an_example_from_a_long_take_finds_its_activity_in_another(library):
 
 def test_an_example_that_veers_finds_those_that_veer_the_same_way_in_other_styles(library):
     for word in ("walk", "walk-turn-left", "walk-turn-right"):
-        for style in ("active", "normal", "masculine"):
+        for style in ("normal", "masculine"):
             library.add(data(f"bandai/{word}_{style}_001.bvh"))
-    for word in ("walk-turn-left", "walk-turn-right"):
-        found = library.search(pb.read_bvh(data(f"bandai/{word}_feminine_002.bvh")), top=3)
-        assert [match.clip.split("_")[0] for match in found] == [word] * 3
+    for word in ("walk", "walk-turn-left", "walk-turn-right"):
+        found = library.search(pb.read_bvh(data(f"bandai/{word}_feminine_002.bvh")), top=2)
+        assert [match.clip.split("_")[0] for match in found] == [word] * 2
