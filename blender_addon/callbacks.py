@@ -7,11 +7,10 @@ import bpy
 
 from . import engine
 from .jobs.background import run_in_background
-from .jobs.library import refresh_library, refresh_understanding
+from .jobs.library import refresh_guesses, refresh_library, refresh_understanding
 from .scene import rates, view
 from .scene.armatures import active_armature
 from .scene.groupings import holder_of
-from .state import settings_of
 
 
 def capture_rate(settings: Any) -> float:
@@ -46,9 +45,9 @@ def group_clicked(settings: Any, context: Any) -> None:
         scene.frame_set(group.start)
 
 
-def word_clicked(session: Any, context: Any) -> None:
-    if 0 <= session.word < len(session.vocabulary):
-        settings_of(context.scene).search.words = session.vocabulary[session.word].name
+def clip_chosen(session: Any, context: Any) -> None:
+    session.guesses.clear()
+    run_in_background(refresh_guesses)
 
 
 def prompt_changed(settings: Any, context: Any) -> None:
@@ -57,6 +56,6 @@ def prompt_changed(settings: Any, context: Any) -> None:
 
 def library_changed(settings: Any, context: Any) -> None:
     settings.search.results.clear()
-    settings.search.remark = ""
+    settings.search.remark, settings.search.doubtful = "", 0
     run_in_background(refresh_library)
     run_in_background(refresh_understanding)

@@ -51,6 +51,10 @@ def refresh_library(scene: bpy.types.Scene) -> Job[None]:
     """Fills the Library page."""
     session, path = session_of(bpy.context), library_path(scene, must_exist=False)
     info, problem = None, ""
+    if session.library != path:
+        session.library = path
+        for items in (session.moves, session.guesses, session.kinds):
+            items.clear()
     try:
         info = (yield from ask_library(scene, remote.Library.info)) if Path(path).exists() else None
     except engine.PhrasebookError as error:
@@ -68,6 +72,27 @@ def refresh_library(scene: bpy.types.Scene) -> Job[None]:
     for word, count in sorted(info.vocabulary.items(), key=lambda pair: -pair[1]) if info else ():
         item = session.vocabulary.add()
         item.name, item.count = word, count
+    moves = []
+    try:  # this needs the index, which may take long or fail, so the clips are listed first
+        moves = (yield from ask_library(scene, remote.Library.moves)) if session.clips else []
+    except engine.PhrasebookError as error:
+        session.summary = str(error)
+    session.moves.clear()
+    for move in moves:
+        item = session.moves.add()
+        item.name, item.count, item.seconds, item.guessed = move.word, move.count, move.seconds, move.guessed
+    yield from refresh_guesses(scene)
+
+
+def refresh_guesses(scene: bpy.types.Scene) -> Job[None]:
+    """Of the chosen clip."""
+    session = session_of(bpy.context)
+    clip = session.clips[session.clip].name if session.moves and 0 <= session.clip < len(session.clips) else None
+    guesses = (yield from ask_library(scene, remote.Library.guesses, clip)) if clip else []
+    session.guesses.clear()
+    for guess in guesses:
+        item = session.guesses.add()
+        item.name, item.words, item.start, item.end, item.guessed = clip, guess.word, guess.start, guess.end, True
 
 
 def refresh_understanding(scene: bpy.types.Scene) -> Job[None]:

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from bpy.props import BoolProperty, StringProperty
+from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from .. import engine
+from ..engine import bridge
 from ..scene import view
 from ..scene.actions import activate
 from ..scene.armatures import active_armature, require_armature, require_editable_armature
@@ -98,11 +99,25 @@ class PHRASEBOOK_OT_name_group(_Edit):
         if not (placed := grouping_on(active_armature(context))):
             return self.execute(context)  # which says why not
         level = view.shown_level(context.scene, placed.tree)
-        self.name = placed.tree.group_at(placed.row(context.scene.frame_current + 0.5), level).name
+        group = placed.tree.group_at(placed.row(context.scene.frame_current + 0.5), level)
+        self.name = bridge.without_mark(group.name)
         return context.window_manager.invoke_props_dialog(self)
 
     def edited(self, placed: Placed, level: "engine.Level", frame: int) -> "engine.Grouping":
         return placed.tree.rename(placed.row(frame + 0.5), self.name, level)
+
+
+class PHRASEBOOK_OT_accept_name(_Edit):
+    bl_idname = "phrasebook.accept_name"
+    bl_label = "Accept Name"
+    bl_description = "This name is a guess. Click to make it your own, or press Name to correct it"
+
+    group: IntProperty(name="Group", description="Its number in the list, from 0", min=0)
+
+    def edited(self, placed: Placed, level: "engine.Level", frame: int) -> "engine.Grouping":
+        if self.group >= len(groups := placed.tree.groups(level)):
+            raise engine.PhrasebookError("There is no such group: choose one from the list.")
+        return bridge.accept_guesses(placed.tree, groups[self.group].start)
 
 
 class PHRASEBOOK_OT_discard_edits(_Edit):
@@ -180,6 +195,7 @@ CLASSES = (
     PHRASEBOOK_OT_merge_groups,
     PHRASEBOOK_OT_move_boundary,
     PHRASEBOOK_OT_name_group,
+    PHRASEBOOK_OT_accept_name,
     PHRASEBOOK_OT_discard_edits,
     PHRASEBOOK_OT_clear_grouping,
     PHRASEBOOK_OT_keep_grouping,

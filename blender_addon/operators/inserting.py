@@ -13,6 +13,7 @@ from ..jobs.worker import Job, call, remote
 from ..scene import view
 from ..scene.actions import all_or_none
 from ..scene.armatures import describe, require_armature, require_editable_armature
+from ..scene.notes import write_notes
 from ..scene.poses import pose_at_playhead, read_rig
 from ..scene.preview import preview
 from ..scene.rates import scene_rate
@@ -38,17 +39,23 @@ def _carried_over(
     return made
 
 
-def _action_name(item: Any) -> str:
-    return str(item.name if item.words in item.name else f"{item.words} {item.name}")
+def _action_of(
+    item: needs.Listed, obj: bpy.types.Object, made: "engine.Transferred", start: float, scene: bpy.types.Scene
+) -> Job[bpy.types.Action]:
+    name = item.name if item.words in item.name else f"{item.words} {item.name}"
+    action = yield from action_from(name, obj, made, start, scene)
+    if item.guessed:
+        write_notes(action, guessed_name=action.name)
+    return action
 
 
 def _stashed_clips(scene: bpy.types.Scene, obj: bpy.types.Object, rig: "engine.Motion") -> Job[str]:
     results = settings_of(scene).search.results
     with all_or_none() as actions:
         for item in [needs.Listed.of(row) for row in [row for row in results if row.chosen] or results]:
-            name, made = _action_name(item), (yield from _carried_over(scene, item, rig, after=None))
+            made = yield from _carried_over(scene, item, rig, after=None)
             made = replace(made, motion=(yield from call(remote.at_origin, made.motion)))
-            actions.append((yield from action_from(name, obj, made, 1, scene)))
+            actions.append((yield from _action_of(item, obj, made, 1, scene)))
         for action in actions:
             stash(obj, action)
     return f"Made {len(actions)} clips"
@@ -65,9 +72,10 @@ class PHRASEBOOK_OT_preview(JobOperator):
     unnamed: BoolProperty(
         name="Unnamed", description="Play the chosen unnamed kind, not the chosen result", options={"SKIP_SAVE"}
     )
+    guess: BoolProperty(name="Guess", description="Play the chosen guess, not the chosen result", options={"SKIP_SAVE"})
 
     def job(self, context: Any) -> Job[None]:
-        scene, obj, item = context.scene, require_armature(context), needs.picked(context, self.unnamed)
+        scene, obj, item = context.scene, require_armature(context), needs.picked(context, self.unnamed, self.guess)
         name, rig = item.name, (yield from read_rig(obj, scene))
         made = yield from _carried_over(scene, item, rig, (yield from pose_at_playhead(obj, scene)))
         keys = yield from call(remote.bridge.keys_for, describe(obj), made.motion, made.bones)
@@ -104,9 +112,9 @@ class PHRASEBOOK_OT_insert(JobOperator):
         if self.to == "CLIPS":
             return (yield from _stashed_clips(scene, obj, rig))
         item, as_strip = needs.picked(context), self.to == "STRIP"
-        name, start = _action_name(item), scene.frame_current if as_strip else scene.frame_start
+        start = scene.frame_current if as_strip else scene.frame_start
         after = (yield from pose_at_playhead(obj, scene)) if as_strip else None
-        action = yield from action_from(name, obj, (yield from _carried_over(scene, item, rig, after)), start, scene)
+        action = yield from _action_of(item, obj, (yield from _carried_over(scene, item, rig, after)), start, scene)
         if as_strip:
             add_on_top(obj, action, _BLEND * scene_rate(scene))
             view.make_room(context, action)

@@ -1,8 +1,9 @@
 """Labelling and judging a listed motion."""
 
+from dataclasses import replace
 from typing import Any
 
-from bpy.props import BoolProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from .. import engine
 from ..jobs.library import ask_library
@@ -32,10 +33,10 @@ class PHRASEBOOK_OT_judge(LibraryChange):
 
     def change(self, context: Any) -> Job[None]:
         item, words = needs.picked(context), settings_of(context.scene).search.asked
-        span = engine.Span(words, item.start, item.end)
+        span = engine.Span(item.words if item.guessed else words, item.start, item.end)
         yield from ask_library(context.scene, remote.Library.judge, item.name, span, self.accept, item.mirrored)
         for row in item.among(settings_of(context.scene).search.results):
-            row.verdict = 1 if self.accept else -1
+            row.verdict, row.guessed = 1 if self.accept else -1, item.guessed and not self.accept
 
 
 class PHRASEBOOK_OT_name_result(LibraryChange):
@@ -55,13 +56,49 @@ class PHRASEBOOK_OT_name_result(LibraryChange):
         return context.window_manager.invoke_props_dialog(self)
 
     def change(self, context: Any) -> Job[None]:
-        item = needs.picked(context, self.unnamed)
-        yield from ask_library(
-            context.scene, remote.Library.label, item.name, engine.Span(self.words, item.start, item.end)
-        )
+        scene, item = context.scene, needs.picked(context, self.unnamed)
+        span = engine.Span(self.words, item.start, item.end)
+        if item.guessed and not item.mirrored and self.words.strip():
+            yield from ask_library(scene, remote.Library.correct, item.name, replace(span, word=item.words), self.words)
+        else:
+            yield from ask_library(scene, remote.Library.label, item.name, span)
         rows = session_of(context).kinds if self.unnamed else settings_of(context.scene).search.results
         for row in item.among(rows):
-            row.words, row.verdict = self.words, 1
+            row.words, row.verdict, row.guessed = self.words, 1, False
 
 
-CLASSES = (PHRASEBOOK_OT_judge, PHRASEBOOK_OT_name_result)
+class PHRASEBOOK_OT_correct_guess(LibraryChange):
+    bl_idname = "phrasebook.correct_guess"
+    bl_label = "Correct"
+    bl_description = "Settle a guess of the chosen clip. Motion like it is guessed accordingly from now on"
+    bl_property = "words"
+    described_by = "verdict"
+
+    words: StringProperty(name="Words", description="What really happens there", options={"SKIP_SAVE"})
+    guess: IntProperty(name="Guess", description="Its number in the list, from 0", min=0, options={"HIDDEN"})
+    verdict: EnumProperty(
+        name="Verdict",
+        description="What you say of the guess",
+        items=(
+            ("OTHER", "Other", "Type what really happens there. Motion like it gets that word too"),
+            ("RIGHT", "Right", "The guess is right: make it your own word"),
+            ("WRONG", "Wrong", "The guess is wrong. Motion like it loses that word too"),
+        ),
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+
+    def ask(self, context: Any) -> Any:
+        if self.verdict != "OTHER" or self.guess >= len(guesses := session_of(context).guesses):
+            return None
+        self.words = guesses[self.guess].words
+        return context.window_manager.invoke_props_dialog(self)
+
+    def change(self, context: Any) -> Job[None]:
+        session_of(context).guess = self.guess
+        item = needs.picked(context, guess=True)
+        words = {"OTHER": self.words, "RIGHT": item.words, "WRONG": ""}[self.verdict]
+        guess = engine.Span(item.words, item.start, item.end)
+        yield from ask_library(context.scene, remote.Library.correct, item.name, guess, words)
+
+
+CLASSES = (PHRASEBOOK_OT_judge, PHRASEBOOK_OT_name_result, PHRASEBOOK_OT_correct_guess)

@@ -5,16 +5,19 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 
 from .. import engine
+from ..engine import bridge
 from ..jobs.library import add_to_library, ask_library, refresh_library, refresh_understanding
 from ..jobs.motion import captured, rate_remark
 from ..jobs.worker import Job, importer, remote
+from ..scene import view
 from ..scene.armatures import all_armatures, require_armature
+from ..scene.groupings import grouping_of, store_grouping
 from ..scene.markers import claim_markers, others_markers
 from ..scene.source import playing, sources_in_file
-from ..scene.takes import as_take, stale_words
+from ..scene.takes import as_take, has_guessed_name, stale_words
 from ..scene.user_files import user_folder
 from ..state import settings_of, show_report
 from . import needs
@@ -58,13 +61,26 @@ class PHRASEBOOK_OT_add_action(LibraryChange):
     obstacle = staticmethod(needs.animation)
 
     words: StringProperty(name="Words", description="What happens in it, in order", options={"SKIP_SAVE"})
+    accept_names: BoolProperty(
+        name="Accept Names", description="Take the guesses of Name This Take as your own words", options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        accepting = "Make the guessed names your own, and add the action to the library with all its names"
+        return accepting if properties.accept_names else cls.bl_description
 
     def change(self, context: Any) -> Job[str]:
         scene, source = context.scene, playing(require_armature(context))
-        take = as_take(source, (yield from captured(source, scene)), self.words or settings_of(scene).words, scene)
+        motion = yield from captured(source, scene)
+        if self.accept_names and (placed := grouping_of(source.holder, source.slot)):
+            store_grouping(source, replace(placed, tree=bridge.accept_guesses(placed.tree)))
+            view.refresh(context)
+        take = as_take(source, motion, self.words or settings_of(scene).words, scene)
         if not (take.words or take.spans) and (reason := stale_words(source)):
             raise engine.PhrasebookError(reason)
-        intake = yield from add_to_library(scene, remote.Library.add_takes, [take], bool(take.words), from_names=True)
+        from_names = self.accept_names or not has_guessed_name(source)
+        intake = yield from add_to_library(scene, remote.Library.add_takes, [take], bool(take.words), from_names)
         message = self.told(intake)
         settings_of(scene).words = ""  # or the next action would get these words too
         claim_markers(scene, source.holder)
@@ -142,7 +158,7 @@ class PHRASEBOOK_OT_download_starter(LibraryChange):
 class PHRASEBOOK_OT_train(LibraryChange):
     bl_idname = "phrasebook.train"
     bl_label = "Train"
-    bl_description = "Learn the library's gestures and words, so that it can search and generate"
+    bl_description = "Learn the library's gestures and words, so that it can generate"
 
     def change(self, context: Any) -> Job[str]:
         yield from ask_library(context.scene, remote.Library.train)

@@ -30,10 +30,12 @@ def unless(met: object, reason: str) -> str | None:
     return None if met else reason
 
 
-def picked(context: Any, unnamed: bool = False) -> "Listed":
-    """The chosen search result, or the chosen kind of unnamed motion."""
+def picked(context: Any, unnamed: bool = False, guess: bool = False) -> "Listed":
+    """The chosen search result, kind of unnamed motion, or guess."""
     search, session = settings_of(context.scene).search, session_of(context)
     items, index = (session.kinds, session.kind) if unnamed else (search.results, search.result)
+    if guess:
+        items, index = session.guesses, session.guess
     if not 0 <= index < len(items):
         raise engine.PhrasebookError("Nothing is chosen: choose a result first.")
     return Listed.of(items[index])
@@ -47,6 +49,7 @@ class Listed(NamedTuple):
     end: int
     words: str
     mirrored: bool
+    guessed: bool
 
     @classmethod
     def of(cls, item: Any) -> "Listed":

@@ -3,8 +3,9 @@
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, IntProperty, StringProperty
 
+from .. import engine
 from ..jobs.library import ask_library
 from ..jobs.motion import captured
 from ..jobs.worker import Job, remote
@@ -15,6 +16,8 @@ from ..ui.thumbnails import remember
 from .base import JobOperator
 
 # mypy: disable-error-code="valid-type"
+
+_MOST_SHOWN = 50  # of one move, since each needs a picture
 
 
 def _listed(scene: bpy.types.Scene, items: Any, found: list[Any]) -> Job[None]:
@@ -28,6 +31,34 @@ def _listed(scene: bpy.types.Scene, items: Any, found: list[Any]) -> Job[None]:
         item.thumbnail = "" if picture is None else remember(picture)
 
 
+def _search(scene: bpy.types.Scene, query: "str | engine.Motion", doubtful: bool, top: int, per_clip: int) -> Job[str]:
+    """Lists real matches only. With `doubtful`, also the guesses that are less sure."""
+    search = settings_of(scene).search
+    published, text = search.method == "PAPER", query if isinstance(query, str) else ""
+    mirrored = search.mirrored and not published
+    part: Any = "whole" if published else search.part
+    search.results.clear()  # so that a search which is refused does not seem to have found the last one's
+    search.remark, search.doubtful = "", 0
+    nearest = yield from ask_library(
+        scene, remote.Library.search, query, top, per_clip, mirrored, part, published, search.analogy
+    )
+    caveats = (yield from ask_library(scene, remote.Library.caveats, text)) if text and not published else ()
+    possible = [match for match in nearest if match.close or (match.guessed and not match.missing)]
+    matches = [match for match in possible if match.close or doubtful]
+    yield from _listed(scene, search.results, matches)
+    for item, match in zip(search.results, matches):
+        item.score, item.words, item.mirrored, item.guessed = match.score, match.words, match.mirrored, match.guessed
+    search.result, search.asked, search.doubtful = 0, text, len(possible) - len(matches)
+    search.remark = " ".join([*([] if matches else [_nothing_fits(text, nearest)]), *caveats])
+    return search.remark or f"Found {len(matches)} result{'s' * (len(matches) > 1)}"
+
+
+def _nothing_fits(text: str, nearest: list["engine.Match"]) -> str:
+    asked = f'"{text.strip()}"' if text else "those frames"
+    lacking = f": the nearest has no {' or '.join(nearest[0].missing)}" if nearest and nearest[0].missing else ""
+    return f"Nothing in the library fits {asked}{lacking}."
+
+
 class PHRASEBOOK_OT_search(JobOperator):
     bl_idname = "phrasebook.search"
     bl_label = "Search"
@@ -36,6 +67,9 @@ class PHRASEBOOK_OT_search(JobOperator):
     words: StringProperty(
         name="Words", description="The moves to find; by default, what the panel asks for", options={"SKIP_SAVE"}
     )
+    doubtful: BoolProperty(
+        name="Doubtful Too", description="Also list the guesses that are less sure", options={"SKIP_SAVE"}
+    )
 
     def job(self, context: Any) -> Job[str]:
         scene, search = context.scene, settings_of(context.scene).search
@@ -43,19 +77,24 @@ class PHRASEBOOK_OT_search(JobOperator):
         if search.by == "FRAMES" and not self.words:
             source = playing(require_armature(context))
             query = yield from captured(source, scene, selected_range(source, scene))
-        published = search.method == "PAPER"
-        mirrored = search.mirrored and not published
-        part: Any = "whole" if published else search.part
-        nearest = yield from ask_library(
-            scene, remote.Library.search, query, search.top, search.per_clip, mirrored, part, published, search.analogy
-        )
-        matches = [match for match in nearest if match.close]
-        yield from _listed(scene, search.results, matches)
-        for item, match in zip(search.results, matches):
-            item.score, item.words, item.mirrored = match.score, match.words, match.mirrored
-        search.result, search.asked = 0, query if isinstance(query, str) else ""
-        search.remark = "" if matches else "Nothing in the library fits that."
-        return search.remark or f"Found {len(matches)} result{'s' * (len(matches) > 1)}"
+        return (yield from _search(scene, query, self.doubtful, search.top, search.per_clip))
+
+
+class PHRASEBOOK_OT_show_move(JobOperator):
+    bl_idname = "phrasebook.show_move"
+    bl_label = "Show"
+    bl_description = "Show where the library has this move. One with a question mark is a guess, not your word"
+
+    move: IntProperty(name="Move", description="Its number in the list, from 0", min=0)
+
+    def job(self, context: Any) -> Job[str]:
+        session, search = session_of(context), settings_of(context.scene).search
+        if self.move >= len(session.moves):
+            raise engine.PhrasebookError("There is no such move: choose one from the list.")
+        move = session.moves[self.move]
+        session.page, search.by, search.method, search.words = "SEARCH", "WORDS", "DEFAULT", move.name
+        top = min(sum(other.count for other in session.moves if other.name == move.name), _MOST_SHOWN)
+        return (yield from _search(context.scene, move.name, move.guessed, top, per_clip=top))
 
 
 class PHRASEBOOK_OT_find_unnamed(JobOperator):
@@ -73,4 +112,4 @@ class PHRASEBOOK_OT_find_unnamed(JobOperator):
         return f"Found {len(kinds)} kinds of unnamed motion" if kinds else "All motion in the library has a word"
 
 
-CLASSES = (PHRASEBOOK_OT_search, PHRASEBOOK_OT_find_unnamed)
+CLASSES = (PHRASEBOOK_OT_search, PHRASEBOOK_OT_show_move, PHRASEBOOK_OT_find_unnamed)

@@ -9,6 +9,7 @@ import bpy
 from bpy.props import StringProperty
 
 from .. import engine
+from ..engine import bridge
 from ..jobs.library import ask_library
 from ..jobs.motion import captured, rate_remark
 from ..jobs.worker import Job, call, remote
@@ -23,6 +24,7 @@ from ..scene.groupings import (
     store_grouping,
     stored_record,
 )
+from ..scene.library_paths import library_of
 from ..scene.rates import capture_rate, note_rate, offered_rate
 from ..scene.source import Source, playing, sources_in_file
 from ..state import settings_of, show_report
@@ -136,24 +138,27 @@ class PHRASEBOOK_OT_segment_files(JobOperator):
 class PHRASEBOOK_OT_name_take(JobOperator):
     bl_idname = "phrasebook.name_take"
     bl_label = "Name This Take"
-    bl_description = "Put the library's words on the markers and strips. Motion that it does not know stays unnamed"
+    bl_description = "Guess the name of each move, with or without a library. What is unsure stays unnamed"
     obstacle = staticmethod(needs.animation)
 
     def job(self, context: Any) -> Job[str]:
         scene, source = context.scene, playing(require_armature(context))
         anchor, motion = anchor_of_source(source), (yield from captured(source, scene))
-        spans = yield from ask_library(scene, remote.Library.describe, motion)
+        if library_of(scene).exists():
+            spans = yield from ask_library(scene, remote.Library.describe, motion)
+        else:
+            spans = yield from call(remote.describe, motion)
         placed = grouping_of(source.holder, source.slot)
         if not placed or (placed.start, placed.tree.frames) != (source.start, source.rows):
             store_analysis(source, (yield from call(remote.segment, motion, _method(scene))), anchor)
         placed = just_segmented(source)
         if (placed.start, placed.tree.frames) != (source.start, source.rows):
             raise engine.PhrasebookError(f'"{source.holder.name}" was edited while it was being named: try again.')
-        store_grouping(source, replace(placed, tree=placed.tree.with_words(spans)), anchor)
+        store_grouping(source, replace(placed, tree=bridge.with_guesses(placed.tree, spans)), anchor)
         settings_of(scene).segment.level = "activity"
         view.refresh(context)
         words = ", ".join(dict.fromkeys(span.word for span in spans))
-        return f"Named: {words}" if words else "The library has no word for any of this take"
+        return (f"Named: {words}." if words else "No move in this take is known.") + rate_remark(source)
 
 
 CLASSES = (

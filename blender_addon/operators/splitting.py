@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import bpy
 from bpy.props import EnumProperty
 
 from .. import engine
@@ -43,6 +44,17 @@ def _posed(armature: "bridge.Armature", motion: "engine.Motion", place: str) -> 
     return curves_from((yield from call(remote.bridge.keys_for, armature, motion, motion.skeleton.names)))
 
 
+def _names(take: str, tree: "engine.Grouping", level: "engine.Level") -> Job[list[str]]:
+    """After Name This Take, such as Walk_01, numbered on from the file's actions. Otherwise as the user typed them."""
+    groups = tree.groups(level)
+    names = [group.name or f"{take} {number:02} {group.label}" for number, group in enumerate(groups, 1)]
+    if not any(bridge.is_guess(edit.name) for edit in tree.edits):
+        return names
+    words = [bridge.without_mark(group.name) for group in groups if group.name]
+    numbered = iter((yield from call(remote.clip_names, words, list(bpy.data.actions.keys()))))
+    return [next(numbered) if group.name else name for group, name in zip(groups, names)]
+
+
 class PHRASEBOOK_OT_split_into_actions(JobOperator):
     bl_idname = "phrasebook.split_into_actions"
     bl_label = "Split into Actions"
@@ -73,17 +85,18 @@ class PHRASEBOOK_OT_split_into_actions(JobOperator):
         copied = yield from _copied(source, {key[:2] for key in posed}, object_moves=self.place == "KEEP")
         shift, first = source.row(placed.start), motion.first_live_frame if motion else 0
         rate = scene_rate(scene) / source.step
+        names = yield from _names(source.holder.name, placed.tree, level)
         with all_or_none() as made:
-            for number, group in enumerate(placed.tree.groups(level), 1):
+            for name, group in zip(names, placed.tree.groups(level)):
                 # Each ends on the frame that the next starts on, so that played in turn they are the take.
                 rows = slice(max(group.start + shift, first), max(group.end + shift + 1, 0))
                 if not range(source.rows)[rows]:
                     continue
                 curves = {key: values[rows] for key, values in copied.items()}
                 curves |= (yield from _posed(armature, motion[rows], self.place)) if motion else {}
-                name = group.name or f"{source.holder.name} {number:02} {group.label}"
                 made.append((yield from new_action(name, obj, curves, 1, rate, scene, made=True)))
-                write_notes(made[-1], rate=placed.tree.fps)
+                guessed_name = made[-1].name if bridge.is_guess(group.name) else None
+                write_notes(made[-1], rate=placed.tree.fps, guessed_name=guessed_name)
             for action in made:
                 stash(obj, action)
         return f"Made {len(made)} actions, each on a muted NLA track of its own"

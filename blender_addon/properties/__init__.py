@@ -10,7 +10,7 @@ from ..scene.notes import KEY
 from .generate import PhrasebookGenerate
 from .search import PhrasebookResult, PhrasebookSearch
 from .segment import PhrasebookGroup, PhrasebookSegment
-from .session import PhrasebookClip, PhrasebookLine, PhrasebookRole, PhrasebookSession
+from .session import PhrasebookClip, PhrasebookLine, PhrasebookMove, PhrasebookRole, PhrasebookSession
 from .words import words_field
 
 # mypy: disable-error-code="valid-type"
@@ -48,6 +48,7 @@ CLASSES = (
     PhrasebookLine,
     PhrasebookGroup,
     PhrasebookClip,
+    PhrasebookMove,
     PhrasebookResult,
     PhrasebookRole,
     PhrasebookKept,

@@ -14,6 +14,7 @@ class PhrasebookResult(bpy.types.PropertyGroup):
     end: IntProperty()
     score: FloatProperty()
     words: StringProperty()
+    guessed: BoolProperty()
     mirrored: BoolProperty()
     chosen: BoolProperty(name="Choose", description="Include this result when inserting several as clips")
     verdict: IntProperty()
@@ -52,3 +53,4 @@ class PhrasebookSearch(bpy.types.PropertyGroup):
     result: IntProperty(name="Result", description="The result to preview or insert")
     asked: StringProperty()
     remark: StringProperty()
+    doubtful: IntProperty()  # how many guesses were too unsure to be listed

@@ -28,6 +28,7 @@ _LEVELS = (
 class PhrasebookGroup(bpy.types.PropertyGroup):
     start: IntProperty()
     end: IntProperty()
+    guessed: BoolProperty()
     colour: FloatVectorProperty(name="Colour", description="Repeats of one move share a colour", subtype="COLOR_GAMMA")
 
 

@@ -1,7 +1,7 @@
 """What the panels show of the library and the rig. It is kept only while Blender runs."""
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from .. import callbacks
 from .search import PhrasebookResult
@@ -19,6 +19,12 @@ class PhrasebookClip(bpy.types.PropertyGroup):
     timed: StringProperty()
 
 
+class PhrasebookMove(bpy.types.PropertyGroup):
+    count: IntProperty()
+    seconds: FloatProperty()
+    guessed: BoolProperty()
+
+
 class PhrasebookRole(bpy.types.PropertyGroup):
     bone: StringProperty(name="Bone", description="The bone that is this part of the body")
 
@@ -34,18 +40,17 @@ class PhrasebookSession(bpy.types.PropertyGroup):
             ("GENERATE", "Generate", "Perform a sentence on the armature", "OUTLINER_OB_ARMATURE", 3),
         ),
     )
+    library: StringProperty()  # the path of the one that is shown
     summary: StringProperty()
     trained: BoolProperty()
     needs_training: BoolProperty()
     clips: CollectionProperty(type=PhrasebookClip)
-    clip: IntProperty(name="Clip", description="The clip to relabel, rename or remove")
+    clip: IntProperty(name="Clip", description="The clip to relabel, rename or remove", update=callbacks.clip_chosen)
+    guesses: CollectionProperty(type=PhrasebookResult)  # of the chosen clip
+    guess: IntProperty(name="Guess", description="The guess to preview")
     vocabulary: CollectionProperty(type=PhrasebookLine)
-    word: IntProperty(
-        name="Word",
-        description="Click a word to put it in the search field",
-        default=-1,
-        update=callbacks.word_clicked,
-    )
+    moves: CollectionProperty(type=PhrasebookMove)
+    move: IntProperty(name="Move", description="How often the library has this move, and for how long", default=-1)
     kinds: CollectionProperty(type=PhrasebookResult)
     kind: IntProperty(name="Kind", description="The kind of motion to preview or name")
     understanding: CollectionProperty(type=PhrasebookLine)

@@ -14,9 +14,10 @@ def _completions(self: Any, context: bpy.types.Context, typed: str) -> Iterator[
     head, space, last = typed.rpartition(" ")
     if typed:
         yield typed, ""
-    for word in session_of(context).vocabulary:
-        if word.name.startswith(last.lower()) and word.name != last:
-            yield f"{head}{space}{word.name}", str(word.count)
+    session = session_of(context)
+    for word, count in {item.name: item.count for item in (*session.moves, *session.vocabulary)}.items():
+        if word.startswith(last.lower()) and word != last:
+            yield f"{head}{space}{word}", str(count)
 
 
 def words_field(description: str, **options: Any) -> Any:

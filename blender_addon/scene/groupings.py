@@ -40,7 +40,7 @@ class Placed(OnTimeline):
     @property
     def names_aside(self) -> list[str]:
         edits = (edit for record in self.aside for edit in record["tree"]["edits"])
-        return list(dict.fromkeys(edit["name"] for edit in edits if edit["name"]))
+        return list(dict.fromkeys(edit["name"] for edit in edits if edit["name"] and not bridge.is_guess(edit["name"])))
 
 
 def holder_of(obj: bpy.types.Object | None) -> tuple[bpy.types.ID | None, str]:

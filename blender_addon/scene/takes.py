@@ -3,10 +3,12 @@
 import bpy
 
 from .. import engine
+from ..engine import bridge
 from .curves import name_of
 from .generated import WORDS_OUT_OF_DATE, generated_spans
 from .groupings import OUT_OF_DATE, grouping_of, is_out_of_date, stored_record
 from .markers import users_markers
+from .notes import read_notes
 from .source import Source
 
 
@@ -18,8 +20,10 @@ def as_take(
     spans, cuts = list["engine.Span"](), list[int]()
     if placed:
         shift = source.row(placed.start)
-        spans = [engine.Span(span.word, span.start + shift, span.end + shift) for span in placed.tree.named_spans()]
-        cuts = [row + shift for row in placed.tree.boundaries("activity")] if placed.tree.edits else []
+        spans = [
+            engine.Span(span.word, span.start + shift, span.end + shift) for span in bridge.users_spans(placed.tree)
+        ]
+        cuts = [row + shift for row in bridge.users_cuts(placed.tree)]
     if made and not spans:
         spans = [span for span in made if span.end > span.start]
     if not spans and not words:
@@ -37,10 +41,16 @@ def as_take(
     return engine.Take(name, motion, words, spans, tuple(cuts), bpy.data.filepath, name)
 
 
+def has_guessed_name(source: Source) -> bool:
+    """Whether the action is still called what Phrasebook called it, after a guess. That is not the user's word."""
+    return read_notes(source.holder).get("guessed_name") == source.holder.name
+
+
 def stale_words(source: Source) -> str | None:
     """Why the words that the source has been given cannot be used."""
     record = stored_record(source.holder, source.slot)
-    if record and is_out_of_date(source.holder, source.slot) and engine.Grouping.from_record(record["tree"]).names():
+    is_stale = is_out_of_date(source.holder, source.slot)
+    if record and is_stale and bridge.users_spans(engine.Grouping.from_record(record["tree"])):
         return f"{OUT_OF_DATE}: press Segment, which keeps their names, or type the words."
     if generated_spans(source.action, source.slot) is None:
         return f"{WORDS_OUT_OF_DATE}: name its groups, or type the words."

@@ -34,8 +34,9 @@ def pieces(placed: Placed, level: "engine.Level") -> list[Piece]:
     """Groups too short to have a frame of their own are left out."""
     last = placed.time(placed.tree.frames - 1)
     groups = placed.tree.groups(level)
+    names = [bridge.without_mark(group.label) for group in groups]
     edges = [placed.start, *(min(placed.frame(group.end), last) for group in groups[:-1]), last]
-    return [(group.label, start, end) for group, start, end in zip(groups, edges, edges[1:]) if end > start + 0.1]
+    return [(name, start, end) for name, start, end in zip(names, edges, edges[1:]) if end > start + 0.1]
 
 
 def refresh(context: bpy.types.Context, strips: bool = True) -> None:
@@ -52,7 +53,8 @@ def refresh(context: bpy.types.Context, strips: bool = True) -> None:
     if placed:
         for group in placed.tree.groups(shown_level(scene, placed.tree)):
             item = settings.groups.add()
-            item.name, item.colour = group.label, bridge.letter_colour(group.letter)
+            item.name, item.colour = bridge.without_mark(group.label), bridge.letter_colour(group.letter)
+            item.guessed = bridge.is_guess(group.name)
             item.start, item.end = placed.frame(group.start), placed.frame(group.end)
     marks = [(item.name, item.start) for item in settings.groups if settings.markers]
     show_markers(scene, marks if placed else _generated_words(obj))

@@ -35,13 +35,13 @@ class SubPanel(Panel):
 
 
 class List(bpy.types.UIList):
-    def draw_row(self, layout: Any, item: Any) -> None:
+    def draw_row(self, layout: Any, item: Any, index: int) -> None:
         raise NotImplementedError
 
     def draw_item(
         self, context: Any, layout: Any, data: Any, item: Any, icon: Any, active: Any, name: Any, index: Any, flag: Any
     ) -> None:
-        self.draw_row(layout, item)
+        self.draw_row(layout, item, index)
 
 
 def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
@@ -51,6 +51,13 @@ def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
     column.scale_y = 0.8
     for number, line in enumerate(textwrap.wrap(text, max(int(width / _CHARACTER), 12))):
         column.label(text=line, icon=icon if not number or icon == "NONE" else "BLANK1", translate=False)
+
+
+def word(layout: Any, text: str, guessed: bool) -> None:
+    """A guess is dimmed and has a question mark, wherever it is shown."""
+    row = layout.row()
+    row.active = not guessed
+    row.label(text=text + "?" * guessed, translate=False)
 
 
 def lines(layout: Any, context: Any, items: Any) -> None:

@@ -5,26 +5,37 @@ from typing import Any
 
 from ..scene.user_files import SAMPLE_LIBRARY
 from ..state import session_of, settings_of
-from .common import List, Page, Panel, SubPanel, paragraph, picture
+from .common import List, Page, Panel, SubPanel, paragraph, picture, word
 from .thumbnails import icon_of
 
 
 class PHRASEBOOK_UL_clips(List):
-    def draw_row(self, layout: Any, item: Any) -> None:
+    def draw_row(self, layout: Any, item: Any, index: int) -> None:
         layout.label(text=item.name, translate=False)
         layout.label(text=item.words or item.timed, translate=False)
 
 
-class PHRASEBOOK_UL_words(List):
-    def draw_row(self, layout: Any, item: Any) -> None:
-        layout.label(text=item.name, translate=False)
-        count = layout.row()
-        count.alignment = "RIGHT"
-        count.label(text=str(item.count))
+class PHRASEBOOK_UL_moves(List):
+    def draw_row(self, layout: Any, item: Any, index: int) -> None:
+        split = layout.split(factor=0.55, align=True)
+        name, amount = split.row(), split.row()
+        name.alignment, amount.alignment, name.active = "LEFT", "RIGHT", not item.guessed
+        seconds = f"{item.seconds:.0f} s" if item.seconds < 600 else f"{item.seconds / 60:.0f} min"
+        for row, text in ((name, item.name + "?" * item.guessed), (amount, f"{item.count} in {seconds}")):
+            row.operator("phrasebook.show_move", text=text, translate=False, emboss=False).move = index
+
+
+class PHRASEBOOK_UL_guesses(List):
+    def draw_row(self, layout: Any, item: Any, index: int) -> None:
+        row = layout.row(align=True)
+        word(row, item.words, guessed=True)
+        for verdict, icon in (("RIGHT", "CHECKMARK"), ("WRONG", "X"), ("OTHER", "GREASEPENCIL")):
+            button = row.operator("phrasebook.correct_guess", text="", icon=icon, emboss=False)
+            button.guess, button.verdict = index, verdict
 
 
 class PHRASEBOOK_UL_kinds(List):
-    def draw_row(self, layout: Any, item: Any) -> None:
+    def draw_row(self, layout: Any, item: Any, index: int) -> None:
         layout.label(text=item.words, icon_value=icon_of(item.thumbnail), translate=False)
         if item.verdict:
             layout.label(icon="CHECKMARK")
@@ -38,12 +49,16 @@ class PHRASEBOOK_PT_library(Page):
         row = layout.row(align=True)
         row.prop(settings, "library", text="", placeholder="My library")
         row.operator("phrasebook.refresh_library", text="", icon="FILE_REFRESH")
-        paragraph(layout, context, session.summary or "Empty: add a folder of takes, then train.")
+        paragraph(layout, context, session.summary or "Empty: add a folder of takes. They need no labels.")
         row = layout.row(align=True)
         row.operator("phrasebook.add_folder")
         train = row.row(align=True)
         train.alert = session.needs_training
         train.operator("phrasebook.train")
+        if session.moves:
+            layout.template_list("PHRASEBOOK_UL_moves", "", session, "moves", session, "move", rows=6)
+            if any(move.guessed for move in session.moves):
+                paragraph(layout, context, "A ? marks a guess. Click a move to see it, and to correct it.")
         if Path(settings.library).name == SAMPLE_LIBRARY:
             layout.operator("phrasebook.use_own_library", icon="LOOP_BACK")
         else:
@@ -63,7 +78,7 @@ class PHRASEBOOK_PT_adding(Panel):
 
 
 class PHRASEBOOK_PT_clips(Panel):
-    bl_label = "Clips and Words"
+    bl_label = "Clips"
     bl_parent_id = "PHRASEBOOK_PT_library"
 
     def draw(self, context: Any) -> None:
@@ -76,7 +91,12 @@ class PHRASEBOOK_PT_clips(Panel):
         for name in ("relabel_clip", "rename_clip"):
             row.operator(f"phrasebook.{name}")
         row.operator("phrasebook.remove_clip", text="", icon="TRASH")
-        layout.template_list("PHRASEBOOK_UL_words", "", session, "vocabulary", session, "word", rows=5)
+        if session.guesses:
+            layout.template_list("PHRASEBOOK_UL_guesses", "", session, "guesses", session, "guess", rows=4)
+            guess = session.guesses[min(max(session.guess, 0), len(session.guesses) - 1)]
+            layout.operator(
+                "phrasebook.preview", text=f"Preview {guess.start} - {guess.end - 1}", icon="PLAY"
+            ).guess = True
         layout.operator("phrasebook.draw_symbols", icon="OUTLINER_DATA_POINTCLOUD")
 
 
@@ -99,6 +119,6 @@ class PHRASEBOOK_PT_unnamed(SubPanel):
 
 
 CLASSES = (
-    PHRASEBOOK_UL_clips, PHRASEBOOK_UL_words, PHRASEBOOK_UL_kinds,
-    PHRASEBOOK_PT_library, PHRASEBOOK_PT_adding, PHRASEBOOK_PT_clips, PHRASEBOOK_PT_unnamed,
+    PHRASEBOOK_UL_clips, PHRASEBOOK_UL_moves, PHRASEBOOK_UL_guesses, PHRASEBOOK_UL_kinds,
+    PHRASEBOOK_PT_library, PHRASEBOOK_PT_clips, PHRASEBOOK_PT_adding, PHRASEBOOK_PT_unnamed,
 )  # fmt: skip

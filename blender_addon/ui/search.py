@@ -3,18 +3,18 @@
 from typing import Any
 
 from ..state import settings_of
-from .common import List, Page, Panel, main_button, method_choice, paragraph, picture, way_to_library
+from .common import List, Page, Panel, main_button, method_choice, paragraph, picture, way_to_library, word
 from .thumbnails import icon_of
 
 
 class PHRASEBOOK_UL_results(List):
-    def draw_row(self, layout: Any, item: Any) -> None:
+    def draw_row(self, layout: Any, item: Any, index: int) -> None:
         row = layout.row(align=True)
         row.prop(item, "chosen", text="")
         row.label(text=item.name, icon_value=icon_of(item.thumbnail), translate=False)
         numbers = row.row(align=True)
-        numbers.alignment = "RIGHT"
-        numbers.label(text=f"{item.score:.0%}", icon=("NONE", "CHECKMARK", "X")[item.verdict])
+        numbers.alignment, numbers.active = "RIGHT", not item.guessed
+        numbers.label(text=f"{item.score:.0%}{'?' * item.guessed}", icon=("NONE", "CHECKMARK", "X")[item.verdict])
 
 
 class PHRASEBOOK_PT_search(Page):
@@ -24,12 +24,15 @@ class PHRASEBOOK_PT_search(Page):
         layout, settings = self.layout, settings_of(context.scene).search
         layout.row().prop(settings, "by", expand=True)
         if settings.by == "WORDS":
-            layout.prop(settings, "words", text="", placeholder="walk jump")
+            layout.prop(settings, "words", text="", placeholder="picks something up")
         else:
             paragraph(layout, context, "Select keys, or click a group on the Segment page.")
         main_button(layout, "phrasebook.search")
         if settings.remark:
             paragraph(layout, context, settings.remark, "INFO")
+        if settings.doubtful:
+            more = layout.operator("phrasebook.search", text=f"Show {settings.doubtful} Less Sure", icon="QUESTION")
+            more.words, more.doubtful = settings.asked, True
         if not settings.results:
             way_to_library(layout, context, needs_training=settings.method == "PAPER")
             return
@@ -39,7 +42,7 @@ class PHRASEBOOK_PT_search(Page):
         picture(row, settings.results, settings.result)
         column = row.column(align=True)
         column.label(text=f"Frames {item.start} - {item.end - 1}{', mirrored' * item.mirrored}")
-        column.label(text=item.words or "(no words)", translate=False)
+        word(column, item.words or "(no words)", item.guessed)
         column.operator("phrasebook.preview", icon="PLAY")
         row = column.row(align=True)
         row.operator("phrasebook.judge", text="", icon="CHECKMARK").accept = True

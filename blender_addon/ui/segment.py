@@ -9,16 +9,18 @@ from ..scene.groupings import OUT_OF_DATE, grouping_of, holder_of, is_out_of_dat
 from ..scene.notes import read_notes
 from ..scene.rates import offered_rate
 from ..state import settings_of
-from .common import List, Page, SubPanel, main_button, paragraph
+from .common import List, Page, SubPanel, main_button, paragraph, word
 
 
 class PHRASEBOOK_UL_groups(List):
-    def draw_row(self, layout: Any, item: Any) -> None:
+    def draw_row(self, layout: Any, item: Any, index: int) -> None:
         row = layout.row(align=True)
         swatch = row.row()
         swatch.ui_units_x = 0.6
         swatch.template_node_socket(color=(*item.colour, 1))
-        row.label(text=item.name, translate=False)
+        word(row, item.name, item.guessed)
+        if item.guessed:
+            row.operator("phrasebook.accept_name", text="", icon="CHECKMARK", emboss=False).group = index
         frames = row.row()
         frames.alignment = "RIGHT"
         frames.label(text=f"{item.start} - {item.end - 1}")
@@ -42,6 +44,7 @@ class PHRASEBOOK_PT_segment(Page):
                 )
                 box.operator("phrasebook.accept_rate", text=f"Use {rate:g} fps")
         main_button(layout, "phrasebook.segment").prop(settings, "selected_bones", text="", icon="BONE_DATA")
+        layout.operator("phrasebook.name_take", icon="SORTALPHA")
         if is_out_of_date(holder, slot):
             box = layout.box()
             paragraph(
@@ -52,7 +55,11 @@ class PHRASEBOOK_PT_segment(Page):
             row.operator("phrasebook.clear_grouping", text="", icon="TRASH")
             return
         if not (placed := grouping_of(holder, slot)):
-            paragraph(layout, context, "Cuts the active action into activities, phrases and gestures.")
+            paragraph(
+                layout,
+                context,
+                "Cuts the active action into activities, phrases and gestures, or into named moves.",
+            )
             return
         row = layout.row(align=True)
         row.prop(settings, "level", text="")
@@ -72,8 +79,8 @@ class PHRASEBOOK_PT_segment(Page):
         for name in ("split_group", "merge_groups", "move_boundary"):
             row.operator(f"phrasebook.{name}")
         column = layout.column(align=True)
-        column.operator("phrasebook.name_take", icon="SORTALPHA")
-        column.operator("phrasebook.add_action", text="Accept Names into Library", icon="CHECKMARK")
+        column.operator("phrasebook.split_into_actions", icon="ACTION")
+        column.operator("phrasebook.add_action", text="Accept Names into Library", icon="CHECKMARK").accept_names = True
 
 
 class PHRASEBOOK_PT_uses(SubPanel):
@@ -84,7 +91,6 @@ class PHRASEBOOK_PT_uses(SubPanel):
         settings = settings_of(context.scene).segment
         column = self.layout.column(align=True)
         column.enabled = not is_out_of_date(*holder_of(active_armature(context)))
-        column.operator("phrasebook.split_into_actions", icon="ACTION")
         column.operator("phrasebook.edit_as_strips", icon="NLA")
         column.operator("phrasebook.export_boundaries", icon="EXPORT")
         column.operator("phrasebook.score", icon="MARKER_HLT")

@@ -13,6 +13,12 @@ from .body.human import HUMAN_WITH_FINGERS as HUMAN_WITH_FINGERS
 from .common import explain as explain
 from .grouping.following import carry_edits as carry_edits
 from .grouping.following import follow_grouping as follow_grouping
+from .grouping.guesses import accept_guesses as accept_guesses
+from .grouping.guesses import is_guess as is_guess
+from .grouping.guesses import users_cuts as users_cuts
+from .grouping.guesses import users_spans as users_spans
+from .grouping.guesses import with_guesses as with_guesses
+from .grouping.guesses import without_mark as without_mark
 from .grouping.settings import RULES as RULES
 from .library.blender_files import BlenderImporter as BlenderImporter
 from .library.carrying_over import carry_over as carry_over

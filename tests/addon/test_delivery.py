@@ -83,7 +83,7 @@ def test_blenders_own_process_never_waits_for_scipy():
 
 
 def test_every_control_has_a_tooltip():
-    shown_only = {"PhrasebookLine", "PhrasebookGroup", "PhrasebookClip", "PhrasebookKept"}
+    shown_only = {"PhrasebookLine", "PhrasebookGroup", "PhrasebookClip", "PhrasebookMove", "PhrasebookKept"}
     for operator in addon("operators").CLASSES:
         assert operator.bl_description, operator.bl_idname
     for group in (group for group in sys.modules[MODULE].properties.CLASSES if group.__name__ not in shown_only):

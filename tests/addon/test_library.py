@@ -60,7 +60,7 @@ def test_words_come_from_typing_groups_markers_or_the_name(scene, own):
 
     assert added("walk", lambda: None) == ("My Walk", "")
     assert added("run", lambda: setattr(scene.phrasebook, "words", "dash")) == ("dash", "")
-    assert added("jump wave", run.name_take) == ("", "jump wave")
+    assert added("jump wave", lambda: (run.name_take(), run.accept_name(group=0))) == ("", "jump")
     assert added(
         "wave", lambda: [scene.timeline_markers.new(name, frame=frame) for name, frame in (("greet", 5), ("F_50", 50))]
     ) == ("", "greet")

@@ -122,14 +122,14 @@ def test_split_actions_export_as_one_clip_each(scene, tmp_path, kind):
     run.name_take()
     starts, poses = [frame for frame, _ in markers()], world_matrices(obj, frames_of(obj))
     run.split_into_actions()
-    assert set(keys_of(bpy.data.actions["jump"])) == set(keys_of(obj.animation_data.action))
+    assert set(keys_of(bpy.data.actions["Jump_01"])) == set(keys_of(obj.animation_data.action))
     path = tmp_path / f"clips.{'glb' if kind == 'gltf' else kind}"
     getattr(bpy.ops.export_scene, kind)(filepath=str(path))
     bpy.ops.wm.read_homefile(use_empty=True)
     obj = imported(path)
     names = [action.name.rpartition("|")[2].removesuffix("_walk_jump_wave_run") for action in bpy.data.actions]
-    assert all(names.count(word) == 1 for word in ("walk", "jump", "wave", "run"))
-    addon("scene.curves").play(obj.animation_data, bpy.data.actions[names.index("jump")])
+    assert all(names.count(word) == 1 for word in ("Walk_01", "Jump_01", "Wave_01", "Run_01"))
+    addon("scene.curves").play(obj.animation_data, bpy.data.actions[names.index("Jump_01")])
     assert np.allclose(
         world_matrices(obj, frames_of(obj)[-(starts[2] - starts[1] + 1) :], ["hips"])[:, 0, :3, 3],
         poses[starts[1] - 1 : starts[2], 0, :3, 3],
@@ -142,7 +142,7 @@ def test_split_actions_start_at_the_origin_or_stay_there(scene, place, travels):
     obj = performer()
     run.name_take()
     run.split_into_actions(place=place)
-    addon("scene.curves").play(obj.animation_data, bpy.data.actions["run"])
+    addon("scene.curves").play(obj.animation_data, bpy.data.actions["Run_01"])
     hips = world_matrices(obj, frames_of(obj), ["hips"])[:, 0, :2, 3]
     assert np.abs(hips[0]).max() < 0.01
     assert (np.abs(hips).max() > 1) == travels

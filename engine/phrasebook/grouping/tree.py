@@ -2,13 +2,12 @@
 
 import itertools
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from ..common import PhrasebookError, Span
-from .edits import SAME_CUT, Edit, Edited
+from .edits import Edit, Edited
 from .levels import NAMED_LEVELS, Boundary, Group, Level, letter, on_level
 
 FORMAT = 1
@@ -77,20 +76,6 @@ class Grouping:
         """Names the group that holds `frame`. An empty name gives it its letter back."""
         group = self.group_at(frame, level)
         return self._with(Edit("name", level, (group.start + group.end) // 2, name=name.strip()))
-
-    def with_words(self, spans: Iterable[Span]) -> "Grouping":
-        """With each span an activity of that name, except where the user has named one already."""
-        tree, named = self, [group for group in self.groups("activity") if group.name]
-        for span in spans:
-            if any(group.start < span.end and group.end > span.start for group in named):
-                continue
-            start = span.start * (span.start > SAME_CUT * self.fps)
-            for frame in {start, span.end} - {0, self.frames, *tree.boundaries("activity")}:
-                tree = tree.split(frame, "activity")
-            for frame in [frame for frame in tree.boundaries("activity") if start < frame < span.end]:
-                tree = tree.merge(frame, "activity")
-            tree = tree.rename(start, span.word, "activity")
-        return tree
 
     def named_spans(self) -> list[Span]:
         """The groups that the user has named, leaving out any that holds another."""
