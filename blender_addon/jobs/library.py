@@ -11,7 +11,7 @@ from ..scene.bone_maps import all_bone_maps
 from ..scene.library_paths import library_of
 from ..scene.user_files import other_libraries
 from ..state import list_lines, session_of, settings_of
-from .worker import Job, call_on_library, remote
+from .worker import Job, call, call_on_library, remote
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -82,6 +82,7 @@ def refresh_library(scene: bpy.types.Scene) -> Job[None]:
         item = session.moves.add()
         item.name, item.count, item.seconds, item.guessed = move.word, move.count, move.seconds, move.guessed
     yield from refresh_guesses(scene)
+    session.starter_megabytes = session.starter_megabytes or (yield from call(remote.bridge.starter_megabytes))
 
 
 def refresh_guesses(scene: bpy.types.Scene) -> Job[None]:

@@ -137,7 +137,7 @@ class PHRASEBOOK_OT_download_starter(LibraryChange):
     bl_idname = "phrasebook.download_starter"
     bl_label = "Download Starter Library"
     bl_description = (
-        "Fetch about 160 clips of everyday moves from a public mirror of the CMU Graphics Lab Motion Capture Database "
+        "Fetch clips of everyday moves from a public mirror of the CMU Graphics Lab Motion Capture Database "
         "(mocap.cs.cmu.edu, funded by NSF EIA-0196217), add them and train"
     )
 

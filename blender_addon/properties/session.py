@@ -42,6 +42,7 @@ class PhrasebookSession(bpy.types.PropertyGroup):
     )
     library: StringProperty()  # the path of the one that is shown
     summary: StringProperty()
+    starter_megabytes: IntProperty()
     trained: BoolProperty()
     needs_training: BoolProperty()
     clips: CollectionProperty(type=PhrasebookClip)

@@ -30,6 +30,15 @@ def shown_level(scene: bpy.types.Scene, tree: "engine.Grouping") -> "engine.Leve
     return tree.coarsest if settings.level == "AUTO" else str(settings.level)
 
 
+def coloured_groups(placed: Placed, level: "engine.Level") -> list[tuple["engine.Group", tuple[float, ...]]]:
+    """Groups of one name share a colour, as those of one letter do."""
+    groups = placed.tree.groups(level)
+    letters = {bridge.without_mark(group.name): group.letter for group in reversed(groups) if group.name}
+    return [
+        (group, bridge.letter_colour(letters.get(bridge.without_mark(group.name), group.letter))) for group in groups
+    ]
+
+
 def pieces(placed: Placed, level: "engine.Level") -> list[Piece]:
     """Groups too short to have a frame of their own are left out."""
     last = placed.time(placed.tree.frames - 1)
@@ -51,9 +60,9 @@ def refresh(context: bpy.types.Context, strips: bool = True) -> None:
     placed, settings = grouping_on(obj), settings_of(scene).segment
     settings.groups.clear()
     if placed:
-        for group in placed.tree.groups(shown_level(scene, placed.tree)):
+        for group, colour in coloured_groups(placed, shown_level(scene, placed.tree)):
             item = settings.groups.add()
-            item.name, item.colour = bridge.without_mark(group.label), bridge.letter_colour(group.letter)
+            item.name, item.colour = bridge.without_mark(group.label), colour
             item.guessed = bridge.is_guess(group.name)
             item.start, item.end = placed.frame(group.start), placed.frame(group.end)
     marks = [(item.name, item.start) for item in settings.groups if settings.markers]

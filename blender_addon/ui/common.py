@@ -53,11 +53,9 @@ def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
         column.label(text=line, icon=icon if not number or icon == "NONE" else "BLANK1", translate=False)
 
 
-def word(layout: Any, text: str, guessed: bool) -> None:
-    """A guess is dimmed and has a question mark, wherever it is shown."""
-    row = layout.row()
-    row.active = not guessed
-    row.label(text=text + "?" * guessed, translate=False)
+def marked(words: str, guessed: bool) -> str:
+    """A guess has a question mark, wherever it is shown."""
+    return words + "?" * guessed
 
 
 def lines(layout: Any, context: Any, items: Any) -> None:
@@ -76,16 +74,29 @@ def main_button(layout: Any, operator: str) -> Any:
 
 
 def method_choice(layout: Any, settings: Any) -> None:
-    layout.row().prop(settings, "method", expand=True)
+    layout.prop(settings, "method")
     if settings.method == "PAPER":
         layout.prop(settings, "analogy")
 
 
 def way_to_library(layout: Any, context: Any, needs_training: bool) -> None:
     session = session_of(context)
-    if not session.clips or (needs_training and not session.trained):
-        paragraph(layout, context, "This needs a trained library." if session.clips else "The library is empty.")
-        layout.prop_enum(session, "page", "LIBRARY", text="Open the Library")
+    if not session.clips:
+        paragraph(layout, context, "The library is empty. Add your own takes, or start with everyday moves.")
+        layout.operator("phrasebook.add_folder", icon="FILE_FOLDER")
+        starter_button(layout, context)
+    elif needs_training and not session.trained:
+        paragraph(layout, context, "This needs a trained library.")
+        layout.operator("phrasebook.train")
+
+
+def starter_button(layout: Any, context: Any) -> None:
+    size = session_of(context).starter_megabytes
+    layout.operator(
+        "phrasebook.download_starter", text="Download Starter" + f" ({size} MB)" * bool(size), icon="INTERNET"
+    )
+    if not bpy.app.online_access:
+        paragraph(layout, context, "To download it, allow online access in Preferences > System.")
 
 
 def picture(layout: Any, items: Any, index: int) -> None:

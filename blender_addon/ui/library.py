@@ -5,7 +5,7 @@ from typing import Any
 
 from ..scene.user_files import SAMPLE_LIBRARY
 from ..state import session_of, settings_of
-from .common import List, Page, Panel, SubPanel, paragraph, picture, word
+from .common import List, Page, Panel, SubPanel, marked, paragraph, picture, starter_button
 from .thumbnails import icon_of
 
 
@@ -17,20 +17,23 @@ class PHRASEBOOK_UL_clips(List):
 
 class PHRASEBOOK_UL_moves(List):
     def draw_row(self, layout: Any, item: Any, index: int) -> None:
-        split = layout.split(factor=0.55, align=True)
+        split = layout.split(factor=0.6, align=True)
         name, amount = split.row(), split.row()
-        name.alignment, amount.alignment, name.active = "LEFT", "RIGHT", not item.guessed
+        name.alignment, amount.alignment = "LEFT", "RIGHT"
         seconds = f"{item.seconds:.0f} s" if item.seconds < 600 else f"{item.seconds / 60:.0f} min"
-        for row, text in ((name, item.name + "?" * item.guessed), (amount, f"{item.count} in {seconds}")):
-            row.operator("phrasebook.show_move", text=text, translate=False, emboss=False).move = index
+        for row, text, icon in (
+            (name, marked(item.name, item.guessed), "BLANK1" if item.guessed else "USER"),
+            (amount, f"{item.count}\N{MULTIPLICATION SIGN}, {seconds}", "NONE"),
+        ):
+            row.operator("phrasebook.show_move", text=text, icon=icon, translate=False, emboss=False).move = index
 
 
 class PHRASEBOOK_UL_guesses(List):
     def draw_row(self, layout: Any, item: Any, index: int) -> None:
         row = layout.row(align=True)
-        word(row, item.words, guessed=True)
+        row.label(text=marked(item.words, guessed=True), translate=False)
         for verdict, icon in (("RIGHT", "CHECKMARK"), ("WRONG", "X"), ("OTHER", "GREASEPENCIL")):
-            button = row.operator("phrasebook.correct_guess", text="", icon=icon, emboss=False)
+            button = row.operator("phrasebook.correct_guess", text="", icon=icon)
             button.guess, button.verdict = index, verdict
 
 
@@ -53,12 +56,12 @@ class PHRASEBOOK_PT_library(Page):
         row = layout.row(align=True)
         row.operator("phrasebook.add_folder")
         train = row.row(align=True)
-        train.alert = session.needs_training
+        train.alert = session.trained and session.needs_training
         train.operator("phrasebook.train")
         if session.moves:
             layout.template_list("PHRASEBOOK_UL_moves", "", session, "moves", session, "move", rows=6)
             if any(move.guessed for move in session.moves):
-                paragraph(layout, context, "A ? marks a guess. Click a move to see it, and to correct it.")
+                paragraph(layout, context, "Those with a ? are guesses. Click a move to see it.")
         if Path(settings.library).name == SAMPLE_LIBRARY:
             layout.operator("phrasebook.use_own_library", icon="LOOP_BACK")
         else:
@@ -74,7 +77,7 @@ class PHRASEBOOK_PT_adding(Panel):
         column.prop(settings_of(context.scene), "words", text="", placeholder="Words for this action")
         column.operator("phrasebook.add_action", icon="ACTION")
         self.layout.operator("phrasebook.add_all_actions", icon="DOCUMENTS")
-        self.layout.operator("phrasebook.download_starter", icon="INTERNET")
+        starter_button(self.layout, context)
 
 
 class PHRASEBOOK_PT_clips(Panel):
@@ -92,6 +95,7 @@ class PHRASEBOOK_PT_clips(Panel):
             row.operator(f"phrasebook.{name}")
         row.operator("phrasebook.remove_clip", text="", icon="TRASH")
         if session.guesses:
+            layout.label(text="Guessed in this clip")
             layout.template_list("PHRASEBOOK_UL_guesses", "", session, "guesses", session, "guess", rows=4)
             guess = session.guesses[min(max(session.guess, 0), len(session.guesses) - 1)]
             layout.operator(

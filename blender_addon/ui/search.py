@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..state import settings_of
-from .common import List, Page, Panel, main_button, method_choice, paragraph, picture, way_to_library, word
+from .common import List, Page, Panel, main_button, marked, method_choice, paragraph, picture, way_to_library
 from .thumbnails import icon_of
 
 
@@ -13,8 +13,8 @@ class PHRASEBOOK_UL_results(List):
         row.prop(item, "chosen", text="")
         row.label(text=item.name, icon_value=icon_of(item.thumbnail), translate=False)
         numbers = row.row(align=True)
-        numbers.alignment, numbers.active = "RIGHT", not item.guessed
-        numbers.label(text=f"{item.score:.0%}{'?' * item.guessed}", icon=("NONE", "CHECKMARK", "X")[item.verdict])
+        numbers.alignment = "RIGHT"
+        numbers.label(text=marked(f"{item.score:.0%}", item.guessed), icon=("NONE", "CHECKMARK", "X")[item.verdict])
 
 
 class PHRASEBOOK_PT_search(Page):
@@ -42,7 +42,7 @@ class PHRASEBOOK_PT_search(Page):
         picture(row, settings.results, settings.result)
         column = row.column(align=True)
         column.label(text=f"Frames {item.start} - {item.end - 1}{', mirrored' * item.mirrored}")
-        word(column, item.words or "(no words)", item.guessed)
+        column.label(text=marked(item.words, item.guessed) or "(no words)", translate=False)
         column.operator("phrasebook.preview", icon="PLAY")
         row = column.row(align=True)
         row.operator("phrasebook.judge", text="", icon="CHECKMARK").accept = True

@@ -9,7 +9,7 @@ from ..scene.groupings import OUT_OF_DATE, grouping_of, holder_of, is_out_of_dat
 from ..scene.notes import read_notes
 from ..scene.rates import offered_rate
 from ..state import settings_of
-from .common import List, Page, SubPanel, main_button, paragraph, word
+from .common import List, Page, SubPanel, main_button, marked, paragraph
 
 
 class PHRASEBOOK_UL_groups(List):
@@ -18,12 +18,14 @@ class PHRASEBOOK_UL_groups(List):
         swatch = row.row()
         swatch.ui_units_x = 0.6
         swatch.template_node_socket(color=(*item.colour, 1))
-        word(row, item.name, item.guessed)
-        if item.guessed:
-            row.operator("phrasebook.accept_name", text="", icon="CHECKMARK", emboss=False).group = index
+        row.label(text=marked(item.name, item.guessed), translate=False)
         frames = row.row()
         frames.alignment = "RIGHT"
         frames.label(text=f"{item.start} - {item.end - 1}")
+        if item.guessed:
+            row.operator("phrasebook.accept_name", text="", icon="CHECKMARK").group = index
+        elif any(group.guessed for group in item.id_data.phrasebook.segment.groups):
+            row.label(icon="BLANK1")
 
 
 class PHRASEBOOK_PT_segment(Page):
@@ -118,7 +120,7 @@ class PHRASEBOOK_PT_method(SubPanel):
         layout.prop(settings, "markers")
         layout.label(text="NLA tracks")
         layout.grid_flow(columns=2, row_major=True, align=True).prop(settings, "tracks")
-        layout.row().prop(settings, "method", expand=True)
+        layout.prop(settings, "method")
         if settings.method == "DEFAULT":
             column = layout.column(align=True)
             column.prop(settings, "activity_penalty")

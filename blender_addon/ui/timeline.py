@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import bpy
 
 from .. import engine
-from ..engine import bridge
 from ..scene.armatures import active_armature
 from ..scene.groupings import Placed, grouping_on
+from ..scene.view import coloured_groups
 
 _SPACES = (bpy.types.SpaceDopeSheetEditor, bpy.types.SpaceNLA)
 _BAND, _MARKER_ROOM, _RULER, _SCROLL_BAR = 13, 42, 23, 12  # pixels
@@ -27,11 +27,10 @@ class _Block(NamedTuple):
 def _bands(placed: Placed) -> list[list[_Block]]:
     """The finest first."""
 
-    def block(group: "engine.Group") -> _Block:
-        colour = (*bridge.letter_colour(group.letter), _OPACITY)
-        return _Block(placed.time(group.start), placed.time(group.end), group.label, colour)
+    def block(group: "engine.Group", colour: tuple[float, ...]) -> _Block:
+        return _Block(placed.time(group.start), placed.time(group.end), group.label, (*colour, _OPACITY))
 
-    return [[block(group) for group in placed.tree.groups(level)] for level in reversed(engine.NAMED_LEVELS)]
+    return [[block(*its) for its in coloured_groups(placed, level)] for level in reversed(engine.NAMED_LEVELS)]
 
 
 def _draw() -> None:

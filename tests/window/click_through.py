@@ -2,9 +2,12 @@
 
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
+import time
 import traceback
+from contextlib import closing
 from pathlib import Path
 
 import bpy
@@ -53,7 +56,7 @@ def press(operator):
     """Moves down the sidebar until Blender says that the button is under the pointer, and clicks it."""
     region, command = sidebar()[1], f"bpy.ops.phrasebook.{operator}("
     for y in range(region.y + region.height - 14, region.y, -16):
-        for x in (region.x + 0.3 * region.width, region.x + 0.7 * region.width):
+        for x in (region.x + 0.3 * region.width, region.x + 0.66 * region.width):
             for _ in range(2):  # Blender leaves one button on the first move, and enters the next on the second
                 yield from event("MOUSEMOVE", "NOTHING", x + _, y)
             if hovered().startswith(command):
@@ -96,6 +99,13 @@ def finished():
     while sys.modules[f"{MODULE}.jobs.running"].busy():
         yield 0.05
     yield 0.3
+
+
+def until(happened):
+    deadline = time.monotonic() + 60
+    while not happened():
+        assert time.monotonic() < deadline, "waited in vain"
+        yield 0.01
 
 
 def markers():
@@ -188,6 +198,40 @@ def offered_rate():
     window.scene.phrasebook.segment.rate = 0
 
 
+def unlabelled():
+    """The takes of /io/takes have no words: a guess is shown by a click, and settled by another."""
+    session, search = bpy.context.window_manager.phrasebook, window.scene.phrasebook.search
+    session.clip = session.clips.find("0")
+    yield from until(lambda: session.guesses)
+    yield from screenshot("library")
+    yield from press("correct_guess")
+    yield from finished()
+    assert {(move.name, move.guessed) for move in session.moves} >= {("jump", True), ("jump", False)}
+    yield from press("show_move")
+    yield from finished()
+    assert session.page == "SEARCH" and search.results
+    yield from screenshot("move")
+    invoke("search", words="swim")
+    yield from finished()
+    assert not search.results
+    yield from screenshot("nothing")
+
+
+def rebuilt():
+    """A library whose index is out of date shows the rebuilding, though no button started it, and X stops that."""
+    background = sys.modules[f"{MODULE}.jobs.background"]
+    with closing(sqlite3.connect(shutil.copy("/io/sample.phrasebook", "/io/old.phrasebook"))) as file, file:
+        file.execute("UPDATE data SET value = zeroblob(8) WHERE kind = 'edges'")
+    window.scene.phrasebook.library = "/io/old.phrasebook"
+    yield from until(background.reporting)
+    worker = sys.modules[f"{MODULE}.jobs.worker"]._worker
+    invoke("cancel")
+    assert worker.process.poll() is not None and not background.reporting()
+    invoke("refresh_library")
+    yield from finished()
+    assert "jump" in bpy.context.window_manager.phrasebook.moves
+
+
 def deleted_during_preview():
     window.scene.phrasebook.library = "/io/sample.phrasebook"
     invoke("search", words="jump")
@@ -241,7 +285,7 @@ def steps():
 
     bpy.context.object.animation_data.action = bpy.data.actions["Synthetic performer"]
     yield from turn_to("SEGMENT")
-    invoke("name_take")
+    yield from press("name_take")
     yield from finished()
     assert markers() == ["walk", "jump", "wave", "run"]
     bpy.context.scene.frame_set(112)
@@ -255,7 +299,7 @@ def steps():
     yield from event("MOUSEMOVE", "NOTHING", 500, 400)
     invoke("split_into_actions")
     yield from confirm()
-    assert {"walk", "jump", "wave", "run"} <= set(bpy.data.actions.keys())
+    assert {"Walk_01", "Jump_01", "Wave_01", "Run_01"} <= set(bpy.data.actions.keys())
 
     yield from edited_keys()
     yield from offered_rate()
@@ -278,7 +322,9 @@ def steps():
     sidebar()[1].active_panel_category = "Phrasebook"
     yield 0.3
     yield from turn_to("LIBRARY")
-    yield from screenshot("library")
+    yield from unlabelled()
+    yield from rebuilt()
+    window.scene.phrasebook.library = "/io/new.phrasebook"
     for operator in ("find_unnamed", "check_rig"):
         invoke(operator)
         yield from finished()
