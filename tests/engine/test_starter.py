@@ -173,7 +173,7 @@ def test_the_former_starter_is_brought_up_to_date_around_the_users_work(library,
 
     report = download(library, folder, files("16_56"))
     found = clips(library)
-    assert [name for name in report.added if not name.startswith("16_05")] == ["16_56"]
+    assert report.added == ["16_56"]
     assert (found["16_01"].words, words(found["16_01"].spans)) == ("", ["stand", "jump", "stand"])
     assert (found["141_05"].fps, words(found["dash"].spans)) == (60, ["run"])
     assert words(library.spans("16_02")) == ["boing"]

@@ -1,0 +1,1 @@
+"""Checking the words of the starter library."""
