@@ -59,7 +59,7 @@ class PHRASEBOOK_PT_library(Page):
         train.alert = session.trained and session.needs_training
         train.operator("phrasebook.train")
         if session.moves:
-            layout.template_list("PHRASEBOOK_UL_moves", "", session, "moves", session, "move", rows=6)
+            layout.template_list("PHRASEBOOK_UL_moves", "", session, "moves", session, "move", rows=5)
             if any(move.guessed for move in session.moves):
                 paragraph(layout, context, "Those with a ? are guesses. Click a move to see it.")
         if Path(settings.library).name == SAMPLE_LIBRARY:
@@ -89,14 +89,14 @@ class PHRASEBOOK_PT_clips(Panel):
         if not session.clips:
             paragraph(layout, context, "Add some clips, and they are listed here.")
             return
-        layout.template_list("PHRASEBOOK_UL_clips", "", session, "clips", session, "clip", rows=5)
+        layout.template_list("PHRASEBOOK_UL_clips", "", session, "clips", session, "clip", rows=4)
         row = layout.row(align=True)
         for name in ("relabel_clip", "rename_clip"):
             row.operator(f"phrasebook.{name}")
         row.operator("phrasebook.remove_clip", text="", icon="TRASH")
         if session.guesses:
             layout.label(text="Guessed in this clip")
-            layout.template_list("PHRASEBOOK_UL_guesses", "", session, "guesses", session, "guess", rows=4)
+            layout.template_list("PHRASEBOOK_UL_guesses", "", session, "guesses", session, "guess", rows=3)
             guess = session.guesses[min(max(session.guess, 0), len(session.guesses) - 1)]
             layout.operator(
                 "phrasebook.preview", text=f"Preview {guess.start} - {guess.end - 1}", icon="PLAY"
