@@ -14,8 +14,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .common import explain
 from .files import BOUNDARIES, BVH, SVG, check_output
-from .grouping.export import boundary_rows
-from .library.results import remark_on
 
 if TYPE_CHECKING:
     import phrasebook as pb
@@ -61,6 +59,8 @@ def _run(arguments: Sequence[str] | None) -> int:
 
 
 def _segment(options: argparse.Namespace) -> Output:
+    from .grouping.export import boundary_rows  # each command loads only what it needs
+
     for path, kind in ((options.output, BOUNDARIES), (options.svg, SVG)):
         if path:
             check_output(path, kind)
@@ -119,6 +119,8 @@ def _info(options: argparse.Namespace) -> Output:
 
 
 def _search(options: argparse.Namespace) -> Output:
+    from .library.results import remark_on
+
     if bool(options.words) == bool(options.example):
         raise pb.PhrasebookError("A search needs either words or --example: give one of them.")
     query = pb.read_bvh(options.example)[options.start : options.end] if options.example else " ".join(options.words)
