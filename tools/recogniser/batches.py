@@ -134,12 +134,10 @@ class Batches:
             shifts[:, :, pair] += shift + normal(0.012, 2, 3)
         shifts[:, :, [HEAD, *ELBOWS, *HANDS]] += normal((0.015, 0.02, 0.035), 1, 3)
         others = np.roll(points, 1, 0)
-        upper = np.isin(np.arange(POINT_COUNT), [*KNEES, *FEET], invert=True)[:, None] * np.float32(0.7) + np.float32(
-            0.3
-        )
-        shifts = shifts + (others - others[:, ::WINDOW].mean(1, keepdims=True)) * (
-            upper * normal(self.variety.fidget, 1, 1)
-        )
+        upper = np.ones((POINT_COUNT, 1), np.float32)
+        upper[[*KNEES, *FEET]] = 0.3
+        fidgets = others - others[:, ::WINDOW].mean(1, keepdims=True)
+        shifts = shifts + fidgets * (upper * normal(self.variety.fidget, 1, 1))
         askew = quat.exp(normal((0.04, 0.1, 0.025), 3)[:, 0])
         axes = np.stack([quat.rotate(askew, axis) for axis in np.eye(3, dtype=np.float32)], 1)
         points[:] = ((points * (1 + larger) + shifts).reshape(crops, -1, 3) @ axes).reshape(points.shape)

@@ -22,7 +22,7 @@ ANYTHING = "*"  # in place of a move: the trial may hold moves that nothing has 
 LABELS = Path(__file__).with_name("labels.csv")
 _DESCRIBED = Path(__file__).with_name("described.txt")
 # What a trial that may hold anything is likely enough to hold by chance.
-_CHANCE = ("kick", "wave", "clap", "point", "flap arms", "punch", "throw", "drink", "talk", "reach", "sit", "sit down",
+_CHANCE = ("kick", "wave", "clap", "point", "flap arms", "punch", "throw", "bow", "talk", "reach", "sit", "sit down",
            "stand up", "pick up", "put down", "cross arms", "hands on hips", "crouch walk", "look around")  # fmt: skip
 # Where the first happens, the others are only a part of it.
 _OVERRULES = {
