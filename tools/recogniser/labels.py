@@ -78,7 +78,7 @@ def label(vector: Array, said: list[str]) -> Labels:
     unsure: dict[str, Array] = {}
     chances = [f"?{move}" for move in _CHANCE if ANYTHING in said and not any(words.startswith(move) for words in said)]
     for words in said + chances:
-        sign, move, times = re.findall(r"([-?]?)([a-z *]*[a-z*])(.*)", words)[0]
+        sign, move, times = re.findall(r"([-?]?)([a-z *-]*[a-z*])(.*)", words)[0]
         if move == ANYTHING:
             continue
         if times:

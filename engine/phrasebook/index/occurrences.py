@@ -11,6 +11,7 @@ from ..common import Span
 from ..grouping.scatter import KernelScatter
 from ..language.alignment import align
 from ..language.labels import Move, read_label
+from .windows import LONGEST_MOVE
 
 
 class Occurrence(NamedTuple):
@@ -20,6 +21,11 @@ class Occurrence(NamedTuple):
     tags: tuple[str, ...]
     label: int  # 0 for the clip's own, and then its timed ones in turn
     company: int  # the number of moves in that label
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its label says this and no more, of a range that is timed or is short enough to be one move."""
+        return self.company == 1 and (self.label > 0 or self.end - self.start <= LONGEST_MOVE)
 
     def to_record(self) -> list[Any]:
         return [self.start, self.end, self.move.word, self.move.keys, self.move.modifiers, *self[3:]]

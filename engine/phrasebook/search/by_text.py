@@ -11,7 +11,7 @@ from ..language.vocabulary import Meaning
 from ..meaning.queries import Query, read_query
 from .by_words import meanings_to_find, search_by_words
 from .guessing import guessed_hits, windows_of
-from .ranking import Hit, best_ranges, overlapping
+from .ranking import Hit, best_ranges, nearest_gap
 from .settings import GUESSES, WORDS
 
 
@@ -50,26 +50,29 @@ def search_by_text(index: Index, part: Part, reading: Reading, mirrored: bool, t
         return guessed
     hits = search_by_words(index, part, reading.own, mirrored, top, per_clip)
     if reading.built_in and guessed:
-        hits = _joined(hits, guessed, _agreement(index, reading.own, reading.built_in))
+        hits += _deferring(index, reading.own, reading.built_in, guessed)
         starts, ends, scores = (np.array([hit[field] for hit in hits]) for field in range(3))
         hits = [hits[number] for number in best_ranges(index, starts, ends, -scores, top, per_clip)]
     return [hit for hit in hits if hit.score >= WORDS.least]
 
 
-def _agreement(index: Index, own: list[Meaning], query: Query) -> float:
-    """How far the user means by the words what the recogniser does. It has the benefit of the doubt, once."""
-    likelihoods = np.max([index.evidence().row(step.evidence) for step in query.steps], axis=0)
-    labelled = [index.occurrences[use] for meaning in own for use in meaning.uses[: GUESSES.compared]]
-    seen = [likelihoods[windows].max() >= 255 * GUESSES.seen for windows in windows_of(index, labelled)]
-    return float((sum(seen) + 1) / (len(seen) + 1))
-
-
-def _joined(own: list[Hit], guessed: list[Hit], agreement: float) -> list[Hit]:
-    """Each source is a chance that the move is there. What the user has labelled stays first."""
-    ranges, surest = np.array([hit[:2] for hit in guessed]), 1 - WORDS.labelled
-    joined = [hit._replace(score=hit.score * surest * agreement**GUESSES.deference) for hit in guessed]
-    for hit in own:
-        over = np.flatnonzero(overlapping(ranges[:, 0], ranges[:, 1], np.array([hit[:2]])))
-        support = GUESSES.support * agreement * guessed[over[0]].score if len(over) else 0
-        joined.append(hit._replace(score=hit.score + max(surest - hit.score, 0) * support))
-    return joined
+def _deferring(index: Index, own: list[Meaning], query: Query, guessed: list[Hit]) -> list[Hit]:
+    """The guesses, as far as the user means the same by the words. The recogniser has the benefit of one doubt."""
+    examples, evidence = index.examples("whole"), index.evidence()
+    its = np.isin(examples.uses, [use for meaning in own for use in meaning.uses])
+    likelihoods = np.max([evidence.row(step.evidence) for step in query.steps], axis=0) / 255
+    seen = np.array([likelihoods[at].max() >= GUESSES.seen for at in windows_of(index, examples.ranges)], bool)
+    standing = (1 - WORDS.labelled) * ((seen[its].sum() + 1) / (its.sum() + 1)) ** GUESSES.deference
+    # Where it sees the move in a clip that the user calls something else and no more, the user tells the two apart.
+    plain = np.array([index.occurrences[use].is_plain for use in examples.uses], bool)
+    starts, ends = np.array([hit[:2] for hit in guessed]).T
+    rows = index.describe(starts, ends, Part.of(index.body, "whole"))
+    gaps, others, rivals = (
+        nearest_gap(rows, examples.descriptors[kept]) for kept in (its, ~its & plain, ~its & plain & seen)
+    )
+    contested = (others < np.minimum(gaps, WORDS.same_kind)) | (rivals < np.minimum(gaps, GUESSES.rival))
+    # The more unlabelled ranges the user's examples resemble, the better they can judge the rest unaided.
+    covered = [gap < GUESSES.alike for gap, hit in zip(np.minimum(gaps, others), guessed) if not index.within(*hit[:2])]
+    standing *= 1 - GUESSES.covered * sum(covered) / (len(covered) + 1)
+    weights = np.where(contested, GUESSES.contested, standing).tolist()
+    return [hit._replace(score=hit.score * weight) for hit, weight in zip(guessed, weights)]

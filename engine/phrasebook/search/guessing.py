@@ -77,7 +77,7 @@ class _Amended(Evidence):
         return self.amended(name)
 
 
-def windows_of(index: Index, ranges: Sequence[Occurrence]) -> list[slice]:
+def windows_of(index: Index, ranges: Sequence[Occurrence] | Array) -> list[slice]:
     """Of the index's evidence."""
     frames = np.array([found[:2] for found in ranges], int).reshape(-1, 2)
     clips = index.clip_at(frames[:, :1])

@@ -57,7 +57,9 @@ class GuessSettings:
     alike: float = 1.3  # the gap within which a correction holds for another range too
     seen: float = 0.35  # the likelihood from which the recogniser sees a move in a labelled example
     compared: int = 24  # the most examples of a word in which it is looked for
-    support: float = 0.6  # the share of the way to certainty by which a sure guess raises a range that is like a label
+    covered: float = 0.4  # what guesses lose when the user's examples resemble them all
+    rival: float = 2.0  # the gap within which an example of another word contests a guess
+    contested: float = 0.4  # the share of its score that the guess then keeps
     deference: float = 0.5  # a guess loses by this power of the share of the user's examples that it misses
     same_profile: float = 0.75  # the cosine from which it sees the same in a span as in an example of its word
     spare: int = 2  # ranges that are found for each that is wanted, since corrections rule some out
