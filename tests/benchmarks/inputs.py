@@ -1,8 +1,10 @@
 """The installed add-on, and motion of any size to time it on."""
 
+import csv
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,8 +29,8 @@ def clips():
         return [
             (pb.synthetic_take(words, seed)[0], words) for seed, words in enumerate(["walk", "run", "jump", "wave"] * 9)
         ]
-    labels = part("engine.library.labels_file").read_labels(folder / "labels.csv")
-    return [(pb.read_bvh(folder / row.written), row.words[0]) for row in labels.values()]
+    with (folder / "labels.csv").open(encoding="utf-8") as file:
+        return [(pb.read_bvh(folder / row["file"]), row["words"]) for row in csv.DictReader(file)]
 
 
 def long_take(seconds, fps):
@@ -56,4 +58,5 @@ def vector_of(motion):
 
 
 def stored_vectors(library):
-    return list(library._contents.readings().vectors.values())
+    index = library._index()
+    return [index.frames[start:end] for start, end in pairwise(index.starts.tolist())]

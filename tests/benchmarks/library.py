@@ -24,12 +24,27 @@ def run(scratch, options):
 
 
 def _by_words(library, size):
-    first = seconds(partial(library.search, "run"))
     runs = [vector_of(motion) for motion, words in clips() if words == "run"][:2]
     peer = peers.dtw(runs, stored_vectors(library))
-    row("First search by words", "API", size, first, peer=peer)
-    row("Search by words", "API", size, seconds(partial(library.search, "jump"), 5), peer=peer)
-    row("Search by words", "command", size, *command("search", library.path, "run"), peers.as_command(peer))
+    # A word with many labels, one with few, and one with none take different paths.
+    for kind, text in (
+        ("a common word", "run"),
+        ("a rare word", "cartwheel"),
+        ("free English", "he strolls backwards"),
+    ):
+        row(f"First search by {kind}", "API", size, seconds(partial(_search_anew, library.path, text), 3), peer=peer)
+        library.search(text)
+        row(f"Search by {kind}", "API", size, seconds(partial(library.search, text), 5), peer=peer)
+        row(f"Search by {kind}", "command", size, *command("search", library.path, text), peers.as_command(peer))
+    row("List the moves", "API", size, seconds(library.moves))
+    clip = library.info().clips[-1]
+    library.label(clip.name, pb.Span("newword", 0, clip.frames))
+    row("Search after a new label", "API", size, seconds(partial(library.search, "newword")), peer=peer)
+
+
+def _search_anew(path, text):
+    with pb.Library(path) as library:
+        library.search(text)
 
 
 def _by_example(library, size, example, path):
@@ -54,7 +69,7 @@ def _naming(library, size, path):
 
 
 def _generating(library, size, rig, path):
-    hmms = library._contents.snapshot().corpus.symbols.hmms
+    hmms = library._index().symbols().hmms
     for length in (100, 10):
         work = partial(library.generate, "walk, jump, run", rig, shot=pb.Shot(seconds=length))
         peer = peers.averaged_samples(hmms, 30 * length)

@@ -70,7 +70,7 @@ def fold_of(takes: Sequence[Take]) -> dict[str, int]:
 def judge(takes: Sequence[Take], moves: Sequence[str], members: Sequence[Weights]) -> tuple[list[Verdict], float]:
     """Each member was fitted without the fold of its number. The float is what calibrates all the log odds."""
     folds = fold_of(takes)
-    networks = [Network(tuple(moves), (member,)) for member in members]
+    networks = [_alone(moves, member) for member in members]
     odds = np.concatenate([networks[folds[take.performer]].log_odds(take.vector) for take in takes])
     each = [answers(take, moves)[::WINDOW] for take in takes]
     told = np.concatenate(each)
@@ -92,6 +92,10 @@ def judge(takes: Sequence[Take], moves: Sequence[str], members: Sequence[Weights
             cases[move] = odds[counted, number], yes[counted]
     slope, shifts = _calibration(cases)
     return [Verdict(*fact, shifts.get(fact[0], float(np.median(list(shifts.values()))))) for fact in facts], slope
+
+
+def _alone(moves: Sequence[str], member: Weights) -> Network:
+    return Network(tuple(moves), lambda: [member])
 
 
 def _average_precision(scores: Array, right: Array) -> float:
@@ -132,7 +136,7 @@ def judge_naming(takes: Sequence[Take], members: Sequence[Weights], settings: Na
     found: dict[str, list[bool]] = defaultdict(list)
     right = []
     for take in (take for take in takes if not take.staged):
-        table = evidence_of(take.vector, Network(moves, (members[folds[take.performer]],)))
+        table = evidence_of(take.vector, _alone(moves, members[folds[take.performer]]))
         named = name_moves(table, len(take.vector), settings)
         told = answers(take, moves)
         for span in named:

@@ -31,5 +31,6 @@ class Gists:
 
 
 def gist_of(vector: Array) -> Array:
-    """Of an example, by the one network that was fitted to everyone: all four would take a third of a search's time."""
-    return quat.unit(embedding(evidence_of(vector, replace(network(), members=network().members[-1:]))).sum(0))
+    """Of an example, by the one network that was fitted to everyone: all four would take a third of the search."""
+    alone = replace(network(), members=lambda: network().members()[-1:])
+    return quat.unit(embedding(evidence_of(vector, alone)).sum(0))

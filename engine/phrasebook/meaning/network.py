@@ -1,5 +1,6 @@
 """The built-in recogniser: a few small dilated temporal convolutions, whose opinions are averaged."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -58,7 +59,7 @@ def inputs(figure: Figure) -> Array:
 @dataclass(frozen=True, eq=False)
 class Network:
     moves: tuple[str, ...]
-    members: tuple[dict[str, Array], ...]  # each one's weights, by layer
+    members: Callable[[], Sequence[dict[str, Array]]]  # each one's weights, by layer; a search never needs them
     nameable: tuple[str, ...] = ()  # the moves that it knows well enough to name unasked
     shares: tuple[float, ...] = ()  # of each move, in what it was trained on
     paces: tuple[float, ...] = ()
@@ -71,26 +72,32 @@ class Network:
 
     def log_odds(self, vector: Array) -> Array:
         """(windows, moves). Several moves may happen at once."""
-        last = zip(self.members, self.hidden(vector))
+        last = zip(self.members(), self.hidden(vector))
         return np.asarray(np.mean([_layer(member, "last", hidden) for member, hidden in last], axis=0))
 
     def hidden(self, vector: Array) -> list[Array]:
         """Each member's last hidden layer: (windows, width)."""
         read = inputs(Figure(np.pad(vector, ((0, -len(vector) % WINDOW), (0, 0)), "edge")))
-        return [_hidden(member, read) for member in self.members]
+        return [_hidden(member, read) for member in self.members()]
 
 
 @cache
 def network() -> Network:
-    """The one that ships. Its weights are bytes, with a scale for each output."""
+    """The one that ships."""
     with np.load(WEIGHTS) as stored:
-        layers = {name: stored[name] for name in stored.files if name.endswith(".bias")}
-        layers |= {name: stored[name] * stored[f"{name}.scale"] for name in stored.files if name.endswith(".weight")}
         moves, nameable, shares, paces = (
             tuple(stored[name].tolist()) for name in ("moves", "nameable", "shares", "paces")
         )
-    members = tuple({name: values[n] for name, values in layers.items()} for n in range(len(layers["last.bias"])))
-    return Network(moves, members, nameable, shares, paces)
+    return Network(moves, _stored_members, nameable, shares, paces)
+
+
+@cache
+def _stored_members() -> list[dict[str, Array]]:
+    """Their weights are stored as bytes, with a scale for each output."""
+    with np.load(WEIGHTS) as stored:
+        layers = {name: stored[name] for name in stored.files if name.endswith(".bias")}
+        layers |= {name: stored[name] * stored[f"{name}.scale"] for name in stored.files if name.endswith(".weight")}
+    return [{name: values[n] for name, values in layers.items()} for n in range(len(layers["last.bias"]))]
 
 
 def _layer(weights: dict[str, Array], name: str, values: Array) -> Array:
