@@ -13,6 +13,7 @@ from .worker import Job
 Task = Callable[[bpy.types.Scene], Job[None]]
 _waiting: list[Task] = []
 _current: Running | None = None
+_started: Task | None = None  # of which _current is the run
 
 
 def run_in_background(task: Task) -> None:
@@ -36,13 +37,14 @@ def cancel() -> None:
 
 
 def _take_turn() -> float | None:
-    global _current
+    global _current, _started
     if (job := busy()) and not job.gives_way:
         return 10 * TICK
     if not _current or _current.over:
         if not (_waiting and bpy.context.scene):
             return None
-        _current = Running(_waiting.pop(0)(bpy.context.scene), "")
+        _started = _waiting.pop(0)
+        _current = Running(_started(bpy.context.scene), "")
     shown = (_current.share, _current.doing)
     try:
         _current.advance()
@@ -57,9 +59,11 @@ def _take_turn() -> float | None:
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _interrupt(*_: Any) -> None:
+    """Undo and loading free what a task refers to, so it starts again."""
     global _current
-    if _current:
+    if _current and _started and not _current.over:
         _current.job.close()
+        run_in_background(_started)
     _current = None
 
 

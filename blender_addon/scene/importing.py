@@ -2,6 +2,7 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from .empties import Rests, noting_rests, takes_of_empties
 from .rates import known_rate
 from .sampling import read_motion
 from .source import sources_in_file
-from .takes import as_take
+from .takes import as_take, has_guessed_name
 
 
 def serve() -> None:
@@ -47,7 +48,7 @@ def _takes(path: Path) -> list[tuple["engine.Take", bool]]:
         with noting_rests() as rests:
             (_fbx_importer(path) if suffix == ".fbx" else bpy.ops.import_scene.gltf)(filepath=str(path))
     assert bpy.context.scene
-    takes = []
+    takes: list[tuple[engine.Take, bool]] = []
     for source in sources_in_file(all_armatures(), leave_out_made=False):
         rate, sure = known_rate(source, bpy.context.scene)
         reading = read_motion(source, rate)
@@ -55,7 +56,10 @@ def _takes(path: Path) -> list[tuple["engine.Take", bool]]:
             while True:
                 next(reading)
         except StopIteration as done:
-            takes.append((as_take(source, done.value), sure or suffix != ".blend"))
+            take = as_take(source, done.value)
+            if has_guessed_name(source):  # the library reads words from a name, and finds none in this one
+                take = replace(take, name=f"take {len(takes) + 1}")
+            takes.append((take, sure or suffix != ".blend"))
     if rests and not takes:
         takes = [(take, True) for take in takes_of_empties(bpy.context.scene, rests)]
     if not takes:

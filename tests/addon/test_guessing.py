@@ -95,6 +95,16 @@ def test_a_name_that_came_from_a_guess_is_no_word_until_the_user_changes_it(clip
     assert clips()[-1].words == "Hop"
 
 
+def test_guesses_in_a_blend_file_are_no_words_when_its_folder_is_added(clips, tmp_path):
+    nameless("jump")
+    run.name_take()
+    run.split_into_actions()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "0412.blend"), copy=True)
+    run.add_folder(directory=str(tmp_path))
+    assert len(clips()) > 1
+    assert {(clip.words, clip.spans) for clip in clips()} == {("", ())}
+
+
 def test_naming_again_replaces_guesses_and_keeps_the_users_names(scene, clips):
     nameless("walk jump wave")
     run.name_take()
