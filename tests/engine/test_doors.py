@@ -18,8 +18,9 @@ from support.shared import ROOT
 LAYERS = [
     ["motion", "language"],
     ["body"],
-    ["grouping", "sample", "armature"],
-    ["symbols", "pictures", "meaning"],
+    ["meaning", "sample", "armature"],
+    ["grouping"],
+    ["symbols", "pictures"],
     ["index", "plan"],
     ["search", "synthesis"],
     ["published"],

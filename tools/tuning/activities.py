@@ -1,8 +1,7 @@
-"""Chooses the settings that find activities, leaving each performer out in turn."""
+"""Chooses the settings that find activities, leaving each performer out in turn, and does the same for ruptures."""
 
 from dataclasses import replace
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -11,40 +10,39 @@ from phrasebook.common import Array
 from phrasebook.grouping.activities import activity_changes
 from phrasebook.grouping.analysis import find_cuts
 from phrasebook.grouping.evaluation import paired
-from phrasebook.grouping.settings import DEFAULT, GroupingSettings
-from phrasebook.grouping.signals import Signals
+from phrasebook.grouping.settings import DEFAULT, ActivitySettings
+from phrasebook.grouping.signals import Moments, Signals
 
-from .marked_takes import MarkedTake, marked_takes
+from .marked_takes import HDM05, JOINED, MarkedTake, marked_takes
+from .peers import by_ruptures
 from .reference import data_folder
 
 TOLERANCES = (1.0, 0.5)  # seconds, which a hit must be nearer than
-GRID = {
-    "effort_seconds": (0.3, 0.45),
-    "effort_weight": (0.84, 1.2),
-    "bandwidth": (1.6, 2.0, 2.4, 2.8),
-    "activity_penalty": (0.55, 0.65, 0.75, 0.85),
-}
+# The two weights together play the part of the penalty, which users set and so keeps its scale.
+# The bandwidth stays, since creatures share it and none is among the takes.
+GRID = {"kind_weight": (0.3, 0.4, 0.5, 0.6, 0.7), "moves_weight": (0.0, 0.2, 0.3, 0.4, 0.5)}
+CANDIDATES = [ActivitySettings(**dict(zip(GRID, values))) for values in product(*GRID.values())]
+PENALTIES = (0.5, 0.57, 0.65, 0.75, 0.85)  # tried without the recogniser, as for a creature
+RUPTURES = (4, 5, 6, 7, 8, 10, 12, 15)  # its penalties
 
 
-def candidate(values: tuple[float, ...]) -> GroupingSettings:
-    def changed(settings: Any) -> Any:
-        return replace(settings, **{name: value for name, value in zip(GRID, values) if hasattr(settings, name)})
+def counts(take: MarkedTake) -> list[Array]:
+    """For each of `main`'s columns, (candidates, 3): twice the hits at each tolerance, and the cuts and marks."""
+    signals = Signals(take.motion)
+    local = find_cuts(signals, replace(DEFAULT, activity_penalty=None)).local.frames
 
-    settings: GroupingSettings = changed(DEFAULT)
-    return replace(settings, signals=changed(DEFAULT.signals), activities=changed(DEFAULT.activities))
+    def scored(frames: Array) -> list[int]:
+        cuts = [cut for cut in frames.tolist() if any(first <= cut <= last for first, last in take.known)]
+        return [*(2 * len(paired(cuts, take.marks, t * FPS - 0.5)) for t in TOLERANCES), len(cuts) + len(take.marks)]
 
-
-def counts(take: MarkedTake, candidates: list[GroupingSettings]) -> Array:
-    """(candidates, 3): twice the hits at each tolerance, and the number of cuts and marks together."""
-    local = find_cuts(Signals(take.motion), replace(DEFAULT, activity_penalty=None)).local.frames
-    kinds = {signals: Signals(take.motion, signals).kind for signals in {each.signals for each in candidates}}
-    found = [activity_changes(kinds[each.signals], local, each)[0].tolist() for each in candidates]
-    return np.array(
-        [
-            [*(2 * len(paired(cuts, take.marks, t * FPS - 0.5)) for t in TOLERANCES), len(cuts) + len(take.marks)]
-            for cuts in found
-        ]
-    )
+    unaided = Moments(signals.kind, signals.kind[:, :0])
+    columns = [
+        [activity_changes(signals.moments, local, DEFAULT)[0]],
+        [activity_changes(signals.moments, local, replace(DEFAULT, activities=each))[0] for each in CANDIDATES],
+        [activity_changes(unaided, local, replace(DEFAULT, activity_penalty=each))[0] for each in PENALTIES],
+        by_ruptures(signals.exp_maps, RUPTURES),
+    ]
+    return [np.array([*map(scored, column)]) for column in columns]
 
 
 def f1(rows: Array) -> Array:
@@ -54,28 +52,28 @@ def f1(rows: Array) -> Array:
 
 def chosen(rows: Array, sources: Array) -> int:
     """People's marks count as much as all joined takes, whose changes are more abrupt than a performer's."""
-    marked = sources == "marked"
-    return int((f1(rows[marked]) + f1(rows[~marked])).sum(1).argmax())
+    joined = np.isin(sources, [HDM05, JOINED])
+    return int((f1(rows[joined]) + f1(rows[~joined])).sum(1).argmax())
+
+
+def left_out(rows: Array, sources: Array, performers: Array) -> Array:
+    """Each take's counts with the candidate that the other performers choose."""
+    choices = {one: chosen(rows[performers != one], sources[performers != one]) for one in set(performers)}
+    return np.array([row[choices[one]] for row, one in zip(rows, performers)])
 
 
 def main() -> None:
-    takes, grid = marked_takes(data_folder(__doc__)), list(product(*GRID.values()))
-    rows = np.array([counts(take, [DEFAULT, *map(candidate, grid)]) for take in takes])
-    shipped, rows = rows[:, 0], rows[:, 1:]
+    takes = marked_takes(data_folder(__doc__))
+    columns = [np.array(column) for column in zip(*map(counts, takes))]
     sources, performers = np.array([(take.source, take.performer) for take in takes]).T
-    choices = {one: chosen(rows[performers != one], sources[performers != one]) for one in set(performers)}
-    left_out = np.array([row[choices[one]] for row, one in zip(rows, performers)])
-    best = chosen(rows, sources)
-    print(
-        "F1 within 1 s and 0.5 s\n\n| Takes | Performers | Each left out | Chosen on all | As shipped |\n"
-        + "|---" * 5
-        + "|"
-    )
+    scored = [left_out(column, sources, performers) for column in columns]
+    print("F1 within 1 s and 0.5 s. Save in the first column, settings are chosen without the performer.\n")
+    print("| Takes | Performers | As set | Left out | No recogniser | ruptures |\n" + "|---" * 6 + "|")
     for source in dict.fromkeys(sources):
         its = sources == source
-        figures = ("{:.3f}, {:.3f}".format(*f1(each[its])) for each in (left_out, rows[:, best], shipped))
+        figures = ("{:.3f}, {:.3f}".format(*f1(column[its])) for column in scored)
         print(f"| {its.sum()} {source} | {len(set(performers[its]))} | {' | '.join(figures)} |")
-    print(f"\nChosen on all performers: {dict(zip(GRID, grid[best]))}")
+    print(f"\nChosen on all performers: {CANDIDATES[chosen(columns[1], sources)]}")
 
 
 if __name__ == "__main__":

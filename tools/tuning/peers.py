@@ -1,11 +1,14 @@
 """What a user would put together instead, to be scored on the same folds. They need dtaidistance and ruptures."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from phrasebook.body.body import FPS
 from phrasebook.body.features import HEIGHT, POINTS, root_weights
 from phrasebook.common import Array
 from phrasebook.index.index import Index
+from phrasebook.motion.sampling import rate_of_change, smoothed
 from phrasebook.search.ranking import Hit
 
 _ROOT = root_weights(speed=0.3, height=4, lean=1, turn=0.25)  # the height stands for that of every joint
@@ -32,3 +35,12 @@ def by_dtw(index: Index, example: Array, whole_clips: bool, scaled: bool) -> lis
         length = last - first if whole_clips else min(len(example), last - first)
         nearest.append(min(gap(start, start + length) for start in range(first, last - length + 1, round(FPS / 2))))
     return [Hit(start, end, 1 / (1 + its)) for its, start, end in sorted(nearest)]
+
+
+def by_ruptures(exp_maps: Array, penalties: Sequence[float]) -> list[Array]:
+    """For each penalty, the frames of the kernel change points of the joints' angles and speeds, ten times a second."""
+    from ruptures import KernelCPD
+
+    speeds = np.sqrt(smoothed(rate_of_change(exp_maps) ** 2, 0.2 * FPS)) * FPS / 4
+    detector = KernelCPD("rbf", min_size=15).fit(np.hstack([exp_maps, speeds])[::3].astype(float))
+    return [3 * np.array(detector.predict(pen=penalty)[:-1]) for penalty in penalties]

@@ -33,7 +33,7 @@ def find_cuts(signals: Signals, settings: GroupingSettings) -> Cuts:
     local = (by_duels if settings.local_boundaries == "duels" else by_stillness)(signals, repeats, settings)
     if settings.activity_penalty is None:
         return Cuts(local, np.zeros(len(local.frames)), repeats)
-    frames, strengths = activity_changes(signals.kind, local.frames, settings)
+    frames, strengths = activity_changes(signals.moments, local.frames, settings)
     local = local.including(frames)
     changes = np.zeros(len(local.frames))
     changes[np.searchsorted(local.frames, frames)] = strengths

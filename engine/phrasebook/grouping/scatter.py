@@ -7,7 +7,7 @@ import numpy as np
 
 from ..body.body import FPS
 from ..common import Array
-from .activities import kernel
+from .activities import kind_kernel
 from .settings import DEFAULT
 from .signals import KIND_STRIDE
 
@@ -34,7 +34,7 @@ class KernelScatter:
         moments = places[:-1, None] + np.diff(places)[:, None] * (np.arange(each) + 0.5) / each
         samples = kind[(moments.ravel() / KIND_STRIDE).astype(int)]
         seconds = np.diff(places) / FPS
-        likeness = kernel(samples, samples, DEFAULT.activities).reshape(len(seconds), each, len(seconds), each)
+        likeness = kind_kernel(samples, samples, DEFAULT.activities).reshape(len(seconds), each, len(seconds), each)
         blocks = likeness.mean((1, 3)) * np.outer(seconds, seconds)
         return cls(places, np.pad(blocks.cumsum(0).cumsum(1), ((1, 0), (1, 0))))
 

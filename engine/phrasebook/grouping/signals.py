@@ -1,5 +1,6 @@
 """What the grouping steps read off a motion, each worked out once."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -7,11 +8,27 @@ import numpy as np
 from ..body.body import FPS, BodyMotion
 from ..body.features import POINTS, TRAVEL, exp_maps, joint_rotations, leverage, recognition_vector
 from ..common import Array
+from ..meaning.evidence import embedding, evidence_of
+from ..meaning.network import WINDOW
 from ..motion import quaternions as quat
 from ..motion.sampling import ease, rate_of_change, smoothed
 from .settings import DEFAULT, SignalSettings
 
 KIND_STRIDE = 3  # the kind of motion changes slowly, and is read at every third frame
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """What tells one activity from another, with a row for every KIND_STRIDE-th frame."""
+
+    kind: Array  # Signals.kind
+    moves: Array  # which moves the built-in recogniser sees, as unit vectors; a creature has no columns
+
+    def __len__(self) -> int:
+        return len(self.kind)
+
+    def __getitem__(self, rows: slice | Array) -> "Moments":
+        return Moments(self.kind[rows], self.moves[rows])
 
 
 class Signals:
@@ -63,6 +80,17 @@ class Signals:
         speeds = np.column_stack([self._velocity(self.pose), self.vector[:, TRAVEL] * weights])
         effort = np.sqrt(smoothed(np.abs(speeds), settings.effort_seconds * FPS)[::KIND_STRIDE])
         return np.column_stack([self.pose[::KIND_STRIDE], settings.effort_weight * effort])
+
+    @cached_property
+    def evidence(self) -> Array:
+        """The built-in recogniser's. There is none for a creature."""
+        return evidence_of(self.vector) if self.motion.body.is_human else np.empty((0, 0), np.uint8)
+
+    @cached_property
+    def moments(self) -> Moments:
+        if not self.evidence.size:
+            return Moments(self.kind, self.kind[:, :0])
+        return Moments(self.kind, quat.unit(embedding(self.evidence))[np.arange(0, len(self), KIND_STRIDE) // WINDOW])
 
     def _velocity(self, values: Array) -> Array:
         return rate_of_change(smoothed(values, self.settings.jitter * FPS)) * FPS

@@ -19,7 +19,6 @@ from ..grouping.signals import Signals
 from ..index.index import EDGE
 from ..index.parts import Part
 from ..index.windows import sketched_windows
-from ..meaning.evidence import evidence_of
 from ..meaning.naming import name_moves
 from ..motion.motion import Motion, Skeleton
 from ..packing import pack, unpack
@@ -75,7 +74,7 @@ def derived_data(analysis: Analysis) -> dict[str, bytes]:
     edges["take_frame"] = [analysis.clock.in_take(frame) for frame in frames.tolist()]
     edges["postures"] = signals.vector[:, POSTURE].take(np.column_stack([frames - 1, frames]), axis=0, mode="clip")
     windows = sketched_windows(signals.vector, analysis.activity_edges, Part.of(signals.motion.body, "whole"))
-    evidence = evidence_of(signals.vector) if signals.motion.body.is_human else np.empty((0, 0), np.uint8)
+    evidence = signals.evidence
     guesses = name_moves(evidence, len(signals)) if evidence.size else []
     return {
         "evidence": sealed(evidence.T.tobytes()),
