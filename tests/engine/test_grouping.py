@@ -12,7 +12,7 @@ from phrasebook.grouping.local import by_stillness
 from phrasebook.grouping.parallelism import Repeat
 from phrasebook.grouping.segment import read_signals
 from phrasebook.motion import quaternions as quat
-from phrasebook.motion.sampling import resampled, rotations_at, values_at
+from phrasebook.motion.sampling import ease, resampled, rotations_at, values_at
 from support.motions import a_posed, headed, routine, transformed
 from support.shared import data
 
@@ -158,7 +158,7 @@ def test_names_stay_text_in_csv_json_and_svg(tmp_path):
 
 def test_repeats_vote_on_their_cuts_together():
     signals, frames = read_signals(routine("abab"))[0], np.arange(120)
-    dips = {20: 0.3, 80: 0.05, 42: 0.15}  # of log speed; the last has no counterpart
+    dips = {20: 0.15, 80: 0.025, 42: 0.075}  # of log speed; the last has no counterpart
     signals.limb_speed = np.exp(-sum(depth * np.exp(-((frames - at) ** 2) / 18) for at, depth in dips.items()))
     assert by_stillness(signals, [], pb.DEFAULT).frames.tolist() == [20, 42]
     assert by_stillness(signals, [Repeat(0, 60, 60)], pb.DEFAULT).frames.tolist() == [20, 80]
@@ -169,3 +169,10 @@ def test_nested_settings_reach_the_worker_and_take_effect(tmp_path):
     wire.send(coarse, tmp_path / "settings")
     assert wire.receive(tmp_path / "settings") == coarse
     assert len(pb.segment(TAKE, coarse).boundaries("gesture")) < 0.7 * len(TREE.boundaries("gesture"))
+
+
+def test_a_turn_in_one_pose_is_a_gesture_and_no_hold():
+    still = TAKE.picked(np.zeros(150, int))
+    turns = quat.about(np.array([0.0, 1, 0]), np.pi * ease((np.arange(150) - 60) / 30)).astype(np.float32)
+    still.rotations[:, 0] = quat.multiply(turns, still.rotations[:, 0])
+    assert pb.segment(still).boundaries("gesture") == pytest.approx([60, 90], abs=8)

@@ -8,6 +8,7 @@ from phrasebook.body.body import FPS
 from phrasebook.body.features import HEIGHT, POINTS, root_weights
 from phrasebook.common import Array
 from phrasebook.index.index import Index
+from phrasebook.motion.peaks import find_peaks
 from phrasebook.motion.sampling import rate_of_change, smoothed
 from phrasebook.search.ranking import Hit
 
@@ -44,3 +45,9 @@ def by_ruptures(exp_maps: Array, penalties: Sequence[float]) -> list[Array]:
     speeds = np.sqrt(smoothed(rate_of_change(exp_maps) ** 2, 0.2 * FPS)) * FPS / 4
     detector = KernelCPD("rbf", min_size=15).fit(np.hstack([exp_maps, speeds])[::3].astype(float))
     return [3 * np.array(detector.predict(pen=penalty)[:-1]) for penalty in penalties]
+
+
+def by_speed_minima(exp_maps: Array) -> Array:
+    """The frames at which the joints turn slowest."""
+    speed = smoothed(np.linalg.norm(rate_of_change(exp_maps), axis=1), 1)
+    return find_peaks(-speed, float(speed.std()) / 2, round(FPS / 4)).frames

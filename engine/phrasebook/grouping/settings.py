@@ -12,8 +12,9 @@ RULES = ("2'", "3'a", "3'b", "3'c", "3'd")  # stillness; change of direction, am
 @dataclass(frozen=True)
 class SignalSettings:
     jitter: float = 0.023  # seconds of smoothing before any speed is taken
-    beat: float = 0.1  # seconds; evens out the limbs' separate stops within one beat
+    beat: float = 0.13  # seconds; evens out the limbs' separate stops within one beat
     running: tuple[float, float] = (1.15, 1.45)  # leg lengths a second: limbs this fast have beats half as long
+    turning: float = 0.5  # the share of the limbs' speed that is read with the body's turn left in: a spin is no rest
     point_weight: float = 0.7  # in the pose, for each leg length
     angle_weight: float = 0.35  # for each radian
     turn_weight: float = 0.2  # for each radian of heading
@@ -35,7 +36,7 @@ class ActivitySettings:
 @dataclass(frozen=True)
 class StillnessSettings:
     speed_floor: float = 0.1  # leg lengths a second, added to every speed: slower motion is as good as still
-    least_dip: float = 0.1  # of log speed, from the lower of the peaks on either side
+    least_dip: float = 0.05  # of log speed, from the lower of the peaks on either side
     shortest_gesture: float = 0.3  # seconds
     shortest_hold: float = 1.0  # seconds: a hold of this length is a gesture of its own
     counterpart_slack: float = 0.15  # seconds by which a dip may miss its place in a repeat

@@ -58,8 +58,11 @@ class Signals:
     @cached_property
     def limb_speed(self) -> Array:
         """The root mean square speed of the watched points about the root, in leg lengths a second."""
-        speeds = quat.length(self._velocity(self.motion.marks * self.motion.body.emphasis))
-        speed, beat, (slow, fast) = np.sqrt((speeds**2).mean(1)), self.settings.beat * FPS, self.settings.running
+        faced = self.motion.marks * self.motion.body.emphasis
+        turned = quat.rotate(quat.inverse(self.motion.unturn)[:, None], faced)
+        squares = [(quat.length(self._velocity(points)) ** 2).mean(1) for points in (faced, turned)]
+        speed = np.sqrt((1 - self.settings.turning) * squares[0] + self.settings.turning * squares[1])
+        beat, (slow, fast) = self.settings.beat * FPS, self.settings.running
         hurry = ease((smoothed(speed, 0.5 * FPS) - slow) / (fast - slow))
         return np.asarray(smoothed(speed, beat) * (1 - hurry) + smoothed(speed, beat / 2) * hurry)
 
