@@ -19,7 +19,7 @@ def f1(pairs, tolerance):
     return 2 * hits / sum(len(found) + len(true) for found, true in pairs)
 
 
-@pytest.mark.parametrize(("pace", "floors"), [(1, (0.96, 0.85)), (1.25, (0.94, 0.8))])
+@pytest.mark.parametrize(("pace", "floors"), [(1, (0.96, 0.85)), (1.25, (0.95, 0.9))])
 def test_activities_are_where_people_marked_them(pace, floors):
     rows, pairs = table("takes/segments.csv"), []
     for name in sorted({row["file"] for row in rows}):
