@@ -10,8 +10,9 @@ from phrasebook.language.decoder import decode
 from phrasebook.language.file_names import words_from_name
 from phrasebook.language.ibm import train_ibm
 from phrasebook.language.labels import read_label
-from phrasebook.language.prompts import read_prompt
 from phrasebook.language.vocabulary import Vocabulary
+from phrasebook.meaning.lexicon import lexicon
+from phrasebook.plan.reading import read_plan
 
 LABELS = [
     "walk",
@@ -33,8 +34,8 @@ def spelled(moves):
 
 
 def meaning(text):
-    (request,) = read_prompt(text, VOCABULARY)
-    return VOCABULARY.meaning(request.move, may_mirror=True)
+    (step,) = read_plan(text, VOCABULARY).strictly().steps
+    return step.own
 
 
 @pytest.mark.parametrize(
@@ -97,18 +98,27 @@ def test_left_and_right_do_matter_and_a_lacking_pace_is_a_tempo():
 
 
 def test_a_sentence_has_durations_and_counts():
-    requests = read_prompt(
-        "Walk for 3 seconds, turn left, then jump twice and run slowly for half a second.", VOCABULARY
-    )
-    assert spelled(request.move for request in requests) == "Walk turn+left jump run+slowly"
-    assert [(request.seconds, request.count) for request in requests] == [(3, 1), (None, 1), (None, 2), (0.5, 1)]
+    text = "Walk for 3 seconds, turn left, then jump twice and run slowly for half a second."
+    steps = read_plan(text, VOCABULARY).steps
+    assert spelled(step.label for step in steps) == "Walk turn+left jump run+slowly"
+    assert [(step.seconds, step.count) for step in steps] == [(3, None), (None, None), (None, 2), (0.5, None)]
+
+
+def test_each_name_of_the_lexicon_is_a_label_of_one_move_and_finds_it():
+    labels = [read_label(name).moves for name in lexicon()]
+    assert [name for name, moves in zip(lexicon(), labels) if len(moves) != 1] == []
+    vocabulary = Vocabulary([(move, ()) for (move,) in labels])
+    for use, name in enumerate(lexicon()):
+        (step,) = read_plan(name, vocabulary).strictly().steps
+        assert step.move == name
+        assert use in step.own.uses, name
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("wlak", 'know "wlak": try walk'),
-        ("walk to the door", 'know "door"'),
+        ("walk quizzically", 'know "quizzically"'),
         ("", "no move"),
         ("for 3 seconds", "no move"),
         ("jump 0 times", "0 times"),
@@ -150,10 +160,7 @@ def test_any_text_gives_moves_or_a_message(pieces, glue):
     text = glue.join(pieces)
     assert all(move.keys for label in (text, words_from_name(text)) for move in read_label(label).moves)
     try:
-        assert all(
-            VOCABULARY.meaning(request.move, True).uses and request.count >= 1
-            for request in read_prompt(text, VOCABULARY)
-        )
+        assert all(step.move or step.own.uses for step in read_plan(text, VOCABULARY).steps)
     except pb.PhrasebookError as error:
         assert ":" in str(error)
 

@@ -19,7 +19,7 @@ from phrasebook.meaning.finding import find
 from phrasebook.meaning.measures import measure
 from phrasebook.meaning.naming import name_moves
 from phrasebook.meaning.network import WEIGHTS, WINDOW
-from phrasebook.meaning.queries import read_query
+from phrasebook.plan.queries import read_query
 from support.shared import ROOT, data
 
 

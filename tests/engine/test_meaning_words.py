@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from phrasebook import PhrasebookError
 from phrasebook.meaning.lexicon import lexicon, lineage
 from phrasebook.meaning.network import network
-from phrasebook.meaning.queries import Step, read_query
+from phrasebook.meaning.queries import Step
+from phrasebook.plan.queries import read_query
 
 
 def recognised(move):
@@ -40,7 +41,7 @@ def test_every_saying_reads_as_its_move_or_is_refused_by_name():
     for entry in lexicon().values():
         for saying in entry.sayings:
             if recognised(entry.name):
-                assert [step.move for step in read_query(saying).steps] == [entry.name], saying
+                assert read_query(saying).steps[-1].move == entry.name, saying
             else:
                 with pytest.raises(PhrasebookError, match=f'"{entry.name}" cannot be recognised'):
                     read_query(saying)

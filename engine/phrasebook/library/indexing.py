@@ -89,7 +89,7 @@ class _Builder:
             postures=np.stack([self.edges["postures"][opens, 1], self.edges["postures"][np.roll(opens, 1), 0]], 1),
             occurrences=occurrences,
             rejections=list(self._rejections()),
-            vocabulary=Vocabulary([(found.move, found.tags) for found in occurrences]),
+            vocabulary=Vocabulary([(found.move, found.tags) for found in occurrences], [row.name for row in self.rows]),
             frames=Frames(self.starts, vector_width(self.body), self._vector),
             motion=lru_cache(maxsize=128)(self._motion),
             windows=cache(self._windows),

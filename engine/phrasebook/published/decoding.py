@@ -11,7 +11,9 @@ from ..index.index import Index
 from ..language.bigram import analogy_bigram, pair_counts, plain_bigram
 from ..language.decoder import decode
 from ..language.ibm import IbmModel, diagonal_alignment, train_ibm
-from ..language.prompts import Request, read_prompt
+from ..plan.labelled import labelled_only
+from ..plan.plan import Step
+from ..plan.reading import read_plan
 
 MAX_MOVES = 12
 
@@ -39,7 +41,7 @@ class LanguageModel:
 
 @dataclass(frozen=True)
 class Decoded:
-    requests: list[Request]  # one for each move
+    steps: list[Step]  # one for each move
     symbols: list[int]
     owners: list[int]  # the move that each symbol stands for
 
@@ -61,29 +63,30 @@ def language_model(index: Index, settings: DecodingSettings = DECODING) -> Langu
 
 def decode_words(index: Index, text: str, analogy: bool, settings: DecodingSettings = DECODING) -> Decoded:
     """Eq. 7, for the shortest sequence that is possible. The analogy is tried where Eq. 6 allows none."""
-    model, requests = language_model(index, settings), read_prompt(text, index.vocabulary)
-    requests = [request for request in requests for _ in range(request.count)]
-    if len(requests) > MAX_MOVES:
+    model, plan = language_model(index, settings), read_plan(text, index.vocabulary).strictly()
+    steps = [step for step in plan.steps for _ in range(step.count or 1)]
+    if len(steps) > MAX_MOVES:
         raise PhrasebookError(f"The published method has a limit of {MAX_MOVES} moves: ask for fewer.")
-    translation = np.array([model.ibm.translation[_wordings(index, request)].sum(0) for request in requests])
-    fitting, moves = translation >= settings.least_share * translation.max(1, keepdims=True), len(requests)
+    translation = np.array([model.ibm.translation[_wordings(index, step)].sum(0) for step in steps])
+    fitting, moves = translation >= settings.least_share * translation.max(1, keepdims=True), len(steps)
     bigrams = [plain_bigram(model.pairs), *([analogy_bigram(model.pairs, index.symbols().clusters)] * analogy)]
     for bigram, length in itertools.product(bigrams, range(moves, settings.symbols_a_word * moves + 1)):
         owners = ((np.arange(length) + 0.5) * moves / length).astype(int)
         alignment = (model.ibm.alignment(moves, length) + diagonal_alignment(moves, length)) / 2
         if symbols := decode(translation, alignment, bigram, fitting[owners].astype(float)):
-            return Decoded(requests, symbols, owners.tolist())
+            return Decoded(steps, symbols, owners.tolist())
     raise PhrasebookError(
         f"The library has never seen these moves{', or any like them,' * analogy} follow each other: add a take in "
         f"which they do{', or allow the analogy' * (not analogy)}."
     )
 
 
-def _wordings(index: Index, request: Request) -> Array:
-    meaning = index.meaning(request.move)
-    if request.seconds or meaning.unmet or meaning.mirrored or meaning.pace != 1:
+def _wordings(index: Index, step: Step) -> Array:
+    meaning = step.own or labelled_only(step, index.vocabulary)
+    amounts = step.seconds or step.hold or step.distance or step.speed or step.meanwhile or step.avoid
+    if amounts or meaning.unmet or meaning.mirrored or meaning.pace != 1:
         raise PhrasebookError(
-            f'The published method has no durations, and knows "{request.move.word}" only as it is labelled: '
+            f'The published method has no durations, and knows "{step.word}" only as it is labelled: '
             "use the labels' own words, or the default method."
         )
-    return np.unique(index.vocabulary.wordings[list(meaning.uses)])
+    return np.unique(index.vocabulary.wordings[list(labelled_only(step, index.vocabulary).uses)])

@@ -8,7 +8,10 @@ from ..common import PhrasebookError
 from ..index.index import Index
 from ..index.parts import Part
 from ..language.vocabulary import Meaning
-from ..meaning.queries import Query, read_query
+from ..language.words import key_of
+from ..meaning.queries import Query
+from ..plan.queries import read_query
+from ..plan.reading import read_plan
 from .by_words import meanings_to_find, search_by_words
 from .guessing import guessed_hits, windows_of
 from .ranking import Hit, best_ranges, nearest_gap
@@ -41,7 +44,14 @@ def read_text(index: Index, text: str) -> Reading:
         raise refusals[0 if index.occurrences else -1]
     # The recogniser has nothing to add where it would pass over one of the user's words.
     partial = query is not None and bool(query.unknown or query.unused or any(s.borrowed for s in query.steps))
+    if own and query and not partial and not _is_in_own_words(index, text):
+        own = None  # the labels of a synonym are in the recogniser's evidence already
     return Reading(own, None if own and partial else query)
+
+
+def _is_in_own_words(index: Index, text: str) -> bool:
+    steps = read_plan(text, index.vocabulary).steps
+    return all(step.label and step.label.keys[0].split("_")[0] in key_of(step.word).split("_") for step in steps)
 
 
 def search_by_text(index: Index, part: Part, reading: Reading, mirrored: bool, top: int, per_clip: int) -> list[Hit]:

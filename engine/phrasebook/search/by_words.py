@@ -12,8 +12,9 @@ from ..index.descriptors import describe_ranges
 from ..index.index import Index
 from ..index.parts import Part
 from ..index.windows import SCALES, with_surroundings
-from ..language.prompts import read_prompt
 from ..language.vocabulary import Meaning
+from ..plan.labelled import labelled_only
+from ..plan.reading import read_plan
 from .ranking import Hit, best_ranges, nearest_gap, overlapping
 from .settings import WORDS, WordSettings
 
@@ -35,16 +36,12 @@ class Places(NamedTuple):
 
 def meanings_to_find(index: Index, text: str) -> list[Meaning]:
     """One for each time that a move is asked for. A word that would be ignored is refused."""
+    if not index.occurrences:
+        raise PhrasebookError(f'The library has no words yet, so none for "{text[:40]}": label some clips first.')
     meanings = []
-    for request in read_prompt(text, index.vocabulary):
-        meaning = index.meaning(request.move)
-        if meaning.unmet:
-            word = meaning.unmet[0]
-            raise PhrasebookError(
-                f'The library has no "{request.move.word}" that is labelled "{word}": search without "{word}", '
-                "or label one."
-            )
-        meanings += [meaning] * request.count
+    for step in read_plan(text, index.vocabulary, FPS, bool(index.body.mirror)).strictly().steps:
+        for one in filter(None, (step, step.meanwhile)):
+            meanings += [labelled_only(one, index.vocabulary)] * (one.count or 1)
     return meanings
 
 

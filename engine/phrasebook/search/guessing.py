@@ -16,8 +16,9 @@ from ..meaning.evidence import Evidence
 from ..meaning.finding import find
 from ..meaning.naming import Named
 from ..meaning.network import WINDOW
-from ..meaning.queries import Query, read_query
+from ..meaning.queries import Query
 from ..motion.warping import distances
+from ..plan.queries import read_query
 from .ranking import Hit, best_ranges, nearest_gap, overlapping
 from .settings import GUESSES
 

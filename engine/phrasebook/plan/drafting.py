@@ -1,0 +1,42 @@
+"""From phrases, in the order in which they happen, to drafts of their steps."""
+
+from .draft import Draft, Remarks
+from .ellipsis import complete, implied_move
+from .negation import carried_on, negate
+from .phrases import Phrase
+from .quantities import gather
+from .references import follow_on
+
+
+def drafts_of(phrases: list[Phrase], fps: float, remarks: Remarks) -> list[Draft]:
+    drafts: list[Draft] = []
+    waiting: list[Phrase] = []  # negations that have no step yet
+    negating = False
+    for phrase in phrases:
+        listed = phrase.link == "or" or (phrase.link == "and" and phrase.move.ends_in("ing"))
+        negating = phrase.link == "not" or (negating and listed)
+        if negating and not carried_on(phrase):
+            waiting.append(phrase)
+        elif phrase.link == "or" and phrase.move.kind and drafts:
+            remarks.doubts.append(f'Of "{drafts[-1].word}" or "{phrase.move.text}", the first is taken.')
+            remarks.cannot_use(phrase.terms)
+        elif _only_arrives(phrase, drafts):
+            remarks.ignored += [term for term in phrase.terms if term.kind in ("move", "prop")]
+            remarks.cannot_use(phrase.terms)
+        elif (move := phrase.move.value or implied_move(phrase, drafts)) or phrase.move.kind:
+            draft = Draft(move, phrase.move, phrase.terms, "then" if negating else phrase.link)
+            draft.restated = bool(phrase.outer) and phrase.link == phrase.outer
+            gather(draft, phrase.terms, fps, remarks)
+            drafts += follow_on(draft, drafts, remarks)
+        else:
+            complete(phrase, drafts, fps, remarks)
+        while waiting and drafts:
+            negate(waiting.pop(0), drafts[-1], fps, remarks)
+    return drafts
+
+
+def _only_arrives(phrase: Phrase, drafts: list[Draft]) -> bool:
+    """As in "until he reaches the door"."""
+    arrives = phrase.move.saying in ("reach", "hit", "come") or (not phrase.move.kind and phrase.has("prop"))
+    conditional = phrase.linked_by.startswith(("until", "till", "when", "once", "as soon"))
+    return arrives and conditional and bool(drafts) and drafts[-1].travels

@@ -1,0 +1,129 @@
+"""Which of a library's labelled stretches a step means. The user's meaning of a word overrules the lexicon's."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ..common import PhrasebookError
+from ..language.labels import Move
+from ..language.vocabulary import Meaning, Vocabulary
+from ..language.words import key_of, other_side, stem
+from ..meaning.lexicon import lexicon
+from .draft import Draft
+from .plan import Step
+from .roles import is_way_of
+from .sayings import moves_by_key
+from .terms import Term
+from .wording import ARTICLES, LISTS, WORDING, listed
+
+_SMALL_WORDS = frozenset({*ARTICLES, "on", "to", "from", "in", "at", "for", "off", "of"})
+_IDLE_WORDS = ("hand", "arm", "up", "down")  # "wave your hand" and "jump up" say no more than their moves do
+_MANNERS = ("side", "turning", "along", "across", "pace")
+
+
+class Labelled(NamedTuple):
+    label: Move
+    meaning: Meaning
+    used: list[Term]  # the words that its labels have
+
+
+def labelled(draft: Draft, vocabulary: Vocabulary, may_mirror: bool) -> Labelled | None:
+    for word, key, manner in _names(draft, vocabulary):
+        barred = _unrelated(draft.move, key, vocabulary)
+        terms = vocabulary.terms_beside(key, barred)
+        terms |= {other_side(term) for term in terms if may_mirror}
+        if not terms or (manner and not _said_as(manner, terms)):
+            continue
+        beside = [
+            term
+            for term in draft.terms
+            if term.kind in ("manner", "prop", "word", "style", "limb", "amount")
+            or term.means("preposition", "climbing")
+        ]
+        used = [term for term in [*beside, *draft.left_over] if _is_in(term, terms)]
+        manners = [manner, *(draft.said.get(quantity, "") for quantity in _MANNERS)]
+        typed = {term.value: term.text for term in draft.terms if term.kind == "manner" and len(term.tokens) == 1}
+        words = [word for term in used if term.value not in _manners() for word in _words(term)]
+        for wanted in filter(None, manners):
+            spelt = typed.get(wanted, wanted)
+            words.append(
+                spelt
+                if stem(spelt) in terms
+                else _said_as(wanted, terms) or (spelt if stem(spelt) == wanted else wanted)
+            )
+        label = Move(word, (key,), tuple(dict.fromkeys(words)))
+        return Labelled(label, vocabulary.meaning(label, may_mirror, barred), used)
+    return None
+
+
+def labelled_only(step: Step, vocabulary: Vocabulary) -> Meaning:
+    """For what goes by labels alone. Raises PhrasebookError if they do not say all of the step."""
+    if not step.own:
+        near = [vocabulary.spelling[part] for part in key_of(step.word).split("_") if part in vocabulary.moves]
+        way_out = f"try {' or '.join(near)}" if near else "label a clip with it"
+        raise PhrasebookError(f'The library does not know "{step.word}": {way_out}.')
+    if unmet := step.own.unmet[:1] or ([step.path] if step.path == "circle" and not _has(step, "circle") else []):
+        raise PhrasebookError(
+            f'The library has no "{step.word}" that is labelled "{unmet[0]}": leave out "{unmet[0]}", or label one.'
+        )
+    return step.own
+
+
+def _has(step: Step, word: str) -> bool:
+    return step.label is not None and stem(word) in map(stem, step.label.modifiers)
+
+
+def _names(draft: Draft, vocabulary: Vocabulary) -> Iterator[tuple[str, str, str]]:
+    """The words that a label may have for it, the likeliest first, each with its key and the manner that it needs."""
+    name = draft.name
+    if name.own:
+        if not (name.saying in LISTS["vague"] and draft.said and draft.move):
+            yield name.text, name.own, ""
+    elif name.tokens and name.saying not in LISTS["vague"]:
+        words = [token for token in name.tokens if token.plain not in _SMALL_WORDS]
+        if not draft.move or not {token.key for token in words} <= {*key_of(draft.move).split("_"), *_IDLE_WORDS}:
+            yield name.text, "_".join(token.key for token in words), ""
+    if draft.move:
+        entry = lexicon()[draft.move]
+        yield entry.name, key_of(entry.name), ""
+        yield entry.name, "_".join(stem(word) for word in entry.name.split() if word not in _SMALL_WORDS), ""
+        yield from ((way, key, "") for way, key in _synonyms(draft.move) if key in vocabulary.moves)
+        if entry.manner:
+            yield entry.broader, key_of(entry.broader), entry.manner
+
+
+@cache
+def _synonyms(move: str) -> list[tuple[str, str]]:
+    ways = [way for way in lexicon()[move].sayings if way not in LISTS["vague"] and way not in LISTS["things"]]
+    return [(way, key_of(way)) for way in ways]
+
+
+@lru_cache(maxsize=1024)
+def _unrelated(move: str, key: str, vocabulary: Vocabulary) -> frozenset[str]:
+    """The library's words for other moves: "jumping jack" has "jump" in it, but is no jump."""
+    others = {own: moves_by_key().get(own, "") for own in vocabulary.moves if own != key and own not in key.split("_")}
+    return frozenset(
+        own
+        for own, other in others.items()
+        if move and other and not is_way_of(other, move) and not is_way_of(move, other)
+    )
+
+
+@cache
+def _manners() -> dict[str, list[str]]:
+    """The single words for those that labels are asked for."""
+    names = ("left", "right", "both", "forward", "backward", "sideways", "slow", "fast", "around")
+    return {name: [way for way in listed(WORDING["terms"]["manner"][name]) if " " not in way] for name in names}
+
+
+def _said_as(manner: str, terms: set[str]) -> str:
+    return next((way for way in _manners()[manner] if stem(way) in terms), "")
+
+
+def _words(term: Term) -> list[str]:
+    return [token.text for token in term.tokens if token.plain not in _SMALL_WORDS]
+
+
+def _is_in(term: Term, terms: set[str]) -> bool:
+    words = _words(term)
+    return bool(words) and all(stem(word) in terms for word in words)

@@ -1,0 +1,108 @@
+"""Putting phrases into the order in which they happen: "jump after walking" is a walk and then a jump."""
+
+from .phrases import Phrase
+
+_STRONG = ("then", "stop")
+
+
+def in_order(phrases: list[Phrase]) -> list[Phrase]:
+    """Afterwards no link is "before" or "earlier", and what is negated or done meanwhile follows its main clause."""
+    phrases = _with_openings_joined(phrases)
+    ordered: list[Phrase] = []
+    place = 0
+    while place < len(phrases):
+        phrase = phrases[place]
+        end = _end_of_clause(phrases, place)
+        clause, fronted = phrases[place:end], _is_fronted(phrases, place, end)
+        if phrase.link == "after" and phrase.is_an_interval and not fronted and ordered:  # "stop after 3 seconds"
+            ordered.insert(_start_of_main_clause(ordered), phrase)
+            end = place + 1
+        elif not phrase.move.kind or (
+            phrase.link not in ("before", "after", "earlier", "while", "not") and not _is_first(phrase)
+        ):
+            ordered.append(phrase)
+            end = place + 1
+        elif fronted and phrase.link in ("after", "while"):
+            phrase.link, phrases[end].link = phrase.outer, "then" if phrase.link == "after" else "while"
+            ordered += clause
+        elif fronted:
+            main = phrases[end : _end_of_main_clause(phrases, end, phrase.link)]
+            main[0].link, phrase.link = phrase.outer, "then" if phrase.link == "before" else phrase.link
+            ordered += [*main, *clause]
+            end += len(main)
+        elif phrase.link in ("before", "while", "not") or not ordered:
+            phrase.link = phrase.link if phrase.link in ("while", "not") else "then"
+            ordered += clause
+        else:
+            start = _start_of_main_clause(ordered)
+            phrase.link, ordered[start].link = ordered[start].link, "then"
+            ordered[start:start] = clause
+        place = end
+    return ordered
+
+
+def _is_first(phrase: Phrase) -> bool:
+    """As in "jump, but crouch first"."""
+    return phrase.linked_by == "but" and phrase.says("first")
+
+
+def _with_openings_joined(phrases: list[Phrase]) -> list[Phrase]:
+    """An opening such as "slowly," or "with the left hand," belongs to the move after it."""
+    joined: list[Phrase] = []
+    for phrase in reversed(phrases):
+        following = joined[-1] if joined else None
+        if following and not phrase.move.kind and following.move.kind and following.link in ("comma", "and"):
+            first = not any(other.move.kind for other in phrases[: phrases.index(phrase)])
+            refers = phrase.has("mark") or phrase.has("amount", "", "steps") or phrase.link in ("after", "not")
+            opens = phrase.link == "stop" or (phrase.link == "then" and _only_says_how(phrase))
+            sided = phrase.has("manner", "left", "right") and following.has("manner", "left", "right")
+            if first and sided:  # "a left and a right punch"
+                phrase.terms.append(following.move)
+            elif not refers and (first or (opens and following.link == "comma")):
+                following.terms[:0] = phrase.terms
+                following.link, following.outer = phrase.link, phrase.outer
+                continue
+        joined.append(phrase)
+    return joined[::-1]
+
+
+def _only_says_how(phrase: Phrase) -> bool:
+    return all(
+        term.kind in ("filler", "prop", "determiner", "preposition") or term.text.casefold().endswith("ly")
+        for term in phrase.terms
+    )
+
+
+def _end_of_clause(phrases: list[Phrase], start: int) -> int:
+    """A subordinate clause goes on through "after walking and waving"."""
+    end, gerund = start + 1, phrases[start].move.ends_in("ing")
+    while end < len(phrases) and phrases[end].link in ("and", "or", "to"):
+        before_main = bool(phrases[start].outer) and any(later.link == "comma" for later in phrases[end + 1 : end + 3])
+        alike = phrases[end].move.ends_in("ing") if gerund else before_main
+        if phrases[end].link == "and" and phrases[end].move.kind and not alike:
+            break
+        end += 1
+    return end
+
+
+def _is_fronted(phrases: list[Phrase], start: int, end: int) -> bool:
+    phrase = phrases[start]
+    if not phrase.outer or end == len(phrases) or phrases[end].link not in ("comma", "", "and" if start == 0 else ""):
+        return False
+    if phrase.link in ("while", "not") and start:
+        return phrase.outer in _STRONG or (phrase.link == "while" and phrase.outer == "and")
+    return phrase.link != "before" or phrase.outer != "comma"
+
+
+def _end_of_main_clause(phrases: list[Phrase], start: int, link: str) -> int:
+    end = start + 1
+    while link == "before" and end < len(phrases) and phrases[end].link in ("and", "while", "not", "to", ""):
+        end += 1
+    return end
+
+
+def _start_of_main_clause(ordered: list[Phrase]) -> int:
+    start = len(ordered) - 1
+    while start and (ordered[start].link in ("while", "not", "") or not ordered[start].move.kind):
+        start -= 1
+    return start

@@ -1,0 +1,143 @@
+"""Which of a clause's sayings are moves to perform: "box" may be a thing, and "take" may only lead up to "a step"."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ..language.vocabulary import Vocabulary
+from ..meaning.lexicon import lexicon, lineage
+from .terms import NOTHING, Term, at, opener_of
+from .things import mark_things
+from .wording import LISTS
+
+_NOUNS = LISTS["things"] | LISTS["people"]
+_ON_STAIRS = ("walk", "run", "jog", "climb", "step")
+_TAKEN_BY_ANY = frozenset(("bearing", "distance", "steps", "angle", "side"))
+
+
+def assign_roles(clause: list[Term], vocabulary: Vocabulary) -> None:
+    """Afterwards each move is one to perform, and each word that is left is one that matters."""
+    _verbs_in_disguise(clause)
+    for before, term, after in _moves(clause):
+        if _is_thing(clause, before, term, after):
+            term.become("prop", "people" if term.saying in LISTS["people"] else "things")
+    for before, term, after in _moves(clause):
+        _light_verb(clause, before, term, after)
+    for first, second in pairwise([term for term in clause if term.kind == "move"]):
+        _merge(clause, first, second)
+    if not any(term.kind == "move" for term in clause):
+        _labelled_word(clause, vocabulary)
+    mark_things(clause)
+
+
+def takes(move: str) -> frozenset[str]:
+    """A word that only the library knows takes whatever it is given."""
+    return lexicon()[move].takes if move else _TAKEN_BY_ANY
+
+
+def is_way_of(narrow: str, broad: str) -> bool:
+    return broad in lineage(narrow) or ("stairs" in lineage(narrow) and broad in _ON_STAIRS)
+
+
+def _moves(clause: list[Term]) -> Iterator[tuple[Term, Term, Term]]:
+    """Each that is still a move when its turn comes, between its neighbours."""
+    moves, before = [term for term in clause if term.kind == "move"], NOTHING
+    for term, after in zip(moves, [*moves[1:], NOTHING]):
+        if term.kind == "move":
+            yield before, term, after
+            before = term if term.kind == "move" else before
+
+
+def _is_listed(clause: list[Term], term: Term) -> bool:
+    """Whether it is one of the library's own words, in a plain list of them."""
+    bare = bool(term.own) and term.is_bare and opener_of(clause, term).kind not in ("determiner", "preposition")
+    return bare or bool(term.clip)
+
+
+def _is_clear(term: Term) -> bool:
+    return term.kind == "move" and term.saying not in LISTS["vague"]
+
+
+def _verbs_in_disguise(clause: list[Term]) -> None:
+    """As in "heads for the door", "takes two steps down" and "a right cross"."""
+    for before, term, after in zip([NOTHING, *clause], clause, [*clause[1:], NOTHING]):
+        is_verb = before.kind not in ("determiner", "preposition", "move") and after.kind != "move"
+        if term.means("limb") and term.saying == "head" and is_verb:
+            term.become("move", "walk")
+        elif before.means("amount", "steps") and term.saying in ("up", "down") and after is NOTHING:
+            term.become("move", f"walk {term.saying}stairs")
+        elif term.means("word") and term.tokens[0].key == "cross" and before.means("manner", "left", "right"):
+            term.become("move", "punch")
+
+
+def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool:
+    opener = opener_of(clause, term)
+    leader = opener_of(clause, opener) if opener.kind == "determiner" else opener
+    handled = leader.kind == "move" and leader.value in LISTS["handling"]
+    if before is after or term.clip or (_is_listed(clause, term) and not (handled and term.saying in _NOUNS)):
+        return False
+    narrows = any(other.value and is_way_of(term.value, other.value) for other in (before, after))
+    if narrows and not leader.means("preposition", "to"):
+        return False
+    if term.saying in _NOUNS and not term.ends_in("ing", "ed"):
+        is_verb = term.ends_in("s") and opener.kind != "determiner"
+        return before is not NOTHING or (_is_clear(after) and not is_verb)
+    if before is NOTHING or len(term.tokens) > 1:
+        return False
+    if handled and opener.kind == "determiner":
+        return True
+    if not term.value:
+        return opener.kind in ("determiner", "preposition")
+    return opener.means("determiner", "the") and leader.kind != "filler" and _is_clear(before)
+
+
+def _light_verb(clause: list[Term], before: Term, term: Term, after: Term) -> None:
+    """As in "go for a run", "take three steps", "throw a punch" and "stop waving"."""
+    neighbours = [move for move in (before, after) if move is not NOTHING]
+    if term.clip or (neighbours and all(_is_listed(clause, move) for move in (term, *neighbours))):
+        return
+    if term.saying == "throw" and not {"punch", "kick"}.isdisjoint(lineage(after.value)):
+        term.become("filler", "light")
+    elif term.value == "stop" and after.ends_in("ing") and at(clause, clause.index(term) + 1) is after:
+        after.become("filler", "light")
+    elif term.saying in ("standstill", "stop") and opener_of(clause, opener_of(clause, term)).saying == "from":
+        term.become("mark", "standing")
+    elif _is_clear(term):
+        return
+    elif term.saying in LISTS["waiting"] and after.kind:
+        term.become("mark", "staying")
+    elif term.saying == "reverse" and neighbours:
+        term.become("manner", "backward")
+    elif _is_clear(before) or _is_clear(after) or any(other.means("amount", "steps") for other in clause):
+        term.become("filler", "light")
+    elif after.kind:
+        (after if term.value == "walk" and after.saying != "step" else term).become("filler", "light")
+
+
+def _merge(clause: list[Term], first: Term, second: Term) -> None:
+    """As in "walk with a limp" and "a hook punch", which are one move each."""
+    between = clause[clause.index(first) + 1 : clause.index(second)]
+    leads_on = any(term.means("preposition", "to", "into") for term in between)
+    listed = (_is_listed(clause, first) and _is_listed(clause, second)) or first.tokens[0].key == second.tokens[0].key
+    if first.kind != "move" or leads_on or listed or not (first.value and second.value):
+        return
+    on_stairs = "stairs" in lineage(second.value)
+    describes = second.ends_in("ing", "ed") or second.text.casefold().endswith("ly") or len(second.tokens) > 1
+    if is_way_of(second.value, first.value) and (between or describes or on_stairs):
+        first.become(*(("manner", "fast") if on_stairs and "run" in lineage(first.value) else ("filler", "light")))
+    elif is_way_of(first.value, second.value) and (not between or first.saying in _NOUNS):
+        second.become("filler", "light")
+    else:
+        return
+    for term in between:
+        if term.means("preposition", "like"):
+            term.become("filler", "other")
+
+
+def _labelled_word(clause: list[Term], vocabulary: Vocabulary) -> None:
+    """Any word of a label can stand for it: "playground"."""
+    for term in reversed(clause):
+        known = term.kind in ("word", "prop") and vocabulary.terms_beside(term.tokens[0].key)
+        if known and opener_of(clause, term).kind not in ("determiner", "preposition"):
+            term.become("move", "")
+            term.own = term.tokens[0].key
+            return
