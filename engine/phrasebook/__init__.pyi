@@ -44,6 +44,7 @@ from .motion.motion import Skeleton as Skeleton
 from .pictures.hierarchy import write_svg as write_svg
 from .sample.performer import synthetic_take as synthetic_take
 from .synthesis.results import Generated as Generated
+from .synthesis.results import Source as Source
 from .synthesis.results import Transferred as Transferred
 from .synthesis.results import Understanding as Understanding
 from .synthesis.settings import Shot as Shot

@@ -155,9 +155,9 @@ def test_a_way_between_postures_is_used_or_its_lack_is_told(library):
     library.add(lying, "lie_down")
     library.add(rig, "walk")
     library.train()
-    lacking = library.generate("lie down, walk", rig, 1)
-    assert 'from "lie down" to "walk"' in lacking.notes[0]
+    assert "played backwards" in library.generate("lie down, walk", rig, 1).notes[0]
     library.add(lying.picked(np.arange(len(lying) - 1, 0, -1)), name="unlabelled getting up")
     bridged = library.generate("lie down, walk", rig, 1)
     assert not bridged.notes
+    assert "unlabelled getting up" in [source.clip for source in bridged.sources[1]]
     assert (bridged.spans[1].start - bridged.spans[0].end) / rig.fps > 2

@@ -3,9 +3,9 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -70,6 +70,8 @@ class Index:
     gists: Callable[[], Gists]
     symbols: Callable[[], Symbols]
     gesture_symbols: Callable[[], Array]  # Eq. 2
+    states: Callable[[], Array]  # the State of each window, laid out as the evidence is
+    memo: dict[object, Any] = field(default_factory=dict)  # what its readers have worked out from it
 
     @cached_property
     def gesture_clips(self) -> Array:

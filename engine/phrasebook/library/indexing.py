@@ -25,6 +25,7 @@ from ..language.labels import read_label
 from ..language.vocabulary import Vocabulary
 from ..meaning.evidence import Evidence, rows
 from ..meaning.naming import Named
+from ..meaning.states import window_states
 from ..packing import pack, unpack
 from ..symbols.observations import gestures
 from ..symbols.proto_symbols import Symbols, SymbolSettings
@@ -46,6 +47,7 @@ def train(store: Store, progress: Progress) -> None:
     """Learns the symbols anew, and leaves nothing for the next search to make."""
     builder = _Builder(store, progress)
     builder.examples("whole")
+    builder.states()
     record = builder.learnt_symbols()
     found = builder.recognised(record)(builder.all)
     with store.writing():
@@ -99,6 +101,7 @@ class _Builder:
             gists=cache(lambda: Gists(self.starts, self._clip_evidence)),
             symbols=cache(lambda: Symbols.from_record(unpack(self.symbols_record()[4:]))),
             gesture_symbols=cache(self._gesture_symbols),
+            states=cache(self.states),
         )
 
     def _each(self, kind: str, clips: list[int], make: Maker, inputs: dict[int, str] | None = None) -> list[bytes]:
@@ -196,6 +199,12 @@ class _Builder:
             for origin, its in zip(self.starts[list(clips)].tolist(), records)
             for name, move, start, end, *rest in its
         ]
+
+    def states(self) -> Array:
+        def of(clip: int) -> bytes:
+            return window_states(self.body, self._vector(clip)).tobytes()
+
+        return np.frombuffer(b"".join(self._each("states", self.all, lambda clips: [*map(of, clips)])), np.uint8)
 
     def _gestures(self, clip: int) -> list[Array]:
         return gestures(self._vector(clip), self.edges["frame"][self.first_edges[clip] : self.first_edges[clip + 1]])

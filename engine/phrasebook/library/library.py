@@ -34,10 +34,10 @@ from ..search.ranking import Hit
 from ..search.unnamed import unnamed_kinds
 from ..symbols.observations import gestures
 from ..synthesis.generate import generate
-from ..synthesis.planning import understand
 from ..synthesis.regenerate import regenerate
 from ..synthesis.results import Generated, Understanding
 from ..synthesis.settings import Shot
+from ..synthesis.understanding import understand
 from .analysis import analyse, rig_for, stored_body
 from .indexing import build_index, train
 from .intake import Batch, Importer, with_words
@@ -231,9 +231,9 @@ class Library:
         return [UnnamedKind(*index.in_take(k.start, k.end), k.seconds, k.clips) for k in unnamed_kinds(index, top)]
 
     @_mending
-    def understand(self, words: str) -> Understanding:
-        """How `generate` would read the words."""
-        return understand(self._index(), words)
+    def understand(self, words: str, fps: float = FPS) -> Understanding:
+        """How `generate` would read the words, and what the library lacks for them."""
+        return understand(self._index(), words, fps)
 
     @_mending
     def generate(

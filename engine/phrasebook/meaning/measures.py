@@ -14,6 +14,7 @@ from ..motion.sampling import runs
 from .figure import FEET, HANDS, HEAD, KNEES, Figure, X, Y, Z, averaged
 
 LIMBS = ("left_hand", "right_hand", "left_foot", "right_foot")
+POSTURES = ("standing", "bent", "crouching", "sitting", "kneeling", "on all fours", "lying", "upside down")
 # What is followed through time, with the most that each can be. Lengths are in leg lengths.
 TRACKS = {
     "sideways": 12.0,  # a second, to the left
@@ -60,14 +61,15 @@ def tracks(figure: Figure) -> dict[str, Array]:
         "crouch": 1 - figure.stance,
         "reach": np.hypot(hands[..., X], hands[..., Z]).max(1),
         "leg_lift": above.max(1),
-        "footfalls": _footfalls(figure) * FPS,
-        "flight": _flight(figure),
+        "footfalls": footfalls(figure) * FPS,
+        "flight": flight(figure),
         "vigour": length(figure.ground_velocities).mean(1),
         **dict(zip(LIMBS, [*arms.T, *legs.T])),
     }
 
 
-def _footfalls(figure: Figure) -> Array:
+def footfalls(figure: Figure) -> Array:
+    """How many feet come down at each frame."""
     falls = np.zeros(len(figure), np.float32)
     for side, foot in enumerate(FEET):
         # A runner's foot is never quite still.
@@ -78,7 +80,7 @@ def _footfalls(figure: Figure) -> Array:
     return falls
 
 
-def _flight(figure: Figure) -> Array:
+def flight(figure: Figure) -> Array:
     """Falling freely, while neither foot stands. It needs no floor, so it holds on stairs and platforms."""
     loose = averaged(figure.foot_speeds.min(1), 0.2) > LIMITS.swing_speed
     flying = np.zeros(len(figure), np.float32)
@@ -158,7 +160,7 @@ class Measures:
     steps: int
     flights: int
     flight: float  # seconds in the air
-    start_posture: str  # standing, bent, crouching, sitting, kneeling, on all fours, lying or upside down
+    start_posture: str  # one of POSTURES
     end_posture: str
     limbs: tuple[str, ...]  # those of LIMBS that act
 
@@ -189,21 +191,24 @@ def measure(vector: Array) -> Measures:
 
 
 def posture(frame: Array) -> str:
-    """Of one row of a recognition vector. The lengths are those of the standard body, in leg lengths."""
-    figure = Figure(frame[None])
-    head, knees, feet = (figure.points[0, part] for part in (HEAD, KNEES, FEET))
-    tilt, stance = figure.tilt[0], figure.stance[0]
-    knee_down = np.any((knees[:, Y] < 0.1 - stance) & (knees[:, Y] < -0.2) & (feet[:, Z] < knees[:, Z] - 0.2))
-    if head[Y] < -0.3 and stance < 0:
-        return "upside down"
-    if tilt > 60 and (frame[HEIGHT] < 0.25 or (stance < 0.3 and not knee_down and head[Z] < 0.3)):
-        return "lying"
-    if tilt > 55 and stance < 0.65 and feet[:, Z].max() < -0.2:
-        return "on all fours"
-    if knee_down and stance < 0.65:
-        return "kneeling"
-    if knees[:, Y].min() > -0.3 and (feet[:, Z].mean() > 0.33 or stance < 0.15):
-        return "sitting"
-    if stance < 0.68:
-        return "crouching"
-    return "bent" if tilt > 45 else "standing"
+    """Of one row of a recognition vector."""
+    return POSTURES[int(postures(Figure(frame[None]))[0])]
+
+
+def postures(figure: Figure) -> Array:
+    """Each frame's place in POSTURES. The lengths are those of the standard body, in leg lengths."""
+    head, knees, feet = (figure.points[:, part] for part in (HEAD, KNEES, FEET))
+    tilt, stance, height = figure.tilt, figure.stance, figure.vector[:, HEIGHT]
+    knee_down = np.any(
+        (knees[..., Y] < 0.1 - stance[:, None]) & (knees[..., Y] < -0.2) & (feet[..., Z] < knees[..., Z] - 0.2), axis=1
+    )
+    rules = {
+        "upside down": (head[:, Y] < -0.3) & (stance < 0),
+        "lying": (tilt > 60) & ((height < 0.25) | ((stance < 0.3) & ~knee_down & (head[:, Z] < 0.3))),
+        "on all fours": (tilt > 55) & (stance < 0.65) & (feet[..., Z].max(1) < -0.2),
+        "kneeling": knee_down & (stance < 0.65),
+        "sitting": (knees[..., Y].min(1) > -0.3) & ((feet[..., Z].mean(1) > 0.33) | (stance < 0.15)),
+        "crouching": stance < 0.68,
+        "bent": tilt > 45,
+    }
+    return np.select(list(rules.values()), [POSTURES.index(name) for name in rules], POSTURES.index("standing"))

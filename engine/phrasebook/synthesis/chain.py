@@ -18,9 +18,10 @@ from ..symbols.observations import observations
 from .track import Track
 from .trajectory import likeliest_trajectory
 
-_JITTER = 0.018 * FPS  # capture noise is shorter than this, and no move is
+JITTER = 0.018 * FPS  # capture noise is shorter than this, and no move is
 _MOST_SHIFT = 0.6  # radians, or leg lengths: a state's mean moves no further from the guide's
 _MOST_DELTA_SHIFT = 0.1  # the same, a frame
+_MOST_SHARE = 0.6  # of the way to the partner, at full variety
 _TEMPO_SPREAD = 0.08  # of log duration, at full variety
 _POSE_SPREAD = 0.3  # of each number's own spread in the move, at full variety
 
@@ -67,7 +68,7 @@ def perform(
     chain: Chain, track: Track, sources: Array, variety: float, random: np.random.Generator
 ) -> tuple[Track, Array]:
     """`track` is the guide's frames `sources`. Gives it varied, and how long each of its frames should last."""
-    states, share = chain.states[sources], 0.35 + 0.3 * variety * random.uniform(-1, 1)
+    states, share = chain.states[sources], _MOST_SHARE * variety * random.uniform()
     passes = np.r_[0, np.cumsum(np.diff(chain.gestures[states]) != 0)]  # a gesture is drawn anew each time it comes
     vector = track.vector
     mean, spread = vector.mean(0), np.minimum(vector.std(0), 0.3)
@@ -79,7 +80,7 @@ def perform(
     shifts = likeliest_trajectory(
         share * chain.shifts[states], share * chain.delta_shifts[states], chain.precisions[states]
     )
-    track = track.softened(_JITTER)
+    track = track.softened(JITTER)
     moved = track.vector + shifts + wander
     varied = track.towards(moved)
 

@@ -1,66 +1,69 @@
 """Where a move comes round to itself, so that it can go on for any length."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from ..body.body import FPS
 from ..common import Array
 from ..motion.warping import distances
-from .track import TURN, Track
+from .excerpts import Excerpt
 
-_SHORTEST = round(0.4 * FPS)
+_SHORTEST, _LONGEST = round(0.3 * FPS), round(4 * FPS)
 _LOOSEST = 0.55  # of the move's own spread: two frames further apart are not the same point of a cycle
+_AS_GOOD = 0.15  # likewise
+_STRAIGHT = np.radians(25)  # in all
 
 
-@dataclass(frozen=True, eq=False)
-class Cycles:
-    jumps: Array  # (jumps, 2): from a frame, back to an earlier one that is like it
-    period: int
-    steady: bool  # whether the move is its cycle from end to end, as a walk is, and so may start and stop anywhere
-
-
-def find_cycles(track: Track) -> Cycles | None:
-    count, outline = len(track), track.outline
-    if count <= _SHORTEST + 2:
-        return None
-    apart = distances(outline, outline)
-    spread = np.sqrt(outline.var(0).sum())
-    later, earlier = np.indices(apart.shape)
-    effort = np.r_[0, track.energy.cumsum()]
-    # A cycle is a true return, not the next frame of a hold, and it has its share of the move's energy.
+def returns_of(excerpt: Excerpt) -> Array:
+    """(returns, 2): frames of its core, each with a later one that is like it. The best of the shortest is first."""
+    first, last = excerpt.core
+    outline, effort = excerpt.footage.outline[first : last + 1], excerpt.footage.bustle[first : last + 1]
+    if len(outline) <= _SHORTEST + 1:
+        return np.empty((0, 2), int)
+    apart, spread = distances(outline, outline), np.sqrt(outline.var(0).sum())
+    # A cycle is a true return, not the next frame of a hold, and it has its share of the move's effort.
     padded = np.pad(apart, ((0, 0), (1, 1)), constant_values=np.inf)
-    returns = (later - earlier >= _SHORTEST) & (apart <= padded[:, :-2]) & (apart <= padded[:, 2:])
-    lively = effort[later] - effort[earlier] >= 0.8 * track.energy.mean() * (later - earlier)
-    strays = np.maximum.accumulate(np.tril(apart)[:, ::-1], axis=1)[:, ::-1] > np.maximum(2 * apart, 0.7 * spread)
-    costs = np.where(returns & lively & strays, apart, np.inf)
-    if costs.min() > _LOOSEST * spread + 0.03:
+    later, earlier = np.nonzero(np.tril((apart <= padded[:, :-2]) & (apart <= padded[:, 2:]), -_SHORTEST))
+    furthest = np.maximum.accumulate(np.tril(apart)[:, ::-1], axis=1)[:, ::-1][later, earlier]
+    costs, lags, spent = apart[later, earlier], later - earlier, effort.cumsum()
+    true = (furthest > np.maximum(2 * costs, 0.6 * spread)) & (costs < _LOOSEST * spread + 0.03)
+    true &= spent[later] - spent[earlier] >= 0.7 * effort.mean() * lags
+    if not (true & (lags <= _LONGEST)).any():
+        return np.empty((0, 2), int)
+    good = true & (costs <= costs[true & (lags <= _LONGEST)].min() + _AS_GOOD * spread)
+    best = good & (lags <= 1.3 * lags[good].min())
+    return np.asarray(first + np.column_stack([earlier, later])[true][np.lexsort((costs[true], ~best[true]))])
+
+
+def one_cycle(excerpt: Excerpt) -> Excerpt | None:
+    """Its best cycle alone, which costs as much more as its ends differ."""
+    if not len(returns := returns_of(excerpt)):
         return None
-    jumps = np.argwhere(costs <= costs.min() + 0.15 * spread)
-    moving = min(track.energy[:5].mean(), track.energy[-5:].mean()) > 0.4 * np.median(track.energy)
-    inside = apart[[0, -1], jumps[:, 1].min() : jumps[:, 0].max() + 1]
-    straight = np.abs(track.root[:, TURN].sum()) / FPS < np.radians(35)
-    lags = jumps[:, 0] - jumps[:, 1]
-    return Cycles(jumps, int(lags.min()), bool(moving and straight and inside.min(1).max() < spread))
+    start, end = returns[0].tolist()
+    seam = float(np.linalg.norm(excerpt.footage.outline[start] - excerpt.footage.outline[end]))
+    return replace(excerpt.cut(start, end + 1, (start, end)), cycle=(0, end - start), steady=True).costing(2 * seam)
 
 
-def frames_lasting(cycles: Cycles, count: int, wanted: int, random: np.random.Generator) -> Array:
-    """A walk through a move's `count` frames that jumps back, never the same way for long, until it is `wanted` long.
+def is_steady(excerpt: Excerpt, cycle: Excerpt) -> bool:
+    """Whether it is that cycle from end to end, as a straight walk is, and so may start and stop anywhere."""
+    bustle, outline = excerpt.footage.bustle, excerpt.footage.outline
+    moving = min(bustle[:5].mean(), bustle[-5:].mean()) > 0.4 * np.median(bustle)
+    inside = distances(outline[[0, -1]], cycle.footage.outline).min(1).max() < np.sqrt(outline.var(0).sum())
+    return bool(moving and inside and abs(excerpt.footage.turned[-1]) < _STRAIGHT)
 
-    A steady move is then cut to length. Any other keeps its beginning and its end, and comes as near as it can.
-    """
-    pieces, frame, played = list[Array](), 0, 0
-    while (short := wanted - played - (count - frame)) > 0:
-        ahead = cycles.jumps[cycles.jumps[:, 0] > frame + (_SHORTEST // 2 if pieces else 0)]
-        ahead = ahead if len(ahead) else cycles.jumps[cycles.jumps[:, 0] > frame]
-        lags = ahead[:, 0] - ahead[:, 1]
-        if not cycles.steady:
-            if short < lags.min() / 2:
-                break
-            ahead = ahead[lags <= max(short + cycles.period / 2, lags.min())]
-            lags = ahead[:, 0] - ahead[:, 1]
-        source, target = ahead[random.choice(len(ahead), p=lags / lags.sum())]
-        pieces.append(np.arange(frame, source))
-        frame, played = target, played + source - frame
-    frames = np.concatenate([*pieces, np.arange(frame, count)])
-    return np.asarray(frames[:wanted] if cycles.steady else frames)
+
+def with_cycles(excerpt: Excerpt) -> list[Excerpt]:
+    """Able to go round again; and if it goes round often, also with the one cycle in place of them all."""
+    if not len(returns := returns_of(excerpt)):
+        return [excerpt]
+    start, end = returns[0].tolist()
+    alike = np.abs(returns - start).min(1) <= 1
+    first, last = min(returns[alike].min(), start), max(returns[alike].max(), end)
+    whole = replace(excerpt, cycle=(start, end))
+    if last - first < 1.5 * (end - start):
+        return [whole]
+    kept, lap = np.r_[:first, start:end, last : len(excerpt)], end - start
+    core = (excerpt.core[0], excerpt.core[1] - (last - first - lap))
+    short = replace(excerpt, footage=excerpt.footage[kept], core=core)
+    return [whole, replace(short, cycle=(first, first + lap), cost=excerpt.cost + 0.8)]

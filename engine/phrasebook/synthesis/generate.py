@@ -1,65 +1,89 @@
 """From words to motion on a rig."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ..body.body import FPS, BodyMotion
+from ..body.body import FPS, LEG_METRES, BodyMotion
 from ..body.placing import root_track, starting_at, travel_removed
 from ..body.retarget_to_body import to_body
 from ..body.rig import Rig
-from ..common import PhrasebookError, Span
+from ..common import Array, PhrasebookError, Span
 from ..index.index import Index
 from ..language.limits import MAX_FRAMES, MAX_SECONDS
 from ..motion.motion import Motion
+from ..plan.plan import Step
+from .crediting import notes_on, sources_of, symbols_of
 from .finishing import eased_from, on_rig
-from .planning import Plan
-from .planting import grounded, planted
+from .method import METHOD, Method
+from .performing import Performance, Performer
+from .planting import planted
+from .repertoire import Repertoire
 from .results import Generated
-from .sequence import Sequence
+from .scheduling import Schedule
 from .settings import Shot
 from .steering import Path, along_path, distance_travelled
-from .track import TURN, Track
+from .tasks import single_steps
+from .track import Track
+from .understanding import plan_of
 
 _CONTEXT = 3  # Body frames of the motion on either side, from which its speed is read
+_PLAUSIBLE = (0.15, 3.0)  # metres of thigh and shin
 
 
-def generate(index: Index, text: str, rig: Rig, seed: int, shot: Shot) -> Generated:
-    plan, fps = Plan.of(index, text, seed, shot.variety, shot.loop), shot.fps or FPS
-    _check(shot, plan, rig)
-    starts = {move: round(second * FPS) for move, second in enumerate(shot.starts or ())}
-    frames = None if shot.seconds is None else round(shot.seconds * FPS) + (not shot.loop)
+def generate(index: Index, text: str, rig: Rig, seed: int, shot: Shot, method: Method = METHOD) -> Generated:
+    fps, repertoire = shot.fps or FPS, Repertoire.of(index, method)
+    plan = plan_of(index, text, fps).strictly()
+    steps = single_steps(plan.steps)
+    _check(shot, steps, rig)
     before = None if shot.after is None else edge_of(shot.after, rig, at_end=True)
-    heading, position = (rig.facing, np.zeros(3)) if before is None else (before.heading[-1], before.root[-1])
-    lead = None if before is None else Track.of(before)
-
-    sequence = plan.sequence(starts, frames, shot.loop, lead)
+    # With no variety there is one performance, whatever the seed.
+    luck = seed % 2**64 * (shot.variety > 0)
+    performer = Performer(repertoire, rig, metre_of(rig, shot.metre), shot.variety, luck, before, loop=shot.loop)
+    pins = dict(enumerate(shot.starts or ())) | ({} if shot.seconds is None else {len(steps): shot.seconds})
+    schedule = Schedule({number: round(second * FPS) for number, second in pins.items()})
+    performance = performer.perform(steps, schedule)
     path = None if shot.path is None else Path(rig.upright_places(np.asarray(shot.path, float)))
-    if path and frames is None:
-        sequence = _covering(plan, sequence, path, rig, starts, lead)
-    count = len(sequence.track)
-    _check_frames(count / FPS, fps)
-    track = _repeated(sequence.track) if shot.loop else sequence.track
-    body = grounded(track.performed(heading, position), rig)
+    if path:
+        performance = _covering(performer, steps, schedule, performance, path)
+    made = performance.made
+    length = len(made.track) - 1
+    _check_frames(length / FPS, fps)
+
+    heading, position = (
+        (rig.facing + performance.sway, np.zeros(3)) if before is None else (before.heading[-1], before.root[-1])
+    )
+    # Of three turns of a loop, the middle one is planted as if it had no ends.
+    body = (Track.chained([made.track[:-1]] * 3) if shot.loop else made.track).performed(heading, position)
     body = planted(along_path(body, path) if path else body, rig)
     if shot.in_place:
         body = replace(body, root=body.root + travel_removed(body.root, FPS))
-
-    length = count - (not shot.loop)
-    intervals = max(round((shot.seconds or length / FPS) * fps), 1)
-    exact = shot.loop or shot.seconds is not None
-    times = (
-        np.linspace(0, length, intervals + 1) if exact else np.arange(int(length * fps / FPS + 1e-6) + 1) * FPS / fps
-    )
-    motion, bones = on_rig(body, rig, times + count * shot.loop, fps)
+    times, edges = _sampling(made.spans, length, steps, pins, fps)
+    motion, bones = on_rig(body, rig, times + length * shot.loop, fps)
     if shot.loop:
         motion = _closed(starting_at(motion, rig, heading, position), rig, shot.in_place)
     if shot.after is not None and not path:
         motion = eased_from(motion, shot.after[-1:])
-    spans = _pinned(plan.spans(sequence, times), [round(second * fps) for second in shot.starts or ()], len(motion))
-    phrases = tuple(" ".join([request.move.word, *request.move.modifiers]) for request in plan.requests)
-    symbols = [symbol for performer in plan.performers for symbol in performer.symbols]
-    return Generated(motion, spans, phrases, bones, seed, tuple(plan.notes), shot.in_place, shot.loop, symbols)
+    return Generated(
+        motion,
+        [Span(step.word, start, max(end, start + 1)) for step, (start, end) in zip(steps, edges.tolist())],
+        tuple(step.line for step in steps),
+        bones,
+        seed,
+        (*plan.doubts, *notes_on(repertoire, performance)),
+        shot.in_place,
+        shot.loop,
+        symbols_of(repertoire, performance),
+        sources_of(repertoire, performance),
+        shot.metre,
+    )
+
+
+def metre_of(rig: Rig, metre: float | None) -> float:
+    """In leg lengths."""
+    plausible = metre and _PLAUSIBLE[0] <= rig.leg_length / metre <= _PLAUSIBLE[1]
+    return metre / rig.leg_length if metre and plausible else 1 / LEG_METRES
 
 
 def edge_of(motion: Motion, rig: Rig, at_end: bool) -> BodyMotion:
@@ -77,53 +101,57 @@ def _check_frames(seconds: float, fps: float) -> None:
         )
 
 
-def _check(shot: Shot, plan: Plan, rig: Rig) -> None:
-    planned = sum(fixed or performer.natural for fixed, performer in zip(plan.fixed, plan.performers)) / FPS
+def _check(shot: Shot, steps: Sequence[Step], rig: Rig) -> None:
+    planned = sum(step.seconds or 0 for step in steps)
     _check_frames(shot.seconds or (shot.starts[-1] if shot.starts else planned), shot.fps or FPS)
-    if shot.starts and len(shot.starts) != len(plan.moves):
-        raise PhrasebookError(
-            f"There are {len(shot.starts)} start times for {len(plan.moves)} moves: give one for each."
-        )
-    if shot.seconds and shot.seconds * FPS < 5 * len(plan.performers):
+    if shot.starts and len(shot.starts) != len(steps):
+        raise PhrasebookError(f"There are {len(shot.starts)} start times for {len(steps)} moves: give one for each.")
+    if shot.seconds and shot.seconds * FPS < 5 * len(steps):
         raise PhrasebookError(f"{shot.seconds:g} seconds are too few for these moves: allow more time.")
     if shot.after is not None and not (len(shot.after) and shot.after.skeleton.names == rig.shape.skeleton.names):
         raise PhrasebookError("The motion to carry on from is not on the rig's skeleton: give one that is.")
 
 
-def _pinned(spans: list[Span], starts: list[int], frames: int) -> list[Span]:
-    """With each move after the first on the very frame that was asked for, if one was."""
-    starts = [starts[move] if move and starts else span.start for move, span in enumerate(spans)]
-    return [Span(span.word, a, min(span.end, b)) for span, a, b in zip(spans, starts, [*starts[1:], frames])]
+def _sampling(
+    spans: Array, length: int, steps: Sequence[Step], pins: dict[int, float], fps: float
+) -> tuple[Array, Array]:
+    """The Body's frame for each of the result's, and the spans in those. Every time that was asked for is exact."""
+    old = np.r_[0, spans.ravel(), length]
+    sizes = np.round(np.diff(old) * fps / FPS)
+    for number, step in enumerate(steps):
+        if (
+            step.seconds
+            and abs(sizes[2 * number + 1] - (asked := round((step.seconds + (step.hold or 0)) * fps))) <= fps / FPS + 1
+        ):
+            sizes[2 * number + 1] = asked
+    new = np.r_[0, sizes.cumsum()]
+    pinned = {0: 0} | {2 * number + 1: round(second * fps) for number, second in pins.items() if number}
+    beyond = new[-1] + 1
+    new = np.interp(
+        new, [*new[list(pinned)], beyond], [*pinned.values(), beyond + [*pinned.values()][-1] - new[max(pinned)]]
+    ).round()
+    edges = new[1:-1].reshape(-1, 2).astype(int)
+    edges[-1, 1] += edges[-1, 1] == new[-1] and not steps[-1].seconds
+    return np.interp(np.arange(max(new[-1], 1) + 1), new, old), edges
 
 
 def _covering(
-    plan: Plan, sequence: Sequence, path: Path, rig: Rig, starts: dict[int, int], lead: Track | None
-) -> Sequence:
-    """With the moves that travel going on until the path ends, unless the prompt or the markers time them."""
-    free = [n for n in plan.moves if plan.fixed[n] is None and plan.performers[n].cycles and not starts]
-    speeds = {n: performance.speed for n in free if (performance := plan.performers[n].perform()).travels}
-    for n in speeds:
-        plan.fixed[n] = plan.performers[n].natural
-    for _ in range(3 if speeds else 0):
-        short = path.length - distance_travelled(grounded(sequence.track.performed(0, np.zeros(3)), rig))
-        if abs(short) < 0.02 * path.length:
-            break
-        for n in speeds:
-            plan.fixed[n] = max((plan.fixed[n] or 0) + round(short / sum(speeds.values()) * FPS), round(0.3 * FPS))
-        if sum(frames or 0 for frames in plan.fixed) > MAX_SECONDS * FPS:
-            raise PhrasebookError(
-                f"The path would take more than the limit of {MAX_SECONDS // 60} minutes: shorten it."
-            )
-        sequence = plan.sequence(starts, None, False, lead)
-    return sequence
-
-
-def _repeated(track: Track) -> Track:
-    """Three turns of a loop, of which the middle one is planted as if it had no ends. A slight curve is taken out."""
-    turn = track.root[:, TURN].mean()
-    if abs(turn) * len(track) / FPS < np.radians(45):
-        track = replace(track, root=track.root - np.eye(4)[TURN] * turn)
-    return Track.chained([track] * 3)
+    performer: Performer, steps: Sequence[Step], schedule: Schedule, first: Performance, path: Path
+) -> Performance:
+    """With the moves that travel going on until the path ends, unless the sentence or the markers time them."""
+    tasks = [piece.task for piece in first.made.pieces if piece.task and piece.task.travels]
+    free = [t.span for t in tasks if not (t.frames or t.distance or t.count)]
+    if not free or schedule.pins:
+        return first
+    body = first.made.track.performed(0, np.zeros(3))
+    ways = {n: distance_travelled(body[first.made.spans[n, 0] : first.made.spans[n, 1] + 1]) for n in free}
+    share = max(1 + (path.length - distance_travelled(body)) / sum(ways.values()), 0.2)
+    if share * len(body) > MAX_SECONDS * FPS:
+        raise PhrasebookError(f"The path would take more than the limit of {MAX_SECONDS // 60} minutes: shorten it.")
+    steps = [
+        replace(step, distance=share * ways[n] / performer.metre) if n in ways else step for n, step in enumerate(steps)
+    ]
+    return performer.perform(steps, schedule)
 
 
 def _closed(motion: Motion, rig: Rig, stays: bool) -> Motion:

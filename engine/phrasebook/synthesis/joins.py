@@ -1,6 +1,9 @@
-"""Joining tracks: inertialised within a move, and cross-faded between two."""
+"""Joining tracks: where they are alike the difference dies away on both sides, and else they fade in a gap."""
 
-from dataclasses import dataclass, replace
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,69 +11,106 @@ from ..body.body import FPS
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.sampling import ease
-from ..motion.warping import distances
-from .track import HEIGHT, Track
+from .track import FORWARD, HEIGHT, SIDEWAYS, Track
 
-SHORTEST_GAP, USUAL_GAP, LONGEST_GAP = round(0.3 * FPS), round(0.8 * FPS), round(1.6 * FPS)
+_SHORTEST_GAP, _USUAL_GAP, _LONGEST_GAP = round(0.3 * FPS), round(0.8 * FPS), round(1.6 * FPS)
 _COASTING = 0.1 * FPS  # frames in which a movement that is let go loses two thirds of its speed
-_SETTLING = round(0.3 * FPS)  # frames, on each side of a jump within a move
-_STEP = 0.1  # leg lengths: a change of stance that is larger needs a step
+_SETTLING = round(0.3 * FPS)  # frames, on each side of a seam
+_STEP = 0.14  # leg lengths: a change of stance that is larger needs a step
+_ALIKE = 0.5  # between two outlines: poses further apart are given time to change
+_TRAVELLING = 0.6  # leg lengths a second
 
 
-@dataclass(frozen=True)
-class Join:
-    leave: int  # the frame of the first track at which the gap starts
-    enter: int  # the frame of the second at which it has ended
-    gap: Track
+class _Seam(NamedTuple):
+    frame: int
+    old: Track  # two frames of where the motion before it was heading
+    new: Track  # and two of how the motion after it starts
+    share: float = 0.5  # of the difference, that is made up before the seam
 
 
 def spliced(track: Track, frames: Array) -> Track:
     """The track's `frames`, with the difference at each jump dying away on both sides of it."""
-    made = track[frames]
-    jumps = np.flatnonzero(np.diff(frames) != 1) + 1
-    if not len(jumps):
+
+    def about(frame: int) -> Track:
+        return track[np.array([frame - 1, frame]).clip(0, len(track) - 1)]
+
+    jumps = (np.flatnonzero(np.diff(frames) != 1) + 1).tolist()
+    seams = [
+        _Seam(n, about(frames[n - 1] + 1), track[np.array([frames[n], frames[n] + 1]).clip(0, len(track) - 1)])
+        for n in jumps
+    ]
+    return _mended(track[frames], seams)
+
+
+def joined(tracks: Sequence[Track], fixed: tuple[bool, bool]) -> tuple[Track, Array]:
+    """Each track's last frame gives way to the next one's first. Also gives the frames at which each starts and ends.
+
+    `fixed` says whether the first track and the last must stay as they are.
+    """
+    parts, seams, ranges, frame = [], [], [], 0
+    for number, (track, following) in enumerate(itertools.pairwise(tracks)):
+        ranges.append((frame, frame := frame + len(track) - 1))
+        old, new = track[np.array([-min(2, len(track)), -1])], following[np.array([0, min(1, len(following) - 1)])]
+        if gap := _gap(old, new):
+            parts += [track, gap]
+            frame += 1 + len(gap)
+        else:
+            parts.append(track[:-1])
+            share = 0 if fixed[0] and not number else 1 if fixed[1] and number == len(tracks) - 2 else 0.5
+            seams.append(_Seam(frame, old, new, share))
+    return _mended(Track.chained([*parts, tracks[-1]]), seams), np.array(
+        [*ranges, (frame, frame + len(tracks[-1]) - 1)]
+    )
+
+
+def _mended(made: Track, seams: Sequence[_Seam]) -> Track:
+    if not seams:
         return made
     turns, shifts = np.zeros((*made.pose.shape[:2], 3), np.float32), np.zeros(made.root.shape)
-    for jump in jumps.tolist():
-        # Where the frames before the jump were heading, against where those after it start.
-        old, new = (
-            track[np.array([frame - 1, frame, frame + 1]).clip(0, len(track) - 1)]
-            for frame in (frames[jump - 1] + 1, frames[jump])
-        )
-        near = np.arange(max(jump - _SETTLING, 0), min(jump + _SETTLING, len(frames)))
-        time = near - jump
-        weights = np.where(time < 0, -0.5, 0.5) * (1 - ease(np.abs(time) / _SETTLING))
-        differences = quat.log(quat.relative(new.pose, old.pose))
-        drift = (differences[2] - differences[0]) / 2 * (time * np.exp(-np.abs(time) / _COASTING))[:, None, None]
-        turns[near] += weights[:, None, None] * (differences[1] + drift)
-        shifts[near] += weights[:, None] * (old.root[1] - new.root[1])
+    for frame, old, new, share in seams:
+        near = np.arange(max(frame - _SETTLING, 0), min(frame + _SETTLING, len(made)))
+        time = near - frame
+        weights = np.where(time < 0, -share, 1 - share) * (1 - ease(np.abs(time) / _SETTLING))
+        difference = quat.log(quat.relative(new.pose[0], old.pose[1]))
+        faster = quat.log(quat.relative(*old.pose)) - quat.log(quat.relative(*new.pose))
+        fading = time * np.exp(-np.abs(time) / _COASTING)
+        turns[near] += weights[:, None, None] * (difference + faster * fading[:, None, None])
+        shifts[near] += weights[:, None] * (old.root[1] - new.root[0])
+        shifts[near, HEIGHT] += weights * fading * (np.diff(old.root[:, HEIGHT]) - np.diff(new.root[:, HEIGHT]))
     return replace(made, pose=quat.multiply(made.pose, quat.exp(turns)), root=made.root + shifts)
 
 
-def gap_frames(first: Track, second: Track) -> int:
-    """Longer as the poses differ: up to 0.8 s on one's feet, and more where the hips must rise or sink."""
-    apart = np.linalg.norm(first.outline[-1] - second.outline[0])
-    rise = abs(first.root[-1, HEIGHT] - second.root[0, HEIGHT])
-    return min(round(min(SHORTEST_GAP + 10 * apart, USUAL_GAP) + 40 * max(rise - 0.2, 0)), LONGEST_GAP)
+def _gap(old: Track, new: Track) -> Track | None:
+    """Frames in which a body that is not under way changes its pose, or its stance by a step, if it has to."""
+    if min(np.hypot(*track.root[:, [SIDEWAYS, FORWARD]].mean(0)) for track in (old, new)) > _TRAVELLING:
+        return None
+    apart, stepping = np.linalg.norm(old.outline[-1] - new.outline[0]), _stepping(old[-1:], new[:1])
+    if apart < _ALIKE and stepping is None:
+        return None
+    rise = abs(old.root[-1, HEIGHT] - new.root[0, HEIGHT])
+    frames = min(round(min(_SHORTEST_GAP + 7 * apart, _USUAL_GAP) + 40 * max(rise - 0.2, 0)), _LONGEST_GAP)
+    going, coming = _coasting(old, frames), _coasting(new[::-1], frames)[::-1]
+    weights = ease(np.arange(1, frames + 1) / (frames + 1))
+    early, late = weights[:, None, None] < 0.12, weights[:, None, None] > 0.88
+    contacts = (going.contacts | late) & (coming.contacts | early)
+    if stepping is not None:
+        contacts[1:-1, stepping] = False
+    pose = quat.slerp(going.pose, coming.pose, weights[:, None]).astype(np.float32)
+    root = going.root + (coming.root - going.root) * weights[:, None]
+    return Track(old.body, pose, root, contacts, old.covered & new.covered)
 
 
-def join(first: Track, leaves: range, second: Track, enters: range, frames: int) -> Join:
-    """The gap that fades the first track, as it goes on, into the second, where the two are in phase."""
-    going = Track.chained(
-        [first[leaves[0] : leaves[-1] + frames], coasting(first, max(leaves[-1] + frames - len(first), 0))]
-    )
-    coming = Track.chained(
-        [_leading_in(second, max(frames - enters[0], 0)), second[max(enters[0] - frames, 0) : enters[-1]]]
-    )
-    i = j = 0
-    if len(leaves) * len(enters) > 1:
-        apart, weights = distances(going.outline, coming.outline), np.hanning(frames + 2)[1:-1]
-        costs = sum(weight * apart[n : n + len(leaves), n : n + len(enters)] for n, weight in enumerate(weights))
-        i, j = map(int, np.unravel_index(np.argmin(costs), (len(leaves), len(enters))))
-    return Join(leaves[i], enters[j], _faded(going[i : i + frames], coming[j : j + frames]))
+def _stepping(old: Track, new: Track) -> int | None:
+    """Between two stances on the same feet, the leg that has furthest to go, if they differ by a step."""
+    standing = np.flatnonzero(old.contacts[0].any(1) & new.contacts[0].any(1))
+    if len(standing) < 2:
+        return None
+    feet = Track.chained([old, new]).performed(0, np.zeros(3)).points[:, [old.body.legs[leg].end for leg in standing]]
+    moves = (feet[1] - feet[0])[:, ::2]
+    return int(standing[quat.length(moves).argmax()]) if np.linalg.norm(np.ptp(moves, axis=0)) > _STEP else None
 
 
-def coasting(track: Track, frames: int) -> Track:
+def _coasting(track: Track, frames: int) -> Track:
     """The frames after a track's last, in which its movement dies away."""
     last, before = track[-1:], track[-2:][:1]
     time = np.arange(1, frames + 1)
@@ -80,23 +120,3 @@ def coasting(track: Track, frames: int) -> Track:
     root[:, HEIGHT] = last.root[0, HEIGHT] + (last.root[0, HEIGHT] - before.root[0, HEIGHT]) * carried
     pose = quat.multiply(last.pose, quat.exp(turns)).astype(np.float32)
     return replace(track, pose=pose, root=root, contacts=last.contacts.repeat(frames, 0))
-
-
-def _leading_in(track: Track, frames: int) -> Track:
-    return coasting(track[:2][::-1], frames)[::-1]
-
-
-def _faded(first: Track, second: Track) -> Track:
-    weights = ease(np.arange(1, len(first) + 1) / (len(first) + 1))
-    pose = quat.slerp(first.pose, second.pose, weights[:, None]).astype(np.float32)
-    root = first.root + (second.root - first.root) * weights[:, None]
-    early, late = weights[:, None, None] < 0.12, weights[:, None, None] > 0.88
-    contacts = (first.contacts | late) & (second.contacts | early)
-    gap = Track(first.body, pose, root, contacts, first.covered & second.covered)
-    standing = np.flatnonzero(contacts.any(2).all(0))
-    if len(standing) > 1:  # on the same feet throughout: the one that has furthest to go takes a step
-        feet = gap[np.array([0, -1])].performed(0, np.zeros(3)).points[:, [gap.body.legs[leg].end for leg in standing]]
-        moves = (feet[1] - feet[0])[:, ::2]
-        if np.linalg.norm(np.ptp(moves, axis=0)) > _STEP:
-            contacts[1:-1, standing[quat.length(moves).argmax()]] = False
-    return gap

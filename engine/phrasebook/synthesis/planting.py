@@ -14,7 +14,7 @@ from ..motion.kinematics import two_bone_ik, world_positions
 from ..motion.sampling import ease, runs, smoothed
 
 _ON_THE_FLOOR = 0.13  # leg lengths: a planted foot that is higher stands on something
-_MOST_HELD = 0.2  # leg lengths that a foot is held away from where the pose has it
+_MOST_HELD = 0.36  # leg lengths that a foot is held away from where the pose has it
 _MOST_DROP = 0.06  # leg lengths that the hips come down to keep a foot planted
 _STEP_HEIGHT = 0.05
 _EDGE = 0.02 * FPS  # frames over which a foot is taken hold of and let go

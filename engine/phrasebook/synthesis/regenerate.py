@@ -10,13 +10,18 @@ from ..body.rig import Rig
 from ..common import PhrasebookError, Span
 from ..index.index import Index
 from ..motion.motion import Motion
+from .crediting import notes_on, sources_of
 from .finishing import eased_from, on_rig
-from .generate import edge_of
-from .planning import Plan
-from .planting import grounded, planted
+from .generate import edge_of, metre_of
+from .method import METHOD
+from .performing import Performer
+from .planting import planted
+from .repertoire import Repertoire
 from .results import Generated
+from .scheduling import Schedule
 from .steering import ending_at
-from .track import Track
+from .tasks import single_steps
+from .understanding import plan_of
 
 _IN_REACH = 0.1  # leg lengths: a new move that ends further from the old one's end takes the rest along
 _SAME_HEADING = 0.25  # radians, likewise
@@ -31,11 +36,13 @@ def regenerate(index: Index, made: Generated, number: int, rig: Rig, seed: int, 
     first = spans[number - 1].end - 1 if number else 0
     last = spans[number + 1].start if number + 1 < len(spans) else len(old) - 1
     before, after = edge_of(old[: first + 1], rig, at_end=True), edge_of(old[last:], rig, at_end=False)
-    plan = Plan.of(index, made.phrases[number], seed, variety, loop=False)
+    step = replace(single_steps(plan_of(index, made.phrases[number], old.fps).steps)[0], seconds=None)
     count = max(round((last - first) * FPS / old.fps), 8) + 1
-    lead, following = (Track.of(edge) if pin else None for edge, pin in zip((before, after), pinned))
-    sequence = plan.sequence({}, count, False, lead, following)
-    body = grounded(sequence.track.performed(before.heading[-1], before.root[-1]), rig)
+    opening, close = (edge if pin else None for edge, pin in zip((before, after), pinned))
+    repertoire = Repertoire.of(index, METHOD)
+    performer = Performer(repertoire, rig, metre_of(rig, made.metre), variety, seed % 2**64, opening, close)
+    performance = performer.perform([step], Schedule({1: count - 1}))
+    body = performance.made.track.performed(before.heading[-1], before.root[-1])
     body = planted(ending_at(body, after.heading[0], after.root[0]) if pinned[1] and not made.in_place else body, rig)
     times = np.linspace(0, count - 1, last - first + 1)
     middle, bones = on_rig(body, rig, times, old.fps)
@@ -52,13 +59,17 @@ def regenerate(index: Index, made: Generated, number: int, rig: Rig, seed: int, 
             tail = starting_at(tail, rig, heading[0], position[0])
         middle = eased_from(middle, tail[:1], at_end=True)
     motion = Motion.joined([old[:first], middle, tail[1:]])
-    new = plan.spans(sequence, times)
-    span = Span(spans[number].word, first + new[0].start, first + new[-1].end)
+    start, end = (first + np.searchsorted(times, performance.made.spans[0] - 1e-6)).tolist()
+    start = max(start, spans[number - 1].end) if number else start
+    span = Span(spans[number].word, start, max(end + (number + 1 == len(spans) and end == last), start + 1))
+    sources = list(made.sources or [()] * len(spans))
+    sources[number] = sources_of(repertoire, performance)[0]
     return replace(
         made,
         symbols=[],
         motion=motion,
         spans=[*spans[:number], span, *spans[number + 1 :]],
         seed=seed,
-        notes=tuple(plan.notes),
+        notes=notes_on(repertoire, performance),
+        sources=tuple(sources),
     )

@@ -7,22 +7,38 @@ from ..motion.motion import Motion
 
 
 @dataclass(frozen=True)
+class Source:
+    """Frames of a clip that new motion was made from."""
+
+    clip: str
+    start: int
+    end: int
+    mirrored: bool
+    starter: bool  # whether the clip came with the starter library
+
+
+@dataclass(frozen=True)
 class Generated:
     motion: Motion
     spans: list[Span]  # one for each move
-    phrases: tuple[str, ...]  # each move with its modifiers
+    phrases: tuple[str, ...]  # what each span was asked to be, in words that can be read again
     bones: tuple[str, ...]  # those that the motion moves; the rest keep their pose
     seed: int
-    notes: tuple[str, ...] = ()  # what could not be done as asked
+    notes: tuple[str, ...] = ()  # what was borrowed from the starter, or made do with
     in_place: bool = False
     loop: bool = False
     symbols: list[int] = field(default_factory=list)  # whose HMMs it was drawn from, in order
+    sources: tuple[tuple[Source, ...], ...] = ()  # of each span: the move's own first, then what leads into it
+    metre: float | None = None  # the Shot's
 
 
 @dataclass(frozen=True)
 class Understanding:
-    moves: tuple[str, ...]  # each as it was read, such as "walk (slowly), 3 s"
-    notes: tuple[str, ...]  # what cannot be done as asked
+    moves: tuple[str, ...]  # each as it was read, in plain English
+    notes: tuple[str, ...]  # doubtful readings, and what would be borrowed or made do with
+    unused: tuple[str, ...] = ()  # a sentence for each word that matters and cannot be used
+    ignored: tuple[str, ...] = ()  # subjects and props, as typed
+    lacking: tuple[str, ...] = ()  # a sentence for each move that the library cannot supply
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,13 @@ class Shot:
     in_place: bool = False
     loop: bool = False  # the last frame repeats the first
     path: Array | None = None  # (points, 3), in the rig's world: the line to travel along
+    metre: float | None = None  # its length in the rig's world, which holds if the rig's size is then plausible
 
     def __post_init__(self) -> None:
         if not 0 <= self.variety <= 1:
             raise PhrasebookError("The variety must lie from 0 to 1: correct it.")
+        if self.metre is not None and not 0 < self.metre < math.inf:
+            raise PhrasebookError("The length of a metre must be above 0: correct it.")
         if self.fps is not None and not 1 <= self.fps <= 1000:
             raise PhrasebookError("The frame rate must lie from 1 to 1000: correct it.")
         times = [*(self.starts or (0,)), *([] if self.seconds is None else [self.seconds])]

@@ -46,6 +46,11 @@ class Track:
     def __getitem__(self, frames: slice | Array) -> "Track":
         return Track(self.body, self.pose[frames], self.root[frames], self.contacts[frames], self.covered)
 
+    @property
+    def standing(self) -> Array:
+        """(frames, legs): whether each foot is down."""
+        return np.asarray(self.contacts.any(2))
+
     @cached_property
     def vector(self) -> Array:
         """Exp-maps of every joint about the middle of its range, then the root's four numbers."""
@@ -69,6 +74,11 @@ class Track:
         old, new = (values[:, :-4].reshape(len(self), -1, 3).astype(np.float32) for values in (self.vector, vector))
         turns = quat.exp(old + (new - old) * ease(np.pi - quat.length(old))[..., None])
         return replace(self, pose=quat.multiply(self.body.mid_range.astype(np.float32), turns), root=vector[:, -4:])
+
+    def moved_to(self, start: "Track") -> "Track":
+        """With the same changes, from another first frame."""
+        pose = quat.multiply(quat.multiply(start.pose[0], quat.inverse(self.pose[0])), self.pose)
+        return replace(self, pose=pose, root=self.root + np.eye(4)[HEIGHT] * (start.root[0] - self.root[0]))
 
     def softened(self, sigma_frames: float) -> "Track":
         pose = quat.unit(smoothed(quat.continuous(self.pose), sigma_frames))

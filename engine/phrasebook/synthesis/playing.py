@@ -1,0 +1,73 @@
+"""A piece as a track: drawn from its symbols' HMMs, and lingering where it rests."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..body.body import FPS
+from ..common import Array
+from ..index.index import Index
+from ..motion.sampling import smoothed
+from .chain import JITTER, build_chain, perform
+from .excerpts import Excerpt
+from .fitting import Piece
+from .joins import spliced
+from .track import TURN, Track
+
+_SLOWING = 0.1 * FPS  # frames over which a move comes to rest and leaves it
+
+
+def played(index: Index, piece: Piece, variety: float, random: np.random.Generator, hmms: bool) -> tuple[Track, Array]:
+    """And how long each of its frames should last, in frames."""
+    excerpt = piece.excerpt
+    guide, first = source_track(index, excerpt), int(excerpt.footage.frames.min())
+    sources = excerpt.footage.frames[piece.frames] - first
+    sources = len(guide) - 1 - sources if excerpt.footage.backwards else sources
+    if excerpt.steady:  # a slight curve in the capture would become a circle
+        guide = replace(guide, root=guide.root - np.eye(4)[TURN] * guide.root[:-1, TURN].mean())
+    track, durations = spliced(guide, sources), np.ones(len(sources))
+    if hmms and variety and piece.task and len(track) > 3 and not excerpt.footage.backwards:
+        others = [one for one in piece.task.pool[:6] if _is_a_partner(one, excerpt)]
+        partner = source_track(index, others[random.integers(len(others))]) if others else None
+        track, durations = perform(build_chain(index, first, guide, partner), track, sources, variety, random)
+    else:
+        track = track.softened(JITTER)
+    if piece.linger >= 1 and excerpt.rest:
+        return _lingering(track, guide, piece), np.full(len(track) + round(piece.linger), 1 / excerpt.tempo)
+    return track, durations / excerpt.tempo
+
+
+def source_track(index: Index, excerpt: Excerpt) -> Track:
+    motion = index.body_motion(int(excerpt.footage.frames.min()), int(excerpt.footage.frames.max()) + 1)
+    motion = motion[::-1] if excerpt.footage.backwards else motion
+    return Track.of(motion.mirrored() if excerpt.footage.mirrored else motion)
+
+
+def _is_a_partner(other: Excerpt, excerpt: Excerpt) -> bool:
+    alike = (other.side, other.opening, other.closing, other.steady) == (
+        excerpt.side,
+        excerpt.opening,
+        excerpt.closing,
+        excerpt.steady,
+    )
+    return (
+        alike
+        and other.key != excerpt.key
+        and len(other) > 3
+        and not (other.footage.backwards or (excerpt.rest and not excerpt.size))
+    )
+
+
+def _lingering(track: Track, guide: Track, piece: Piece) -> Track:
+    """It sways to and fro over the frames in which it rests, never faster than they were captured."""
+    assert piece.excerpt.rest
+    (start, end), frames = piece.excerpt.rest, round(piece.linger)
+    at, reach = min(max(start - piece.entry, 0), len(track) - 1), min(end - start, frames / np.pi)
+    rounds = max(int(frames / (np.pi * max(reach, FPS / 2))), 1)
+    sway = reach * (1 - np.cos(2 * np.pi * rounds * np.arange(frames) / frames)) / 2
+    times = np.r_[:at, at + sway, at : len(track)]
+    # Where it rests for longer than it is played, the capture goes on from its exit.
+    beyond = np.arange(piece.exit, max(end, piece.exit) + 1)
+    longer = Track.chained([track[:-1], guide[beyond].softened(JITTER).moved_to(track[-1:])])
+    pad = round(3 * _SLOWING)
+    return longer.at(smoothed(np.pad(times, pad, "reflect", reflect_type="odd"), _SLOWING)[pad:-pad].clip(0))

@@ -1,0 +1,224 @@
+"""Eq. 7 by A*: the cheapest path through the tasks' excerpts, and through whatever leads from each to the next."""
+
+import heapq
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from ..body.body import FPS
+from ..body.features import HEIGHT
+from ..common import Array
+from ..meaning.states import State
+from .excerpts import FAR, Excerpt, Key
+from .fitting import Amounts, Piece, amounts_between, fit, handover, piece_of, with_stillness_shared
+from .language_model import bigram_costs, symbols_at
+from .method import Method
+from .repertoire import Repertoire
+from .stillness import unease
+from .tasks import Task
+
+_MOST_LINKS = 2  # between two tasks
+_BRANCHES, _VISITS, _LOOK_BACK = 6, 3, 2  # successors of a path, paths through an excerpt, and tasks to go back by
+_BLENDED = 200.0  # the cost of floating from one posture to another
+_OWN_LUCK = 3  # each of the user's examples of a word is a right one, so luck counts for more among them
+_BROKEN_OFF = 1.2
+_STATES_LINKED = 8  # the best excerpts of a pool, whose states links are looked for
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """Excerpts side by side: a row for each of their exits, and a column for each of their entries."""
+
+    excerpts: tuple[Excerpt, ...]
+    costs: Array
+    links: bool
+    method: Method
+
+    def stacked(self, side: str, values: Sequence[Array]) -> Array:
+        return np.concatenate([its[getattr(one, side)] for one, its in zip(self.excerpts, values)])
+
+    @cached_property
+    def rows(self) -> Array:
+        return np.cumsum([0, *(len(one.exits) for one in self.excerpts)])
+
+    @cached_property
+    def columns(self) -> Array:
+        return np.cumsum([0, *(len(one.entries) for one in self.excerpts)])
+
+    @cached_property
+    def margins(self) -> list[Array]:
+        return [_margin_costs(one, self.links, self.method) for one in self.excerpts]
+
+    @cached_property
+    def entering(self) -> Array:
+        return np.asarray(self.stacked("entries", self.margins) + self.costs.repeat(np.diff(self.columns)))
+
+    @cached_property
+    def ahead(self) -> Amounts:
+        each = [amounts_between(one, one.entries, handover(one)[0], self.links) for one in self.excerpts]
+        return Amounts(*map(np.concatenate, zip(*each)))
+
+    def restless(self, side: str) -> Array:
+        """The cost of starting or ending the whole motion at each entry or exit."""
+        return self.stacked(side, [_restlessness(one) for one in self.excerpts])
+
+
+def _margin_costs(excerpt: Excerpt, link: bool, method: Method) -> Array:
+    """Of playing from each frame to the core: the time, and any turning and travel."""
+    frames = np.arange(len(excerpt))
+    if excerpt.steady:
+        return np.zeros(len(excerpt))
+    nearest = frames.clip(*excerpt.core)
+    costs = (
+        method.second * np.abs(frames - nearest) / FPS
+        + np.abs(excerpt.footage.turned - excerpt.footage.turned[nearest]) / 2
+    )
+    if not (link or excerpt.handover is not None or excerpt.closing == State.RUNNING):
+        costs += np.abs(excerpt.way - excerpt.way[nearest])
+    return np.asarray(costs + _BROKEN_OFF * ((excerpt.core[0] < frames) & (frames < excerpt.core[1])))
+
+
+def _restlessness(excerpt: Excerpt) -> Array:
+    if excerpt.steady:  # just after a foot has come down
+        return np.asarray(0.1 * (np.roll(np.diff(excerpt.counted, append=excerpt.counted[-1]), 3) == 0))
+    return np.asarray(
+        unease(excerpt.footage) + np.where(excerpt.footage.states == State.STANDING, excerpt.footage.bustle, 0.5)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Path:
+    cost: float
+    layer: int
+    number: int  # of the excerpt in its layer's pool
+    entry: int
+    behind: Amounts  # what the piece before has done towards this one's amounts
+    before: "tuple[_Path, Piece | None] | None"
+
+
+class Search:
+    """Its layers are the opening, and then for each task and for the close, the links into it and itself."""
+
+    def __init__(self, repertoire: Repertoire, method: Method, variety: float, seed: int, failed: set[Key]) -> None:
+        self.repertoire, self.method, self.variety, self.seed, self.failed = repertoire, method, variety, seed, failed
+        self._pool, self._joins = cache(self._made_pool), cache(self._join_costs)
+
+    def path(self, tasks: Sequence[Task], opening: Excerpt | None, close: Excerpt | None) -> list[Piece]:
+        stations: list[tuple[Task | None, Sequence[Excerpt]]] = [(task, task.pool) for task in tasks]
+        stations = [(None, [opening] if opening else []), *stations, (None, [close] if close else [])]
+        layers: list[tuple[Task | None, Pool | None]] = [(None, self._pool((opening,), False) if opening else None)]
+        for (_, before), (task, after) in itertools.pairwise(stations):
+            links = self._links(before, after, task.want.step.avoid if task else ())
+            layers += [(None, self._pool(links, True) if links else None)] * _MOST_LINKS
+            layers.append((task, self._pool(tuple(after), False) if after else None))
+        return with_stillness_shared(self._a_star(layers))
+
+    def _made_pool(self, excerpts: tuple[Excerpt, ...], links: bool) -> Pool:
+        """An excerpt has the same luck all through a sentence, so a walk goes on as the same walk."""
+        luck = [np.random.default_rng([self.seed, *(frame % 2**32 for frame in one.key)]).random() for one in excerpts]
+        costs = np.array([one.cost for one in excerpts]) + self.method.link * links
+        reach = 0 if links else _OWN_LUCK if excerpts[0].own else 1
+        return Pool(excerpts, costs - self.method.chance * self.variety * np.array(luck) * reach, links, self.method)
+
+    def _links(self, before: Sequence[Excerpt], after: Sequence[Excerpt], avoid: Sequence[str]) -> tuple[Excerpt, ...]:
+        pairs: set[tuple[State, State]] = set()
+        closings, openings = (
+            {one.closing for one in before[:_STATES_LINKED]},
+            {one.opening for one in after[:_STATES_LINKED]},
+        )
+        for first, second in itertools.product(closings, openings):
+            direct = first == second or (not (first.is_down or second.is_down) and self.repertoire.links(first, second))
+            hubs = [] if direct else [State.STANDING, *[State.WALKING] * (State.RUNNING in (first, second))]
+            pairs |= {(first, second), *((first, hub) for hub in hubs), *((hub, second) for hub in hubs)}
+        found = (one for pair in sorted(pairs) if pair[0] != pair[1] for one in self.repertoire.links(*pair))
+        return tuple(one for one in found if one.key not in self.failed and self.repertoire.avoids(one, avoid))
+
+    def _join_costs(self, first: Pool | None, second: Pool | None) -> Array:
+        """(exits, entries), with the costs of the margins and of the second's excerpts. None is an open end."""
+        if first is None or second is None:
+            if second:
+                return np.asarray((second.entering + second.restless("entries"))[None])
+            assert first
+            return np.asarray((first.stacked("exits", first.margins) + first.restless("exits"))[:, None])
+        ends = ((first, "exits"), (second, "entries"))
+        leaving, coming = (pool.stacked(side, [one.footage.outline for one in pool.excerpts]) for pool, side in ends)
+        costs = leaving @ (-2 * coming.T) + (leaving**2).sum(1)[:, None] + (coming**2).sum(1)
+        costs = self.method.join * costs + first.stacked("exits", first.margins)[:, None] + second.entering
+        downs = [pool.stacked(side, [one.footage.down for one in pool.excerpts]) for pool, side in ends]
+        if downs[0].any() or downs[1].any():
+            heights = [
+                pool.stacked(side, [one.footage.vector[:, HEIGHT] for one in pool.excerpts]) for pool, side in ends
+            ]
+            costs += _BLENDED * (np.logical_or.outer(*downs) & (np.abs(np.subtract.outer(*heights)) > FAR))
+        frames = [pool.stacked(side, [one.footage.frames for one in pool.excerpts]) for pool, side in ends]
+        if self.method.bigram and min(frames[0][0], frames[1][0]) >= 0:
+            symbols = [symbols_at(self.repertoire.index, its) for its in frames]
+            costs += bigram_costs(self.repertoire.index, self.method)[symbols[0]][:, symbols[1]]
+        return np.asarray(costs)
+
+    def _a_star(self, layers: list[tuple[Task | None, Pool | None]]) -> list[Piece]:
+        """What is left to pay from each excerpt, were no amount asked for, is known exactly and never too much."""
+        stride, last = _MOST_LINKS + 1, len(layers) - 1
+
+        def following(layer: int) -> list[int]:
+            station = layer - layer % stride + stride
+            return [station, *([layer + 1] if layer + 1 < station and layers[layer + 1][1] else [])]
+
+        to_go: dict[int, Array] = {last: np.zeros(1)}
+        for layer in reversed(range(last)):
+            if (pool := layers[layer][1]) or not layer:
+                onward = [
+                    (self._joins(pool, layers[n][1]) + _spread(to_go[n], layers[n][1])).min(1) for n in following(layer)
+                ]
+                to_go[layer] = np.minimum.reduceat(np.min(onward, axis=0), pool.rows[:-1] if pool else [0])
+        order, visits, furthest = itertools.count(), Counter[tuple[int, int]](), 0
+        queue = [(0.0, next(order), _Path(0, 0, 0, 0, Amounts(), None))]
+        while (path := heapq.heappop(queue)[2]).layer < last:
+            visits[path.layer, path.number] += 1
+            if visits[path.layer, path.number] <= _VISITS and path.layer >= furthest - _LOOK_BACK * stride:
+                furthest = max(furthest, path.layer)
+                for layer in following(path.layer):
+                    for longer in self._extended(path, layers[path.layer], layer, layers[layer][1], to_go[layer]):
+                        heapq.heappush(queue, (longer.cost + to_go[layer][longer.number], next(order), longer))
+        pieces: list[Piece] = []
+        while path.before:
+            path, piece = path.before
+            pieces += [piece] if piece and path.layer else []
+        return pieces[::-1]
+
+    def _extended(
+        self, path: _Path, here: tuple[Task | None, Pool | None], layer: int, there: Pool | None, to_go: Array
+    ) -> list[_Path]:
+        (task, pool), entry = here, path.entry
+        rows = slice(*pool.rows[path.number : path.number + 2]) if pool else slice(1)
+        costs, excerpt = self._joins(pool, there)[rows], pool.excerpts[path.number] if pool else None
+        laps = np.zeros(costs.shape, int)
+        if task and excerpt:
+            beside = Amounts(*(np.add(*both) for both in zip(path.behind, there.ahead if there else Amounts())))
+            rounds, missed = fit(task, excerpt, entry, beside, self.method)
+            costs, laps = costs + missed, laps + rounds
+        columns, cheapest = there.columns if there else np.arange(2), costs.min(0)
+        free = not pool  # at an open start, a stride begins on either foot
+        longer = []
+        for number in np.argsort(np.minimum.reduceat(cheapest, columns[:-1]) + to_go)[:_BRANCHES].tolist():
+            own = cheapest[columns[number] : columns[number + 1]]
+            for column in columns[number] + np.argsort(own, kind="stable")[: 2 if free else 1]:
+                row = int(costs[:, column].argmin())
+                next_entry = int(there.excerpts[number].entries[column - columns[number]]) if there else 0
+                piece, behind = None, Amounts()
+                if pool and excerpt:
+                    exit_ = int(excerpt.exits[row])
+                    piece = piece_of(task, excerpt, entry, exit_, int(laps[row, column]))
+                    behind = amounts_between(excerpt, min(max(handover(excerpt)[1], entry), exit_), exit_, pool.links)
+                longer.append(
+                    _Path(path.cost + float(cheapest[column]), layer, number, next_entry, behind, (path, piece))
+                )
+        return longer
+
+
+def _spread(values: Array, pool: Pool | None) -> Array:
+    return values.repeat(np.diff(pool.columns)) if pool else values

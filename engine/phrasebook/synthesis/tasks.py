@@ -1,0 +1,246 @@
+"""From a plan's steps to tasks: what each must find in the library, given the state that the one before leaves."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..body.body import FPS
+from ..meaning.lexicon import lexicon, lineage
+from ..meaning.states import State
+from ..plan.plan import Step
+from .excerpts import Excerpt, Key
+from .gaits import usual_speed
+from .repertoire import LackError, Repertoire
+from .stillness import held
+from .wants import Want
+
+_POSTURES = {
+    "sit on floor": (State.SITTING_ON_THE_FLOOR,),
+    "sit": (State.SITTING, State.SITTING_ON_THE_FLOOR),
+    "lie": (State.LYING,),
+    "kneel": (State.KNEELING,),
+}
+_RISES = {
+    "stand up": (State.SITTING, State.SITTING_ON_THE_FLOOR, State.KNEELING, State.LYING),
+    "get off floor": (State.LYING, State.SITTING_ON_THE_FLOOR, State.KNEELING),
+}
+_USUAL = {"gait": 2.5, "stand": 2.0, "stop": 0.7, "settle": 0.6, "posture": 1.5}  # seconds, where none are given
+_TURN_RATE = np.radians(100)  # a second, of a walk or run that is steered
+_RADIUS = 1.1  # seconds of travel: the radius of a circle whose size is not given
+_THERE_AND_BACK = 2.5  # seconds of travel, likewise
+_SHARP = np.radians(130)  # a turn that is sharper needs a pivot
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """One performance. Lengths are in leg lengths, and times in Body frames."""
+
+    want: Want
+    pool: list[Excerpt]
+    span: int = 0  # the step that it is part of
+    frames: float | None = None
+    distance: float | None = None
+    count: int | None = None  # footfalls, or repetitions of a cycle
+    angle: float | None = None  # radians
+    usual: float = 0  # the length of a stride, or the time spent at rest, where nothing else gives it
+    hold: float = 0
+    meanwhile: "Task | None" = None
+
+    @property
+    def travels(self) -> bool:
+        return self.pool[0].steady and self.pool[0].opening.travels
+
+    @property
+    def natural(self) -> float:
+        """About how long one performance takes."""
+        return float(np.median([(one.core[1] - one.core[0]) / one.tempo for one in self.pool[:5]]))
+
+
+def single_steps(steps: Sequence[Step]) -> list[Step]:
+    """A step for each performance. The count of a cycle such as clapping stays with it."""
+
+    def is_repeated(step: Step) -> bool:
+        return not step.move or lexicon()[step.move].kind != "cycle" or "distance" in lexicon()[step.move].takes
+
+    return [one for s in steps for one in ([replace(s, count=None)] * (s.count or 1) if is_repeated(s) else [s])]
+
+
+@dataclass(frozen=True)
+class Caster:
+    repertoire: Repertoire
+    metre: float  # in leg lengths
+    failed: Collection[Key] = ()  # excerpts whose performance was not what was asked for
+
+    def tasks(self, steps: Sequence[Step], opening: State | None = None) -> list[Task]:
+        tasks: list[Task] = []
+        for span, (step, following) in enumerate(zip(steps, [*steps[1:], None])):
+            state = tasks[-1].pool[0].closing if tasks else opening
+            made = self.of_step(step, state, tasks[-1] if tasks else None, following)
+            tasks += [replace(task, span=span) for task in made]
+        return _with_corners(tasks)
+
+    def of_step(self, step: Step, state: State | None, last: Task | None, following: Step | None) -> list[Task]:
+        entry, family = lexicon().get(step.move), lineage(step.move)
+        down = state if state is not None and state.is_down else None
+        if entry and entry.part in ("arms", "head") and down and down < State.ON_ALL_FOURS and not _is_gait(step):
+            step, entry = Step("stand", step.word, seconds=step.seconds, meanwhile=replace(step, seconds=None)), None
+            tasks = [self._hold(step, down, last, "settle")]
+        elif not entry or not self.repertoire.survey.human:
+            tasks = self._act(step, State.STANDING)
+        elif step.move in ("stand", "stop"):
+            rises = down and step.word.lower().startswith(("stand", "stood")) and "still" not in step.word.lower()
+            tasks = (
+                self._rise(step, down, following)
+                if rises
+                else [self._hold(step, down or State.STANDING, last, step.move)]
+            )
+        elif step.move in _RISES:
+            tasks = (
+                self._rise(step, down, following)
+                if down or state is None
+                else [self._hold(step, State.STANDING, last, "stop")]
+            )
+        elif goals := next((_POSTURES[name] for name in family if name in _POSTURES), ()):
+            tasks = [self._hold(step, down, last, "posture")] if down and down in goals else self._sink(step, goals)
+        elif "turn" in family and step.move != "pirouette":
+            tasks = self._turn(step, state, last, following)
+        elif _is_gait(step):
+            tasks = [self._gait(step)]
+        elif step.move == "step" and not self._pool(Want(step, "act")):
+            tasks = [self._gait(replace(step, move="walk", own=None, steps=None if step.distance else 2))]
+        else:
+            runs_on = step.on_the_move or ("jump" in family and (not following or "run" in lineage(following.move)))
+            tasks = self._act(step, state if state is not None and runs_on and state.travels else State.STANDING)
+        return self._layered(tasks, step.meanwhile) if step.meanwhile else tasks
+
+    def _pool(self, want: Want) -> list[Excerpt]:
+        return self.repertoire.excerpts(want, self.failed)
+
+    def _task(self, *wants: Want) -> Task:
+        """For the first of these that the library can supply."""
+        for want in wants:
+            if pool := self._pool(want):
+                step = want.step
+                return Task(want, pool, frames=step.seconds and step.seconds * FPS, hold=(step.hold or 0) * FPS)
+        raise self.repertoire.lack(wants[0])
+
+    def _gait(self, step: Step) -> Task:
+        angle, distance = np.radians(step.angle or 0), step.distance and step.distance * self.metre
+        distance = distance or (step.radius and step.radius * self.metre * abs(angle))
+        speed = (
+            step.speed * self.metre if step.speed else distance / step.seconds if distance and step.seconds else None
+        )
+        task = self._task(Want(step, "act" if step.path == "spot" else "gait", speed=speed))
+        best = task.pool[0]
+        if speed and step.seconds:
+            distance = distance or speed * step.seconds
+        usual = float(np.median([one.lasts for one in task.pool])) or _USUAL["gait"] * FPS
+        if step.path == "circle" and not (distance or step.seconds or step.steps):
+            distance = abs(angle) * _RADIUS * best.speed**0.7 * 1.3
+        if speed and distance and not step.seconds:
+            task = replace(task, frames=distance / speed * FPS)
+        usual = max(usual, abs(angle) / _TURN_RATE * 1.5 * FPS)
+        return replace(task, distance=distance or None, count=step.steps, angle=step.angle and angle, usual=usual)
+
+    def _act(self, step: Step, momentum: State) -> list[Task]:
+        if not step.move and (step.distance or step.steps or step.speed):
+            return [self._gait(step)]
+        reach = step.distance and step.distance * self.metre
+        task = self._task(Want(step, "act", momentum, reach=reach))
+        best = task.pool[0]
+        if step.on_the_move and best.shortfall and best.opening != momentum:
+            raise LackError(f'The library has no "{step.word}" on the move: add a clip of one.')
+        posture = bool(step.move) and lexicon()[step.move].kind == "posture"
+        usual = max(best.lasts, _USUAL["stand"] * FPS) if best.steady else _USUAL["posture"] * FPS * posture
+        task = replace(task, distance=reach, angle=step.angle and np.radians(step.angle), usual=usual)
+        cyclic = [one for one in task.pool if one.cycle]
+        if step.count and cyclic:
+            return [replace(task, pool=cyclic, count=step.count)]
+        if task.frames and cyclic and task.frames > 1.3 * task.natural:
+            return [replace(task, pool=cyclic)]
+        stays = posture or best.closing.is_down or (best.rest and not best.size)
+        times = step.count or (
+            1 if stays or not task.frames else max(round(task.frames / (task.natural + 0.3 * FPS)), 1)
+        )
+        return [replace(task, frames=task.frames and task.frames / times)] * times
+
+    def _hold(self, step: Step, posture: State, last: Task | None, usual: str) -> Task:
+        """It may be the very stillness that the move before, or a way into the posture, ends in."""
+        want = Want(step, "hold", goal=posture)
+        pool = self._pool(want if posture == State.STANDING else replace(want, step=Step("sit", "sit")))
+        if not (pool and pool[0].literal):
+            before = last.pool if last else []
+            ways = self.repertoire.links(before[0].closing, posture) if before and before[0].closing != posture else []
+            tails = [held(one, one.core[1]) for one in (*before, *ways) if one.closing == posture and not one.holds]
+            pool = [*pool, *(one for one in tails if one.key not in self.failed and one.is_still)]
+        if not pool:
+            raise self.repertoire.lack(want)
+        seconds = (step.seconds or 0) + (step.hold or 0)
+        return Task(want, pool, frames=seconds * FPS or None, usual=_USUAL[usual] * FPS)
+
+    def _sink(self, step: Step, goals: Sequence[State]) -> list[Task]:
+        task = self._task(*(Want(step, "change", goal=goal) for goal in goals))
+        return [replace(task, usual=_USUAL["settle" if lexicon()[step.move].kind == "change" else "posture"] * FPS)]
+
+    def _rise(self, step: Step, down: State | None, following: Step | None) -> list[Task]:
+        postures = (down,) if down else _RISES[step.move]
+        rise = self._task(*(Want(step, "change", before=posture) for posture in postures))
+        if rise.pool[0].literal or (following and not step.seconds):
+            return [rise]
+        stand = self._hold(Step("stand", step.word), State.STANDING, rise, "stop")
+        return [replace(rise, frames=None), replace(stand, frames=rise.frames and max(rise.frames - rise.natural, 3))]
+
+    def _turn(self, step: Step, state: State | None, last: Task | None, following: Step | None) -> list[Task]:
+        angle = float(np.radians(step.angle or 90))
+        moving = state in (State.WALKING, State.RUNNING) and step.path != "spot" and step.move != "spin"
+        if state is not None and moving and (step.on_the_move or not following or _is_gait(following)):
+            plain = not last or bool(usual_speed(last.want.step))
+            if plain and self._pool(want := Want(step, "turn", state, angle=angle)):
+                return [replace(self._task(want), angle=angle)]
+            if last and last.travels and (abs(angle) < _SHARP or state == State.RUNNING or "stop" in step.avoid):
+                frames, usual = step.seconds and step.seconds * FPS, abs(angle) / _TURN_RATE * FPS
+                return [Task(replace(last.want, step=step), last.pool, frames=frames, angle=angle, usual=usual)]
+        for parts in sorted({math.ceil(abs(angle) / np.radians(most)) for most in (400, 200, 100)}):
+            if self._pool(want := Want(step, "turn", angle=angle / parts)):
+                task = self._task(want)
+                if task.pool[0].literal and step.usual_angle:
+                    return [task]
+                return [replace(task, angle=angle / parts, frames=task.frames and task.frames / parts)] * parts
+        raise self.repertoire.lack(want)
+
+    def _layered(self, tasks: list[Task], step: Step) -> list[Task]:
+        """The other move goes with the last of these, or if that is a change of posture, with the posture."""
+        layers = self._act(replace(step, seconds=None), State.STANDING)
+        layer, last = replace(layers[0], count=layers[0].count or len(layers)), tasks[-1]
+        if last.want.way == "change":
+            tasks = [*tasks[:-1], replace(last, frames=None, usual=0)]
+            tasks.append(last := self._hold(replace(last.want.step, hold=None), last.want.goal, last, "settle"))
+            last = replace(last, frames=last.frames and max(last.frames - tasks[-2].natural, FPS))
+        return [
+            *tasks[:-1],
+            replace(last, meanwhile=layer, usual=max(last.usual, len(layers) * layer.natural + FPS / 2)),
+        ]
+
+
+def _is_gait(step: Step) -> bool:
+    return bool(step.move) and lexicon()[step.move].kind == "cycle" and "distance" in lexicon()[step.move].takes
+
+
+def _with_corners(tasks: list[Task]) -> list[Task]:
+    """Going there and back covers one distance twice. A corner that is steered takes its way from the sides."""
+    for n in range(1, len(tasks) - 1):
+        there, turn, back = tasks[n - 1 : n + 2]
+        if not (there.travels and back.travels and turn.angle and "turn" in lineage(turn.want.step.move)):
+            continue
+        if np.cos(turn.angle) < -0.9 and not any(t.frames or t.count for t in (there, back)) and not back.distance:
+            distance = there.distance or _THERE_AND_BACK * there.pool[0].speed
+            tasks[n - 1], tasks[n + 1] = replace(there, distance=distance), replace(back, distance=distance)
+        if turn.travels and np.cos(turn.angle) > -0.7:
+            cut = turn.usual / FPS * turn.pool[0].speed / abs(turn.angle) * np.tan(abs(turn.angle) / 2)
+            for side in (n - 1, n + 1):
+                tasks[side] = replace(
+                    tasks[side], distance=(whole := tasks[side].distance) and max(whole - cut, whole / 4)
+                )
+    return tasks
