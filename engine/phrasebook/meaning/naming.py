@@ -13,6 +13,7 @@ from .network import RATE, WINDOW, network
 from .ranges import ranges_of
 
 MAX_WORDS = 4
+_CATEGORIES = ("exercise", "fight", "acrobatics", "clean", "stairs")
 # Moves that others are done in the course of, and the parts of the body that those others may need.
 _UNDERNEATH = {
     **dict.fromkeys(("run", "walk", "sit", "kneel"), ("arms",)),
@@ -23,14 +24,18 @@ _UNDERNEATH = {
 
 @dataclass(frozen=True)
 class Naming:
-    sure: float = 0.35  # the score from which a range is named
-    sure_of_plain: float = 0.5  # the same for walking, standing and the like, of which a doubtful span tells little
-    meanwhile: float = 0.6  # the likelihood from which a name also says what the move is done in the course of
+    sure: float = 0.2  # the score from which a range is named, if it lasts
+    sure_of_brief: float = 0.5  # the same for a brief one, which a passing likeness can give
+    lasting: tuple[float, float] = (0.4, 1.2)  # seconds: brief, and lasting
+    sure_of_plain: float = 0.3  # the least for walking, standing and the like, of which a doubtful span tells little
+    category: float = 0.1  # how telling a word such as "exercise" is, for its rarity
+    meanwhile: float = 0.5  # the likelihood from which a name also says what the move is done in the course of
     shortest: float = 0.4  # seconds
     shortest_cycle: float = 0.6  # seconds that it takes to tell a dance, a stretch or a way of walking
+    shortest_remnant: float = 1.0  # and what is left of one, such as the guard between two punches
     remnant: float = 0.5  # a one-off is dropped unless more telling moves leave more than this share of it
     one_off: float = 1.5  # a one-off is as telling as a cycle that is this many times rarer
-    doubt: float = 2.0  # and a range is less telling by this power of its score
+    doubt: float = 3.0  # and a range is less telling by this power of its score
     curve: float = 50.0  # degrees a second: a turn that is gentler than this, on the move, is only a curve
     angle: float = 45.0  # degrees, to which a turn is rounded
     travelling: float = 0.25  # metres a second: slower than this has no bearing
@@ -78,7 +83,7 @@ def _candidates(move: str, evidence: Evidence, settings: Naming) -> list[_Candid
     sure = settings.sure_of_plain if move in PLAIN else settings.sure
     windows = np.flatnonzero(evidence.row(move) >= int(sure / 2 * 255))
     ranges = ranges_of(move, evidence, windows, evidence.likelihood(move, windows))
-    kept = ranges.scores >= sure
+    kept = ranges.scores >= np.maximum(_least_score((ranges.ends - ranges.starts) / RATE, settings), sure)
     if move == "turn":
         found = evidence.stretches(ranges.starts, ranges.ends)
         gentle = (np.abs(found.turn) < settings.curve * found.seconds) & (found.pace > 2 * settings.travelling)
@@ -89,39 +94,42 @@ def _candidates(move: str, evidence: Evidence, settings: Naming) -> list[_Candid
     ]
 
 
+def _least_score(seconds: Array | float, settings: Naming) -> Array:
+    return np.interp(seconds, settings.lasting, (settings.sure_of_brief, settings.sure))
+
+
 def _telling(candidate: _Candidate, settings: Naming) -> float:
     """Where several moves happen at once, the one that says the most names the stretch."""
     narrowness = 1 + len(lineage(candidate.move)) / 2  # a move says more than a broader one that is never anything else
     once = settings.one_off if lexicon()[candidate.move].happens_once else 1
+    once *= settings.category if candidate.move in _CATEGORIES else 1
     return float(candidate.score**settings.doubt * narrowness * once / network().commonness(candidate.move))
 
 
 def _stands_alone(left: _Candidate, whole: _Candidate, evidence: Evidence, settings: Naming) -> bool:
     """Whether what more telling moves have left of a range is still that move."""
     entry, windows = lexicon()[left.move], left.end - left.start
-    shortest = settings.shortest_cycle if entry.kind == "cycle" and left.move not in PLAIN else settings.shortest
+    shortest = settings.shortest
+    if entry.kind == "cycle" and left.move not in PLAIN:
+        shortest = settings.shortest_cycle if left == whole else settings.shortest_remnant
     if windows < min(shortest * RATE, evidence.table.shape[1]):
         return False
     if entry.happens_once and windows <= settings.remnant * (whole.end - whole.start):
         return False
     likelihood = evidence.likelihood(left.move, np.arange(left.start, left.end)).mean()
-    return left == whole or bool(likelihood >= settings.sure)
+    return left == whole or bool(likelihood >= _least_score(windows / RATE, settings))
 
 
 def _named(candidate: _Candidate, evidence: Evidence, settings: Naming) -> Named:
     start, end = candidate.start, candidate.end
     move, span = candidate.move, evidence.stretches(np.array([start]), np.array([end]))
-    name, during = _qualified(move, span, settings), ""
-    if len(name.split()) + 2 <= MAX_WORDS:
-        for other, parts in _UNDERNEATH.items():
-            apart = lexicon()[move].part in parts and other not in lineage(move) and other not in move
-            if (
-                apart
-                and move not in _UNDERNEATH
-                and evidence.likelihood(other, span.places).mean() >= settings.meanwhile
-            ):
-                during = other
-    name = f"{during.split()[0]} and {name}" if during else name
+    during = ""
+    for other, parts in _UNDERNEATH.items() if move not in _UNDERNEATH else ():
+        apart = lexicon()[move].part in parts and other not in lineage(move) and other not in move
+        if apart and evidence.likelihood(other, span.places).mean() >= settings.meanwhile:
+            during = other
+    names = [f"{during.split()[0]} and {its}" for its in (_qualified(move, span, settings), move) if during]
+    name = next((its for its in names if len(its.split()) <= MAX_WORDS), _qualified(move, span, settings))
     return Named(name, move, start * WINDOW, end * WINDOW, candidate.score, during)
 
 
@@ -129,7 +137,7 @@ def _qualified(move: str, span: Stretches, settings: Naming) -> str:
     if move == "turn":
         angle = max(round(abs(span.turn[0]) / settings.angle), 1) * settings.angle
         return f"turn {'left' if span.turn[0] > 0 else 'right'} {angle:.0f}"
-    if {"bearing", "steps"} <= lexicon()[move].takes and span.pace[0] > settings.travelling:
+    if ({"bearing", "steps"} <= lexicon()[move].takes or move == "step") and span.pace[0] > settings.travelling:
         off = abs(span.bearing[0])
         return move + (" backward" if off > 125 else " sideways" if off > 55 else "")
     return move
