@@ -7,18 +7,19 @@ import numpy as np
 import pytest
 
 import phrasebook as pb
-from phrasebook.body.body import BodyMotion
+from phrasebook.body.body import UP, BodyMotion
 from phrasebook.body.features import AHEAD, SIDEWAYS, TURN, mirrored_vector, recognition_vector
 from phrasebook.body.human import HUMAN
 from phrasebook.body.retarget_to_body import to_body
 from phrasebook.body.rigging import rig_of
 from phrasebook.meaning import evidence as evidence_module
-from phrasebook.meaning.evidence import Evidence, embedding, evidence_of, rows
+from phrasebook.meaning.evidence import Evidence, embedding, evidence_of, evidence_of_motion, rows
 from phrasebook.meaning.figure import ELBOWS, HANDS, Figure
 from phrasebook.meaning.finding import find
 from phrasebook.meaning.measures import measure
 from phrasebook.meaning.naming import name_moves
 from phrasebook.meaning.network import WEIGHTS, WINDOW
+from phrasebook.motion import quaternions as quat
 from phrasebook.plan.queries import read_query
 from support.shared import ROOT, data
 
@@ -211,3 +212,15 @@ def test_what_the_arms_do_is_named_with_what_the_legs_do():
     assert "walk and wave" in names(both)
     assert search("walk while waving", wave, walk, both)[0].clip == 2
     assert search("walk without waving", both, walk)[0].clip == 1
+
+
+def test_turns_of_the_head_and_chest_are_measured():
+    def named(trial):
+        return {span.word for span in pb.describe(pb.read_bvh(data(trial)))}
+
+    still = body_of(pb.synthetic_take("wave", 1)[0].picked(np.zeros(120, int)))
+    assert evidence_of_motion(still, recognition_vector(still))[rows().index("look around")].max() == 0
+    still.rotations[:, HUMAN.joints.index("head")] = quat.about(UP, np.sin(np.arange(120) / 10))
+    table = evidence_of_motion(still, recognition_vector(still))
+    assert [span.name for span in name_moves(table, 120)] == ["look around"]
+    assert "twist" in named("takes/14_14.bvh")

@@ -11,6 +11,7 @@ from scipy.special import expit
 from phrasebook.body.body import FPS
 from phrasebook.common import Array
 from phrasebook.meaning.evidence import evidence_of
+from phrasebook.meaning.glances import MEASURED
 from phrasebook.meaning.lexicon import lineage
 from phrasebook.meaning.naming import NAMING, Naming, name_moves
 from phrasebook.meaning.network import WINDOW, Network, network
@@ -54,12 +55,13 @@ class Verdict:
 
     @property
     def named(self) -> bool:
-        return self.judged_on != "nothing" and self.precision >= STANDARDS.named and self.move not in STANDARDS.unnamed
+        good = self.judged_on != "nothing" and self.precision >= STANDARDS.named
+        return self.move in MEASURED or (good and self.move not in STANDARDS.unnamed)
 
     @property
     def searched(self) -> bool:
         lone = (self.judged_on == "nothing" or self.performers == 1) and self.seconds >= STANDARDS.lone
-        return lone or (self.judged_on != "nothing" and self.precision >= STANDARDS.searched)
+        return lone or self.named or (self.judged_on != "nothing" and self.precision >= STANDARDS.searched)
 
 
 def fold_of(takes: Sequence[Take]) -> dict[str, int]:

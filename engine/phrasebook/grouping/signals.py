@@ -8,7 +8,7 @@ import numpy as np
 from ..body.body import FPS, BodyMotion
 from ..body.features import POINTS, TRAVEL, exp_maps, joint_rotations, leverage, recognition_vector
 from ..common import Array
-from ..meaning.evidence import embedding, evidence_of
+from ..meaning.evidence import embedding
 from ..meaning.network import WINDOW
 from ..motion import quaternions as quat
 from ..motion.sampling import ease, rate_of_change, smoothed
@@ -87,7 +87,7 @@ class Signals:
     @cached_property
     def evidence(self) -> Array:
         """The built-in recogniser's. There is none for a creature."""
-        return evidence_of(self.vector) if self.motion.body.is_human else np.empty((0, 0), np.uint8)
+        return evidence_of_motion(self.motion, self.vector) if self.motion.body.is_human else np.empty((0, 0), np.uint8)
 
     @cached_property
     def moments(self) -> Moments:

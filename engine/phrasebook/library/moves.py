@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import count
 
 from ..body.body import FPS
-from ..body.features import recognition_vector
 from ..body.retarget_to_body import Clock, to_body
 from ..body.rigging import rig_of
 from ..common import Array, PhrasebookError, Span
@@ -32,11 +31,8 @@ def name_take(take: Motion, index: Index | None) -> list[Span]:
         raise PhrasebookError("What is to be named must be a Motion: read the file with read_bvh first.")
     if index and rig_of(take.skeleton).body.is_human and not index.body.is_human:
         index = None  # a library of creatures has no word for it, but the recogniser has
-    vector, clock = (
-        recognition_vector(to_body(take, rig_for(take.skeleton, index.body if index else None))),
-        Clock.of(take),
-    )
-    named = describing.describe(index, vector, edges)
+    motion, clock = to_body(take, rig_for(take.skeleton, index.body if index else None)), Clock.of(take)
+    named = describing.describe(index, motion, edges)
     spans = [Span(span.word, clock.in_take(span.start), clock.in_take(span.end)) for span in named]
     return [span for span in spans if span.end > span.start]
 

@@ -5,9 +5,11 @@ from functools import cache
 
 import numpy as np
 
+from ..body.body import BodyMotion
 from ..common import Array
 from ..motion.quaternions import length
 from .figure import Figure
+from .glances import glances
 from .measures import TRACKS, Stretches, tracks
 from .network import RATE, REACH, WINDOW, Network, network
 
@@ -37,6 +39,14 @@ def evidence_of(vector: Array, recogniser: Network | None = None) -> Array:
         block = _evidence(vector[first * WINDOW : (start + _BLOCK + _MARGIN) * WINDOW], recogniser)
         blocks.append(block[:, start - first :][:, :_BLOCK])
     return np.concatenate(blocks, 1)
+
+
+def evidence_of_motion(motion: BodyMotion, vector: Array) -> Array:
+    """As `evidence_of`, with the moves that only the joints' turns can show."""
+    table, firsts = evidence_of(vector), np.arange(0, len(vector), WINDOW)
+    for move, likelihoods in glances(motion, Figure(vector)).items():
+        table[rows().index(move)] = 255 * np.add.reduceat(likelihoods, firsts) / np.diff(firsts, append=len(vector))
+    return table
 
 
 def _period(figure: Figure) -> int:

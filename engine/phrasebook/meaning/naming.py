@@ -88,6 +88,8 @@ def _candidates(move: str, evidence: Evidence, settings: Naming) -> list[_Candid
         found = evidence.stretches(ranges.starts, ranges.ends)
         gentle = (np.abs(found.turn) < settings.curve * found.seconds) & (found.pace > 2 * settings.travelling)
         kept &= ~gentle & (np.abs(found.turn) >= 0.75 * settings.angle)
+    if move == "look around":  # on the move, how one goes says more
+        kept &= evidence.stretches(ranges.starts, ranges.ends).pace < settings.travelling
     return [
         _Candidate(move, int(ranges.starts[n]), int(ranges.ends[n]), float(ranges.scores[n]))
         for n in np.flatnonzero(kept)
@@ -95,15 +97,16 @@ def _candidates(move: str, evidence: Evidence, settings: Naming) -> list[_Candid
 
 
 def _least_score(seconds: Array | float, settings: Naming) -> Array:
-    return np.interp(seconds, settings.lasting, (settings.sure_of_brief, settings.sure))
+    return np.asarray(np.interp(seconds, settings.lasting, (settings.sure_of_brief, settings.sure)))
 
 
 def _telling(candidate: _Candidate, settings: Naming) -> float:
     """Where several moves happen at once, the one that says the most names the stretch."""
     narrowness = 1 + len(lineage(candidate.move)) / 2  # a move says more than a broader one that is never anything else
     once = settings.one_off if lexicon()[candidate.move].happens_once else 1
+    commonness = network().commonness("stand" if candidate.move == "look around" else candidate.move)
     once *= settings.category if candidate.move in _CATEGORIES else 1
-    return float(candidate.score**settings.doubt * narrowness * once / network().commonness(candidate.move))
+    return float(candidate.score**settings.doubt * narrowness * once / commonness)
 
 
 def _stands_alone(left: _Candidate, whole: _Candidate, evidence: Evidence, settings: Naming) -> bool:

@@ -5,13 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..body.body import FPS
+from ..body.body import FPS, BodyMotion
+from ..body.features import recognition_vector
 from ..common import Array, Span
 from ..index.descriptors import describe_ranges
 from ..index.index import Index
 from ..index.parts import Part
 from ..language.labels import read_label
-from ..meaning.evidence import PLAIN, embedding, evidence_of
+from ..meaning.evidence import PLAIN, embedding, evidence_of_motion
 from ..meaning.lexicon import lexicon
 from ..meaning.naming import NAMING, Named, name_moves
 from ..meaning.network import WINDOW, network
@@ -20,12 +21,13 @@ from .naming import name_motion
 from .settings import GUESSES
 
 
-def describe(index: Index | None, vector: Array, edges: Callable[[], tuple[Array, Array]]) -> list[Span]:
-    """In the vector's frames. `edges` gives those of its gestures and of its activities, if they are needed."""
+def describe(index: Index | None, motion: BodyMotion, edges: Callable[[], tuple[Array, Array]]) -> list[Span]:
+    """In the motion's frames. `edges` gives those of its gestures and of its activities, if they are needed."""
+    vector = recognition_vector(motion)
     own = name_motion(index, vector, *edges()) if index and index.occurrences else []
     if index and not index.body.is_human:
         return own
-    guesses = name_moves(table := evidence_of(vector), len(vector))
+    guesses = name_moves(table := evidence_of_motion(motion, vector), len(vector))
     if not index:
         return [Span(guess.name, guess.start, guess.end) for guess in guesses]
     part = Part.of(index.body, "whole")
