@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Progress = Callable[[float, str], None]  # the share of the work that is done, and what is being done
+CLOSE = 0.5  # the score of a search result that is a real likeness
 
 
 class PhrasebookError(Exception):

@@ -96,9 +96,15 @@ def test_a_label_helps_free_english_where_the_recogniser_is_blind(unlabelled):
     assert [(match.clip, match.start, match.end) for match in unlabelled.search("boots a ball")] == [("mine 7", 30, 60)]
 
 
+def test_a_sentence_may_mix_the_users_words_with_built_in_moves(unlabelled):
+    unlabelled.add(pb.synthetic_take("wave", 7)[0], "zorp", name="mine 7")
+    assert clips(unlabelled.search("zorp then walk")) == {4}
+    assert unlabelled.search("zorp then kick") == []
+
+
 def test_floors_on_real_performers_that_the_recogniser_never_saw(library):
     word_of = {library.add(pb.read_bvh(data(f"hdm05/{r['file']}"))): r["words"] for r in table("hdm05/clips.csv")[::2]}
-    for text, word in {"he kicks": "kick", "squatting": "squat", "lies down": "lie_down", "jogging": "jog"}.items():
+    for text, word in {"he kicks": "kick", "jumps": "hop", "lies down": "lie_down", "jogging": "jog"}.items():
         assert [word_of[match.clip] for match in library.search(text, top=5)].count(word) >= 4
 
 

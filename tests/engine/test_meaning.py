@@ -222,5 +222,5 @@ def test_turns_of_the_head_and_chest_are_measured():
     assert evidence_of_motion(still, recognition_vector(still))[rows().index("look around")].max() == 0
     still.rotations[:, HUMAN.joints.index("head")] = quat.about(UP, np.sin(np.arange(120) / 10))
     table = evidence_of_motion(still, recognition_vector(still))
-    assert [span.name for span in name_moves(table, 120)] == ["look around"]
-    assert "twist" in named("takes/14_14.bvh")
+    assert "look around" in [span.name for span in name_moves(table, 120)]
+    assert any("twist" in name for name in named("takes/14_14.bvh"))

@@ -8,7 +8,7 @@ import numpy as np
 from ..body.body import FPS, BodyMotion
 from ..body.features import POINTS, TRAVEL, exp_maps, joint_rotations, leverage, recognition_vector
 from ..common import Array
-from ..meaning.evidence import embedding
+from ..meaning.evidence import embedding, evidence_of_motion
 from ..meaning.network import WINDOW
 from ..motion import quaternions as quat
 from ..motion.sampling import ease, rate_of_change, smoothed

@@ -28,9 +28,10 @@ from ..published.matching import containing
 from ..published.picture import draw_symbols
 from ..published.sampling import sample_motion
 from ..search.by_example import search_by_example
-from ..search.by_text import read_text, search_by_text
+from ..search.by_text import search_by_text
 from ..search.guessing import open_guesses
 from ..search.ranking import Hit
+from ..search.text import read_text
 from ..search.unnamed import unnamed_kinds
 from ..symbols.observations import gestures
 from ..synthesis.generate import generate

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..common import Span
+from ..common import CLOSE, Span
 from ..motion.motion import Motion
-
-CLOSE = 0.5  # the score of a real likeness
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from .figure import Figure, X, Z, averaged
 class Glancing:
     """Each is the value at which the move is as likely as not. Angles are in degrees."""
 
-    seconds: float = 2.0  # over which a swing is measured
+    seconds: float = 3.0  # over which a swing is measured
     look: float = 20.0  # the spread of the head's heading against the hips'
     twist: float = 20.0  # the same of the chest's
     turning: float = 60.0  # a second: the head leads any turn that is faster

@@ -28,7 +28,7 @@ class Naming:
     sure_of_brief: float = 0.5  # the same for a brief one, which a passing likeness can give
     lasting: tuple[float, float] = (0.4, 1.2)  # seconds: brief, and lasting
     sure_of_plain: float = 0.3  # the least for walking, standing and the like, of which a doubtful span tells little
-    category: float = 0.1  # how telling a word such as "exercise" is, for its rarity
+    category: float = 0.03  # how telling a word such as "exercise" is, for its rarity
     meanwhile: float = 0.5  # the likelihood from which a name also says what the move is done in the course of
     shortest: float = 0.4  # seconds
     shortest_cycle: float = 0.6  # seconds that it takes to tell a dance, a stretch or a way of walking
@@ -127,7 +127,7 @@ def _named(candidate: _Candidate, evidence: Evidence, settings: Naming) -> Named
     start, end = candidate.start, candidate.end
     move, span = candidate.move, evidence.stretches(np.array([start]), np.array([end]))
     during = ""
-    for other, parts in _UNDERNEATH.items() if move not in _UNDERNEATH else ():
+    for other, parts in _UNDERNEATH.items() if move not in (*_UNDERNEATH, *_CATEGORIES) else ():
         apart = lexicon()[move].part in parts and other not in lineage(move) and other not in move
         if apart and evidence.likelihood(other, span.places).mean() >= settings.meanwhile:
             during = other

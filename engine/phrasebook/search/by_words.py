@@ -73,6 +73,17 @@ def search_by_words(
     return [Hit(*hit) for hit in zip(*(values.tolist() for values in found._replace(costs=scores)))]
 
 
+def in_turn(index: Index, moves: Sequence[list[Hit]], top: int, per_clip: int) -> list[Hit]:
+    """The ranges in which a hit of each move follows one of the move before."""
+    if not all(moves):
+        return []
+    columns = [[np.array([hit[field] for hit in hits]) for field in range(4)] for hits in moves]
+    found = _in_order(index, [Places(a, b, 1 - scores, mirrored) for a, b, scores, mirrored in columns], WORDS)
+    chosen = best_ranges(index, found.starts, found.ends, found.costs, top, per_clip)
+    hits = zip(*(values[chosen].tolist() for values in found._replace(costs=1 - found.costs / len(moves))))
+    return [Hit(*hit) for hit in hits if hit[2] > 1 - _MISSING / len(moves)]
+
+
 class _Word:
     def __init__(self, index: Index, part: Part, meaning: Meaning, mirrored: bool, settings: WordSettings) -> None:
         self.index, self.part, self.meaning, self.settings = index, part, meaning, settings

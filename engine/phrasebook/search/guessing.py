@@ -23,6 +23,7 @@ from .ranking import Hit, best_ranges, nearest_gap, overlapping
 from .settings import GUESSES
 
 Describer = Callable[[Array, Array], Array]  # the descriptors of ranges, from their starts and ends
+_FRINGE = 2 * WINDOW  # frames beside a rejected range, in which the same guess fades out
 _LIKELIER = np.uint8(np.sqrt(np.arange(256) * 255))  # a likelihood's square root, as bytes
 
 
@@ -61,7 +62,7 @@ def amended_evidence(index: Index) -> Evidence:
         said = [found for found in index.occurrences if recognised_as(found.move) == name]
         for found, windows in zip(said, windows_of(index, said)):
             values[windows] = values[windows] if found.label else _LIKELIER.take(values[windows])
-        for windows in windows_of(index, _rejections(index, name)):
+        for windows in windows_of(index, _rejections(index, name), _FRINGE):
             values[windows] = 0
         for windows in windows_of(index, [found for found in said if found.label]):
             values[windows] = np.maximum(values[windows], round(255 * GUESSES.timed))
@@ -78,10 +79,11 @@ class _Amended(Evidence):
         return self.amended(name)
 
 
-def windows_of(index: Index, ranges: Sequence[Occurrence] | Array) -> list[slice]:
+def windows_of(index: Index, ranges: Sequence[Occurrence] | Array, margin: int = 0) -> list[slice]:
     """Of the index's evidence."""
     frames = np.array([found[:2] for found in ranges], int).reshape(-1, 2)
     clips = index.clip_at(frames[:, :1])
+    frames = np.clip(frames + np.array([-margin, margin]), index.starts[clips], index.starts[clips + 1])
     edges = index.evidence().starts[clips] + (frames - index.starts[clips] + [0, WINDOW - 1]) // WINDOW
     return [slice(first, last) for first, last in edges.tolist()]
 
