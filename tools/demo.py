@@ -32,6 +32,7 @@ def demonstrate(given: Path | None) -> None:
     context: Any = bpy.context
     run: Any = bpy.ops.phrasebook  # type: ignore[attr-defined]
     scene, library = context.scene, folder / "demo.phrasebook"
+    session = context.window_manager.phrasebook
     library.unlink(missing_ok=True)
 
     def picture(title: str, marked: bool = True) -> None:
@@ -52,17 +53,17 @@ def demonstrate(given: Path | None) -> None:
         scene.phrasebook.library = str(library)
         run.import_take(filepath=str(takes[0]))
         run.add_folder(directory=str(given)) if given.is_dir() else run.add_action()
-        for line in context.window_manager.phrasebook.report:
+        for line in session.report:
             say(f"Not added: {line.name}")
-        if not context.window_manager.phrasebook.vocabulary:
+        if not session.moves:  # a creature's moves are not guessed
             run.add_action(words="move")
         run.train()
-        sentence = ", then ".join(word.name for word in context.window_manager.phrasebook.vocabulary[:2])
+        sentence = ", then ".join([*dict.fromkeys(move.name for move in session.moves)][:2])
 
-    run.segment()
-    say("Segmented into", ", ".join(f"{marker.name} at {marker.frame}" for marker in scene.timeline_markers))
-    picture("Segmented")
-    word = sentence.rpartition(" ")[2]
+    run.name_take()
+    say("Cut into", ", ".join(f"{marker.name} at {marker.frame}" for marker in scene.timeline_markers))
+    picture("Cut and named")
+    word = sentence.rpartition("then ")[2]
     run.search(words=word)
     say(f'Found for "{word}":')
     for result in scene.phrasebook.search.results:

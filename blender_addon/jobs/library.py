@@ -9,7 +9,8 @@ import bpy
 from .. import engine
 from ..scene.bone_maps import all_bone_maps
 from ..scene.library_paths import library_of
-from ..scene.user_files import other_libraries
+from ..scene.rates import scene_rate
+from ..scene.user_files import other_libraries, starter_folder
 from ..state import list_lines, session_of, settings_of
 from .worker import Job, call, call_on_library, remote
 
@@ -64,6 +65,8 @@ def refresh_library(scene: bpy.types.Scene) -> Job[None]:
         names = ", ".join(f'"{other.stem}"' for other in others)
         session.summary = f"{session.summary.rstrip('.')}. Also in {others[0].parent}: {names}"
     session.trained, session.needs_training = (info.trained, info.needs_training) if info else (False, False)
+    starter = str(starter_folder().resolve())
+    session.has_starter = bool(info and any(clip.source.startswith(starter) for clip in info.clips))
     session.clips.clear()
     session.vocabulary.clear()
     for clip in info.clips if info else ():
@@ -98,12 +101,16 @@ def refresh_guesses(scene: bpy.types.Scene) -> Job[None]:
 
 def refresh_understanding(scene: bpy.types.Scene) -> Job[None]:
     session, words = session_of(bpy.context), settings_of(scene).generate.words
-    lines = []
+    lines, lacks_moves = [], False
     try:
         if words.strip():
-            understood = yield from ask_library(scene, remote.Library.understand, words)
+            understood = yield from ask_library(scene, remote.Library.understand, words, scene_rate(scene))
             lines = [(f"{number}. {move}", False) for number, move in enumerate(understood.moves, 1)]
-            lines += [(note, True) for note in understood.notes]
+            lines += [(problem, True) for problem in (*understood.unused, *understood.lacking)]
+            lines += [(note, False) for note in understood.notes]
+            lines += [(f"Not needed: {', '.join(understood.ignored)}", False)] * bool(understood.ignored)
+            lacks_moves = bool(understood.lacking)
     except engine.PhrasebookError as error:
         lines = [(str(error), True)]
     list_lines(session.understanding, lines)
+    session.lacks_moves = lacks_moves

@@ -14,8 +14,8 @@ from ..jobs.motion import action_from
 from ..jobs.worker import Job, remote
 from ..scene import view
 from ..scene.actions import all_or_none
-from ..scene.armatures import active_armature, describe, require_editable_armature
-from ..scene.generated import WORDS_OUT_OF_DATE, generated_spans
+from ..scene.armatures import active_armature, describe, metre_of, require_editable_armature
+from ..scene.generated import WORDS_OUT_OF_DATE, generated_spans, span_at
 from ..scene.notes import read_notes, write_notes
 from ..scene.paths import path_points
 from ..scene.poses import pose_at_playhead, read_rig
@@ -31,7 +31,7 @@ from .base import JobOperator, Operator
 
 
 _NEW_SEED = -1
-_STORED = ("seed", "phrases", "bones", "in_place", "loop", "symbols")  # the fields of a Generated that its action notes
+_STORED = ("seed", "phrases", "bones", "in_place", "loop", "symbols", "metre")  # of a Generated, with its action
 _LONGEST_NAME = 56  # Blender 4 cuts a name at 63 bytes, and may add ".001"
 
 
@@ -61,6 +61,7 @@ def _keep(
     show_report("Notes", list(made.notes))
     notes |= {name: getattr(made, name) for name in _STORED}
     notes["spans"] = [astuple(span) for span in made.spans]
+    notes["sources"] = [[astuple(source) for source in sources] for sources in made.sources]
     name = textwrap.wrap(notes["prompt"], _LONGEST_NAME)[0]
     action = yield from action_from(name, obj, made, notes["start"], scene)
     write_notes(action, generated=notes | {key: read_notes(action)[key] for key in ("anchor", "step")})
@@ -90,6 +91,7 @@ class PHRASEBOOK_OT_generate(JobOperator):
         carries_on = settings.start == "PLAYHEAD" and not settings.loop
         shot = engine.Shot(
             fps=scene_rate(scene),
+            metre=metre_of(obj, scene),
             variety=settings.variety,
             seconds=timing.seconds,
             starts=timing.starts,
@@ -141,8 +143,9 @@ class PHRASEBOOK_OT_regenerate(JobOperator):
         rig = yield from read_rig(obj, scene)
         motion = yield from read_motion(source, capture_rate(source.holder))
         stored = {name: notes[name] for name in _STORED if name in notes}
+        stored["sources"] = tuple(tuple(engine.Source(*its) for its in span) for span in notes.get("sources", ()))
         old = engine.Generated(replace(motion, skeleton=rig.skeleton), spans, **stored)
-        index = max(sum(span.start <= source.row(scene.frame_current) for span in spans) - 1, 0)
+        index = span_at(spans, source.row(scene.frame_current))
         variety = settings_of(scene).generate.variety or engine.Shot.variety
         seed = None if self.seed == _NEW_SEED else self.seed
         made = yield from ask_library(scene, remote.Library.regenerate, old, index, seed, variety)

@@ -18,7 +18,7 @@ from ..scene.groupings import grouping_of, store_grouping
 from ..scene.markers import claim_markers, others_markers
 from ..scene.source import playing, sources_in_file
 from ..scene.takes import as_take, has_guessed_name, stale_words
-from ..scene.user_files import user_folder
+from ..scene.user_files import starter_folder
 from ..state import settings_of, show_report
 from . import needs
 from .base import JobOperator
@@ -150,7 +150,7 @@ class PHRASEBOOK_OT_download_starter(LibraryChange):
         return needs.unless(bpy.app.online_access, "Allow online access first, in Preferences > System > Network")
 
     def change(self, context: Any) -> Job[str]:
-        folder, mirror = str(user_folder() / "CMU starter"), {"mirror": self.mirror} if self.mirror else {}
+        folder, mirror = str(starter_folder()), {"mirror": self.mirror} if self.mirror else {}
         intake = yield from add_to_library(context.scene, remote.download_starter, folder, **mirror)
         return f"{self.told(intake)}. Motion from the CMU Graphics Lab, mocap.cs.cmu.edu"
 

@@ -43,6 +43,7 @@ class PhrasebookSession(bpy.types.PropertyGroup):
     library: StringProperty()  # the path of the one that is shown
     summary: StringProperty()
     starter_megabytes: IntProperty()
+    has_starter: BoolProperty()
     trained: BoolProperty()
     needs_training: BoolProperty()
     clips: CollectionProperty(type=PhrasebookClip)
@@ -55,6 +56,7 @@ class PhrasebookSession(bpy.types.PropertyGroup):
     kinds: CollectionProperty(type=PhrasebookResult)
     kind: IntProperty(name="Kind", description="The kind of motion to preview or name")
     understanding: CollectionProperty(type=PhrasebookLine)
+    lacks_moves: BoolProperty()  # that the sentence needs
     report_title: StringProperty()
     report: CollectionProperty(type=PhrasebookLine)
     report_line: IntProperty(name="Line", description="A line of the report")

@@ -48,6 +48,12 @@ def require_bones(obj: bpy.types.Object, names: tuple[str, ...]) -> Any:
     return pose_bones(obj)
 
 
+def metre_of(obj: bpy.types.Object, scene: bpy.types.Scene) -> float:
+    """The scene's metre, in the armature's own units."""
+    units = scene.unit_settings
+    return 1 / ((obj.matrix_world.median_scale or 1) * (1 if units.system == "NONE" else units.scale_length))
+
+
 def pose_bones(obj: bpy.types.Object) -> Any:
     assert obj.pose
     return obj.pose.bones

@@ -24,6 +24,22 @@ def generated_spans(action: bpy.types.Action | None, slot: str) -> list["engine.
     return _followed(action, slot) if action and "generated" in read_notes(action) else []
 
 
+def span_at(spans: list["engine.Span"], row: float) -> int:
+    """The number of the last one that has begun."""
+    return max(sum(span.start <= row for span in spans) - 1, 0)
+
+
+def sources_at(action: bpy.types.Action, slot: str, frame: int) -> str:
+    """In words, the clips that the move at a frame was made from."""
+    spans, sources = generated_spans(action, slot), read_notes(action)["generated"].get("sources")
+    if not (spans and sources):
+        return ""
+    start, step, _ = rows_of(action, slot)
+    number = span_at(spans, (frame - start) / step)
+    clips = dict.fromkeys(clip + " (starter)" * starter for clip, _, _, _, starter in sources[number])
+    return f'"{spans[number].word}" is from {", ".join(clips)}' if clips else ""
+
+
 @remembered
 def _followed(action: bpy.types.Action, slot: str) -> list["engine.Span"] | None:
     made, (start, step, rows) = read_notes(action)["generated"], rows_of(action, slot)

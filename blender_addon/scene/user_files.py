@@ -31,6 +31,10 @@ def sample_library() -> Path:
     return user_folder() / SAMPLE_LIBRARY
 
 
+def starter_folder() -> Path:
+    return user_folder() / "CMU starter"
+
+
 def other_libraries() -> list[Path]:
     """The user's own libraries from other versions of Blender, of which only one could become the default."""
     return sorted(user_folder().glob("library (*).phrasebook"))

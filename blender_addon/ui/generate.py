@@ -4,11 +4,11 @@ from typing import Any
 
 from ..scene.armatures import active_armature
 from ..scene.curves import slot_of
-from ..scene.generated import WORDS_OUT_OF_DATE, generated_spans
+from ..scene.generated import WORDS_OUT_OF_DATE, generated_spans, sources_at
 from ..scene.notes import read_notes
 from ..scene.source import active_action
 from ..state import session_of, settings_of
-from .common import Page, Panel, lines, main_button, method_choice, paragraph, way_to_library
+from .common import Page, Panel, lines, main_button, method_choice, paragraph, starter_button, way_to_library
 
 
 class PHRASEBOOK_PT_generate(Page):
@@ -22,17 +22,21 @@ class PHRASEBOOK_PT_generate(Page):
             layout.prop(settings, "words", text="", placeholder="walk, then jump twice")
             if settings.words and session.trained and session.understanding:
                 lines(layout.box().column(align=True), context, session.understanding)
+                if session.lacks_moves and not session.has_starter:
+                    starter_button(layout, context)
         main_button(layout, "phrasebook.generate")
         way_to_library(layout, context, needs_training=True)
         obj = active_armature(context)
-        if obj and (made := read_notes(active_action(obj)).get("generated")):
+        if obj and (action := active_action(obj)) and (made := read_notes(action).get("generated")):
             row = layout.row(align=True)
             row.operator("phrasebook.flip", text="", icon="TRIA_LEFT").step = -1
             row.label(text=f" No. {made['number'] + 1}, seed {made['seed']}")
             row.operator("phrasebook.flip", text="", icon="TRIA_RIGHT").step = 1
-            if generated_spans(active_action(obj), slot_of(obj)) is None:
+            if generated_spans(action, slot_of(obj)) is None:
                 paragraph(layout, context, f"{WORDS_OUT_OF_DATE}.", "ERROR")
             elif not made.get("published"):
+                if sources := sources_at(action, slot_of(obj), context.scene.frame_current):
+                    paragraph(layout, context, sources)
                 layout.operator("phrasebook.regenerate", icon="FILE_REFRESH")
 
 

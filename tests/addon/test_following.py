@@ -242,7 +242,7 @@ def test_only_a_sure_guess_at_the_rate_acts_alone(scene, monkeypatch, sure):
     def call(name, *arguments):
         return pb.RateGuess(120, sure) if str(name) == "guess_rate" else (yield from real(name, *arguments))
 
-    obj, real = imported(take_file("walk jump", fps=120)), addon("jobs.motion").call
+    obj, real = imported(take_file("walk wave", fps=120)), addon("jobs.motion").call
     monkeypatch.setattr(addon("jobs.motion"), "call", call)
     run.segment()
     assert scene.phrasebook.segment.rate == addon("scene.groupings").grouping_on(obj).tree.fps == (120 if sure else 24)

@@ -1,8 +1,23 @@
+import shutil
+
 import bpy
 import numpy as np
 import pytest
 
-from support.blender import addon, body_of, frames_of, keys_of, markers, performer, reopened, run, world_matrices
+from support.blender import (
+    addon,
+    body_of,
+    finish,
+    frames_of,
+    keys_of,
+    markers,
+    performer,
+    reopened,
+    run,
+    take_file,
+    world_matrices,
+)
+from support.shared import data
 from tools.installed import MODULE
 
 
@@ -104,3 +119,59 @@ def test_a_blend_file_plays_without_the_add_on_and_disabling_leaves_nothing(scen
         assert np.allclose(hips(reopened(tmp_path)), played)
     finally:
         bpy.ops.preferences.addon_enable(module=MODULE)
+
+
+@pytest.mark.parametrize(("scale", "unit"), [(0.8, 1), (120, 0.01)])
+def test_a_metre_is_the_scenes(scene, scale, unit):
+    obj, scene.unit_settings.scale_length = performer("wave"), unit
+    obj.scale = (scale,) * 3
+    bpy.context.view_layer.update()
+    run.generate(words="walk 4 metres", seed=1)
+    assert np.linalg.norm((hips(obj)[-1] - hips(obj)[0])[:2]) * unit == pytest.approx(4, rel=0.05)
+
+
+def plan_for(scene, words):
+    scene.phrasebook.generate.words = words
+    finish(addon("jobs.library").refresh_understanding(scene))
+    lines = bpy.context.window_manager.phrasebook.understanding
+    return [line.name for line in lines if not line.is_problem], " ".join(
+        line.name for line in lines if line.is_problem
+    )
+
+
+def test_the_plan_is_shown_with_what_cannot_be_used_or_supplied(scene):
+    session = bpy.context.window_manager.phrasebook
+    (walk, jump), problems = plan_for(scene, "walk for 48 frames, jump")
+    assert ("2 s" in walk, "jump" in jump, problems, session.lacks_moves) == (True, True, "", False)
+    assert "blorpily" in plan_for(scene, "walk blorpily")[1]
+    assert ("kick" in plan_for(scene, "walk, kick")[1], session.lacks_moves) == (True, True)
+
+
+def test_each_word_keeps_its_source_clips_through_redoing_and_saving(scene, tmp_path):
+    def sources(obj):
+        shown = addon("scene.generated").sources_at
+        return [shown(obj.animation_data.action, addon("scene.curves").slot_of(obj), frame) for frame, _ in markers()]
+
+    obj = performer("run")
+    run.generate(words="wave, jump", seed=1)
+    wave, jump = sources(obj)
+    assert wave.startswith('"wave" is from synthetic') and "wave" in wave.split(",")[0][7:]
+    assert jump.startswith('"jump" is from synthetic') and "jump" in jump.split(",")[0][7:]
+    scene.frame_set(markers()[1][0] + 5)
+    run.regenerate(seed=2)
+    assert sources(reopened(tmp_path))[0] == wave
+
+
+def test_a_move_from_the_starter_is_said_to_be(scene, tmp_path):
+    (starter := tmp_path / "takes" / "CMU starter").mkdir(parents=True)
+    (starter / "CREDIT.txt").write_text(addon("engine.library.starter_clips").CREDIT, encoding="utf-8")
+    for name in ("16_01", "16_02"):
+        shutil.copy(data(f"cmu/{name}.bvh"), starter)
+    take_file("wave", folder=starter.parent)
+    scene.phrasebook.library, obj = str(tmp_path / "own.phrasebook"), performer("walk")
+    run.add_folder(directory=str(starter.parent))
+    run.train()
+    run.generate(words="jump", seed=1)
+    assert "starter" in bpy.context.window_manager.phrasebook.report[0].name
+    slot = addon("scene.curves").slot_of(obj)
+    assert addon("scene.generated").sources_at(obj.animation_data.action, slot, 1).endswith("(starter)")

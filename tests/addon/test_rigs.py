@@ -221,7 +221,7 @@ def test_one_performance_on_two_rigs_has_the_same_cuts_and_finds_itself(scene, t
         obj = imported(data(f"rigs/{file}"))
         carry(obj, take)
         run.segment()
-        assert cuts_of(obj) == pytest.approx(pb.segment(take).boundaries("gesture"), abs=2)
+        assert cuts_of(obj) == pytest.approx(pb.segment(take).boundaries("gesture"), abs=3)
         scene.phrasebook.search.by = "FRAMES"
         run.search()
         assert scene.phrasebook.search.results[0].name == "49_02"

@@ -149,7 +149,8 @@ def test_an_upgrade_of_blender_loses_and_overwrites_nothing(tmp_path):
     assert maps == {"both": {"hips": "wave"}, "only0": {"hips": "jump"}, "only1": {"hips": "wave"}}
     assert "library (Blender 4.1)" in summary
     assert set(before.values()) - {path.read_bytes() for path in folder.rglob("*") if path.is_file()} == {
-        before[olds[2] / "library.phrasebook"]  # which is empty
+        before[olds[2] / "library.phrasebook"],  # which is empty
+        before[olds[1] / "library.phrasebook"],  # which is in use, and so has gained an index
     }
     assert old_files() == before
     (folder / "bone_maps" / "only0.json").unlink()

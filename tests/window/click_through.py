@@ -265,6 +265,7 @@ def steps():
     assert (markers(), len(bpy.context.object.animation_data.nla_tracks)) == ([], 0), "one undo takes it all back"
     assert "groupings" not in bpy.context.object.animation_data.action["phrasebook_notes"]
     yield from turn_to("GENERATE")
+    yield from until(lambda: len(bpy.context.window_manager.phrasebook.understanding) == 3)
     yield from press("generate")
     yield from finished()
     assert markers() == ["run", "wave", "jump", "jump"]
