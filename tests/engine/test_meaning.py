@@ -101,6 +101,13 @@ def test_a_jump_inside_a_run_is_its_own_span():
     assert found.end - found.start <= spans[1].end - spans[1].start + 2 * WINDOW
 
 
+def test_a_span_takes_unnamed_time_for_its_wind_up_but_none_of_its_neighbours():
+    table = np.zeros((len(rows()), 20), np.uint8)
+    table[rows().index("kick"), 5:8] = table[rows().index("bow"), 10:14] = 250
+    spans = [(span.name, span.start // WINDOW, span.end // WINDOW) for span in name_moves(table, 20 * WINDOW)]
+    assert spans == [("kick", 3, 9), ("bow", 9, 16)]
+
+
 def test_each_one_off_has_a_span():
     assert names(performed("jump jump jump")[0]) == ["jump"] * 3
 

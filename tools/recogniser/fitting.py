@@ -16,7 +16,7 @@ from .labels import Take
 
 @dataclass(frozen=True)
 class Training:
-    steps: int = 4000
+    steps: int = 5000
     rate: float = 3e-3
     decay: float = 0.05
     width: int = 192

@@ -28,6 +28,7 @@ class Naming:
     sure_of_brief: float = 0.5  # the same for a brief one, which a passing likeness can give
     lasting: tuple[float, float] = (0.4, 1.2)  # seconds: brief, and lasting
     sure_of_plain: float = 0.3  # the least for walking, standing and the like, of which a doubtful span tells little
+    margin: float = 0.4  # seconds by which a span may grow into unnamed frames
     category: float = 0.03  # how telling a word such as "exercise" is, for its rarity
     meanwhile: float = 0.5  # the likelihood from which a name also says what the move is done in the course of
     shortest: float = 0.4  # seconds
@@ -76,7 +77,17 @@ def name_moves(table: Array, frames: int, settings: Naming = NAMING) -> list[Nam
             if claimed[start] < 0 and _stands_alone(left, candidate, evidence, settings):
                 claimed[start:end] = number
                 named.append(_named(left, evidence, settings))
-    return sorted((replace(span, end=min(span.end, frames)) for span in named), key=lambda span: span.start)
+    return _widened(sorted(named, key=lambda span: span.start), frames, settings)
+
+
+def _widened(named: list[Named], frames: int, settings: Naming) -> list[Named]:
+    """The recogniser is sure only of the heart of a move. Its wind-up and recovery are in the unnamed frames beside."""
+    margin = round(settings.margin * RATE) * WINDOW
+    limits = [0, *((a.end + b.start) // (2 * WINDOW) * WINDOW for a, b in pairwise(named)), frames]
+    return [
+        replace(span, start=max(span.start - margin, first), end=min(span.end + margin, last))
+        for span, (first, last) in zip(named, pairwise(limits))
+    ]
 
 
 def _candidates(move: str, evidence: Evidence, settings: Naming) -> list[_Candidate]:
