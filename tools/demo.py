@@ -10,6 +10,7 @@ from . import installed
 from .environments import ROOT
 
 _POSES = 14
+_LETTERS = 13  # that fit under a pose
 
 
 def _silence_blender() -> TextIO:
@@ -40,6 +41,7 @@ def demonstrate(given: Path | None) -> None:
         frames = [round(first + (last - first) * (n + 0.5) / _POSES) for n in range(_POSES)]
         markers = sorted(scene.timeline_markers, key=lambda marker: -marker.frame)
         words = [next((marker.name for marker in markers if marker.frame <= frame), "") for frame in frames]
+        words = [word.rpartition(" and ")[2][:_LETTERS] for word in words]
         sheet.add_row(context.object, frames, title, words=words if marked else None)
 
     if given is None:

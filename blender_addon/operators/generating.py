@@ -61,6 +61,7 @@ def _keep(
     show_report("Notes", list(made.notes))
     notes |= {name: getattr(made, name) for name in _STORED}
     notes["spans"] = [astuple(span) for span in made.spans]
+    notes.setdefault("labels", [span.word for span in made.spans])
     notes["sources"] = [[astuple(source) for source in sources] for sources in made.sources]
     name = textwrap.wrap(notes["prompt"], _LONGEST_NAME)[0]
     action = yield from action_from(name, obj, made, notes["start"], scene)
@@ -150,7 +151,11 @@ class PHRASEBOOK_OT_regenerate(JobOperator):
         seed = None if self.seed == _NEW_SEED else self.seed
         made = yield from ask_library(scene, remote.Library.regenerate, old, index, seed, variety)
         redone = [*notes.get("redone", ()), (index, made.seed)]
-        kept = notes | {"number": len(_variations(context)), "redone": redone, "start": source.start}
+        kept = (
+            {"labels": notes["phrases"]}
+            | notes
+            | {"number": len(_variations(context)), "redone": redone, "start": source.start}
+        )
         view.present(context, obj, (yield from _keep(scene, obj, replace(made, seed=notes["seed"]), **kept)))
         return f'Performed "{spans[index].word}" anew'
 

@@ -20,7 +20,7 @@ def generated_line(made: Record, action: bpy.types.Action, slot: str) -> "bridge
 
 
 def generated_spans(action: bpy.types.Action | None, slot: str) -> list["engine.Span"] | None:
-    """The phrases, in the action's rows. One that is trimmed away is empty. None if they are out of date."""
+    """The moves, in the action's rows. One that is trimmed away is empty. None if they are out of date."""
     return _followed(action, slot) if action and "generated" in read_notes(action) else []
 
 
@@ -47,4 +47,5 @@ def _followed(action: bpy.types.Action, slot: str) -> list["engine.Span"] | None
         return None
     frames = line.new(made["start"] + made.get("step", 1) * np.array([ends for _, *ends in made["spans"]]))
     edges = ((frames - start) / step).round().clip(0, rows).astype(int).tolist()
-    return [engine.Span(phrase, *ends) for phrase, ends in zip(made["phrases"], edges)]
+    labels = made.get("labels", made["phrases"])  # in Phrasebook 0.1, a phrase had no counts or distances
+    return [engine.Span(label, *ends) for label, ends in zip(labels, edges)]
