@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from ..body.body import FPS
+from ..body.features import POINTS
 from ..common import Array
-from ..meaning.lexicon import lexicon, lineage
+from ..meaning.lexicon import lexicon
 from ..meaning.states import State
 from ..motion.sampling import runs
 from .beats import LEVELS, OF_THE_BODY, Beat, beat_of, unasked_in
 from .cycles import with_cycles
 from .excerpts import Excerpt, Key
+from .likeness import ARM_RAISED, NOT_IT, doubt, oddness
 from .places import Places, Survey
 from .stillness import resting, without_idling
 from .wants import Want
@@ -20,7 +22,6 @@ _READ = 24
 _MARGIN, _CONTEXT = round(0.8 * FPS), round(2 * FPS)
 _LONGEST, _LONGEST_UNLABELLED = round(8 * FPS), round(5 * FPS)
 _SLACK = round(2 * FPS)  # by which a label may be longer than its beat, and still be all one move
-_ARM_RAISED = 0.25  # leg lengths above the hips
 _NO_CYCLE = 1.5  # the cost of a move such as waving that is not seen to go round
 _BOTH = 0.55  # of what the busier limb does
 
@@ -36,11 +37,12 @@ def find_acts(survey: Survey, want: Want, places: Places) -> list[Excerpt]:
         for act in _beats_in(around, move, places.labelled) if beat_of(move) else _whole(around, move, places.labelled):
             if State.ALOFT not in (act.opening, act.closing) or lexicon()[move].kind != "one-off":
                 found.setdefault(act.key, act)
-    acts = [act.costing(_oddness(survey, act, move)) for act in list(found.values())[: 2 * _READ]]
+    acts = [act.costing(oddness(survey, act, move)) for act in list(found.values())[: 2 * _READ]]
     if lexicon()[move].kind == "cycle":
         ways = (one for act in acts for one in with_cycles(act))
-        return [replace(one, breaks_off=True, cost=one.cost + _NO_CYCLE * (not one.cycle)) for one in ways]
-    return acts
+        acts = [replace(one, breaks_off=True, cost=one.cost + _NO_CYCLE * (not one.cycle)) for one in ways]
+    doubts = [doubt(survey, act, move) for act in acts]
+    return [act.costing(min(its, NOT_IT) / 2) for act, its in zip(acts, doubts) if places.labelled or its < NOT_IT]
 
 
 def side_of(excerpt: Excerpt, part: str) -> str:
@@ -58,12 +60,17 @@ def _parted(survey: Survey, move: str, labels: Places) -> Places:
     seen = survey.recognised(move)
     seen = seen[seen.touching(np.column_stack([labels.starts, labels.ends])[long])]
     kept = labels[~long | ~labels.touching(np.column_stack([seen.starts, seen.ends]))]
-    return Places(np.r_[kept.starts, seen.starts], np.r_[kept.ends, seen.ends], np.r_[kept.costs, seen.costs], True)
+    return replace(
+        labels,
+        starts=np.r_[kept.starts, seen.starts],
+        ends=np.r_[kept.ends, seen.ends],
+        costs=np.r_[kept.costs, seen.costs],
+    )
 
 
 def _unlikeliness(survey: Survey, want: Want, places: Places) -> Array:
     step, measured = want.step, survey.stretches(survey.widened(places, _MARGIN // 2))
-    costs = np.abs(measured.turn) / 90
+    costs = np.abs(np.abs(measured.turn) - np.degrees(abs(want.angle))) / 60
     if want.before.travels:
         costs += np.abs(measured.pace - (3 if want.before == State.RUNNING else 1.2))
     elif step.bearing is not None or want.reach:
@@ -97,7 +104,8 @@ def _beats_in(around: Excerpt, move: str, labelled: bool) -> list[Excerpt]:
         first, last = max(first, core[0] - _MARGIN), min(last, core[1] + _MARGIN)
         act = around.cut(first, last, core).costing(4 * cramped)
         side = beat.side if beat.side or "side" not in lexicon()[move].takes else side_of(act, lexicon()[move].part)
-        found.append(replace(act, side=side, size=beat.size / levels.full, rest=(beat.peak - first,) * 2))
+        rest = act.core[1] if name == "jump" else beat.peak - first
+        found.append(replace(act, side=side, size=beat.size / levels.full, rest=(rest, rest)))
     return found
 
 
@@ -122,7 +130,7 @@ def _whole(around: Excerpt, move: str, labelled: bool) -> list[Excerpt]:
     start, end = (without_idling(around) if labelled and entry.kind != "posture" else around).core
     if not labelled:  # the recogniser's range is the height of the move, and an arm has to get there and back
         raised = (
-            runs(around.footage.measures["raise"].max(1) > _ARM_RAISED) if entry.part == "arms" else np.empty((0, 2))
+            runs(around.footage.measures["raise"].max(1) > ARM_RAISED) if entry.part == "arms" else np.empty((0, 2))
         )
         start = min([start, *(a for a, b in raised if a < start < b and start - a < _MARGIN)]) - _MARGIN // 5
         end = max([end, *(b for a, b in raised if a < end < b and b - end < _MARGIN)]) + _MARGIN // 5
@@ -134,23 +142,10 @@ def _whole(around: Excerpt, move: str, labelled: bool) -> list[Excerpt]:
         [end + _MARGIN, *(max(beat.start, end + 1) for beat in others if beat.peak > end and beat.start > start)]
     )
     act = around.cut(first, last, (start, end))
-    act = resting(act, *act.core) if entry.kind == "posture" else act
+    if entry.kind == "posture":
+        act = resting(act, *act.core)
+    elif entry.happens_once:  # it is kept up, if that is asked for, where it is furthest from how it began
+        away = np.linalg.norm(act.middle.vector[:, POINTS] - act.middle.vector[0, POINTS], axis=1)
+        act = replace(act, rest=(act.core[1] if act.closing.is_down else act.core[0] + int(away.argmax()),) * 2)
     side = side_of(act, entry.part) if {"side", "support"} & entry.takes else ""
     return [replace(act, side=side)]
-
-
-def _oddness(survey: Survey, act: Excerpt, move: str) -> float:
-    entry, middle, unasked = lexicon()[move], act.middle, unasked_in(move)
-    cost = 1.5 * survey.foreign(move, middle) + 3 * (act.opening.is_down and entry.kind != "posture")
-    if unasked:
-        cost += 2 * abs(act.angle) + 2 * len(middle.beats.within(unasked))
-        cost += sum(3 * max(middle.measures[name].max() / LEVELS[name].least - 0.5, 0) for name in unasked)
-        cost += 0.4 * act.footage.bustle[[0, -1]].min() + 1.5 * max(
-            act.footage.measures["squat"][[0, -1]].mean() - 0.08, 0
-        )
-    if entry.part == "legs":
-        cost += 2 * np.maximum(middle.measures["raise"].max(1) - _ARM_RAISED, 0).mean()
-    if "wave" in lineage(move):  # a plain, full-size one is held high and goes well to and fro
-        waving = middle.measures["arms"] * (middle.measures["raise"] > LEVELS["raise"].least)
-        cost += 3 * max(1 - float(waving.max(1).mean()), 0)
-    return float(cost)

@@ -47,7 +47,8 @@ _SIGNATURES = {
     "bend over": ("bend", "stoop"),
     "raise arm": ("raise", ""),
 }
-_PLAIN = ("walk", "run", "jog", "sprint", "sidestep", "backpedal", "step", "turn", "about face", "stand", "stop")
+PLAIN_GAITS = ("walk", "run", "jog", "sprint", "sidestep", "backpedal")
+_PLAIN = (*PLAIN_GAITS, "step", "turn", "about face", "stand", "stop")
 _STRIDE_FLIGHT, _STRIDE_HEIGHT = 0.27, 0.3  # seconds and leg lengths, which a runner's stride stays under
 _JOGGING, _RUNNING = 1.2, 2.0  # leg lengths a second
 _HANGING, _HEAD = 0.9, 0.75  # leg lengths: a hand that hangs above the floor, and the head above the hips
@@ -75,6 +76,11 @@ def unasked_in(move: str) -> frozenset[str]:
     if move and lexicon()[move].part in ("arms", "head") and not {"throw", "swing", "fight"} & {*lineage(move)}:
         return OF_THE_BODY
     return OF_THE_BODY if move in _PLAIN else frozenset()
+
+
+def is_plain(move: str) -> bool:
+    """Whether it is done on the spot and without turning, unless that is asked for."""
+    return bool(beat_of(move) or unasked_in(move))
 
 
 class Beats:

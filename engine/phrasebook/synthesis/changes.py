@@ -12,14 +12,14 @@ from ..meaning.network import RATE, WINDOW
 from ..meaning.states import State
 from ..motion.sampling import rate_of_change, runs
 from .beats import OF_THE_BODY
-from .excerpts import Excerpt
+from .excerpts import ASKEW, Excerpt
 from .places import Places, Survey
 from .stillness import resting, unease
 
 _READ = 16
 _LONGEST_OF_GAIT, _LONGEST_OF_POSTURE = 1.2, 8  # seconds between the two states
 _MARGIN, _STAYING = 1.4, 4  # seconds that are kept of a state, and of a posture that is come to
-_LAST_STEP = round(0.1 * FPS)  # of a stop or a start, in which the body is all but still
+_CALM = 0.5  # leg lengths a second, of the body and limbs together, from which a stop has ended
 _SETTLED = 0.08  # leg lengths a second, of the hips' height
 _CHAIR, _FLAT = 0.55, 0.12  # leg lengths from the ankles up to the hips
 _UPRIGHT = [state for state in State if state == State.STANDING or state.travels]
@@ -60,10 +60,12 @@ def find_changes(survey: Survey, before: State, after: State, places: Places) ->
         footage, cost = change.footage, 1.5 * abs(change.angle)
         if not survey.human:
             found.append(change.costing(cost))
-        elif of_posture and not footage.beats["jump"]:
+        elif of_posture and (footage.beats["jump"] or change.tumbles or State.RUNNING in footage.states):
+            continue
+        elif of_posture:
             cost += unease(footage)[0 if before in _UPRIGHT else -1] + 0.5 * abs(change.offset)
             found.append(change.costing(cost + _bad_rest(survey, change, after)))
-        elif not footage.beats.within(OF_THE_BODY):
+        elif not footage.beats.within(OF_THE_BODY) and abs(change.angle) < ASKEW:
             found.append(change.costing(cost + unease(footage).mean() + 3 * survey.foreign("walk", footage)))
     return found
 
@@ -74,8 +76,7 @@ def _bad_rest(survey: Survey, change: Excerpt, posture: State) -> float:
         return float(15 * max(change.footage.vector[change.core[1], HEIGHT] - _FLAT, 0))
     if posture != State.SITTING:
         return 0
-    frames = change.footage.frames[change.core[1] :]
-    seen = survey.likelihood("sit", Places(frames[:1], frames[-1:] + 1, np.zeros(1)))[0]
+    seen = survey.likelihood("sit", Places.of(change.footage[change.core[1] :]))[0]
     return float(4 * (1 - seen) + 6 * abs(change.footage.vector[change.core[1], HEIGHT] - _CHAIR))
 
 
@@ -98,8 +99,12 @@ def _of_gait(around: Excerpt, before: State, after: State) -> Excerpt:
     start, end = around.core
     change = around.cut(_extent(around, start, [before])[0], _extent(around, end, [after])[1], around.core)
     # The travel of a stop is that of the move before it, and a start's is that of the move after.
-    frame = change.core[1] + _LAST_STEP if not after.travels else change.core[0] - _LAST_STEP * (not before.travels)
-    return replace(change, handover=min(max(frame, 0), len(change) - 1))
+    calm, frame = np.flatnonzero(change.footage.bustle < _CALM), sum(change.core) // 2
+    if not after.travels:
+        frame = calm[calm >= change.core[1]].min(initial=len(change) - 1)
+    elif not before.travels:
+        frame = calm[calm <= change.core[0]].max(initial=0)
+    return replace(change, handover=int(frame))
 
 
 def _of_posture(around: Excerpt, before: State, after: State) -> Excerpt:

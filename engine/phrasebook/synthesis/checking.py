@@ -11,14 +11,14 @@ from ..body.body import FPS, BodyMotion
 from ..body.features import HEIGHT, TURN, recognition_vector
 from ..common import Array
 from ..meaning.evidence import evidence_of, rows
-from ..meaning.figure import Figure
+from ..meaning.figure import FEET, Figure
 from ..meaning.measures import footfalls
 from ..meaning.network import WINDOW
 from ..meaning.states import State, states_of
 from ..motion.quaternions import length
 from .assembly import Assembly
-from .beats import Beats, beat_measures, beat_of, unasked_in
-from .excerpts import FAR, Excerpt
+from .beats import Beats, beat_measures, beat_of, is_plain, unasked_in
+from .excerpts import ASKEW, FAR, Excerpt
 from .places import evidence_name
 from .tasks import Task
 
@@ -26,6 +26,7 @@ _STRETCHED = (0.55, 1.45)  # the factors between which steps may be lengthened
 _RETIMED = (0.5, 2.2)  # and a move's time
 _OFF = np.radians(20)  # what the sway of the hips, and the strides on either side, may add to an angle
 _JOLT = 240  # leg lengths a second squared, which no limb reaches
+_ALOFT = 0.16  # leg lengths from the floor to an ankle, which no heel lifts it by
 _TOGETHER = 0.3 * FPS  # two limbs that peak within this make one beat
 _SEEN, _AVOIDED = 0.2, 0.6  # likelihoods
 
@@ -43,9 +44,16 @@ class Check:
 
     def faults(self) -> Iterator[Fault]:
         for number, piece in enumerate(self.made.pieces):
-            if not piece.excerpt.own and self._jolts[slice(*self.made.ranges[number])].max(initial=0) > _JOLT:
+            if (
+                not (piece.excerpt.own or piece.excerpt.tumbles)
+                and self._jolts[slice(*self.made.ranges[number])].max(initial=0) > _JOLT
+            ):
                 word = f'"{piece.task.want.step.word}"' if piece.task else "The way between two moves"
                 yield Fault(piece.excerpt, f"{word} has a glitch in every clip that was tried: add a clean one.")
+            elif self._turns_unasked(number):
+                yield Fault(
+                    piece.excerpt, "Every clip that was tried turns, which was not asked for: add a straight one."
+                )
             elif task := piece.task:
                 found = [*self._of_amounts(number, task)]
                 if self.made.track.body.is_human and task.want.step.move and not piece.excerpt.literal:
@@ -73,6 +81,13 @@ class Check:
     def _evidence(self) -> Array:
         return evidence_of(self._vector) / 255
 
+    def _turns_unasked(self, number: int) -> bool:
+        """A change of posture may turn, as people do to sit down, and so may a move of the whole body."""
+        piece, task = self.made.pieces[number], self.made.pieces[number].task
+        plain = is_plain(task.want.step.move) and not task.angle if task else piece.excerpt.handover is not None
+        turned = self._vector[slice(*self.made.ranges[number]), TURN].sum() / FPS
+        return bool(plain and not (piece.excerpt.own or piece.excerpt.steady) and abs(turned) > ASKEW + _OFF / 2)
+
     def _of_amounts(self, number: int, task: Task) -> Iterator[str]:
         if not _STRETCHED[0] < self.stretches.get(number, 1) < _STRETCHED[1]:
             yield "cannot cover that distance with real steps: change it, or add a clip that does"
@@ -95,6 +110,12 @@ class Check:
             ending = State(states_of(self.made.track.body, self._vector[max(end - WINDOW, 0) : end + 1])[-1])
             if ending.is_down != want.goal.is_down and not (ending == State.CROUCHING and want.goal.is_down):
                 yield f"does not end {want.goal.words}: add a clip in which it does"
+        if (
+            is_plain(move)
+            and self._heights[max(end - WINDOW, start) : end + 1].min() > _ALOFT
+            and not want.before.travels
+        ):
+            yield "ends above the floor in every clip that was tried: add one on level ground"
         if task.count and task.travels:
             first, last = self.made.travel(number)
             closing = not self.made.pieces[
@@ -107,6 +128,11 @@ class Check:
         for other in want.step.avoid:
             if evidence_name(other) and other != "stop" and self._seen(other, start, end).mean() > _AVOIDED:
                 yield f'cannot be done without "{other}": add a clip in which it is'
+
+    @cached_property
+    def _heights(self) -> Array:
+        """Of the lower foot."""
+        return np.asarray(Figure(self._vector).heights[:, FEET].min(1))
 
     @cached_property
     def _footfalls(self) -> Array:

@@ -14,6 +14,7 @@ from ..meaning.states import State
 from .footage import Footage, sums_before
 
 FAR = 0.25  # leg lengths of the hips' height between two postures, which no blend may make up
+ASKEW = np.radians(45)  # a move that turns by more than this, unasked, is not just that move
 STILL = 0.16  # leg lengths a second
 _STRIDE = 2  # frames between those at which a join is tried
 Key = tuple[int, int]
@@ -30,7 +31,7 @@ class Excerpt:
     steady: bool = False  # it is one cycle, and is entered and left anywhere
     rest: tuple[int, int] | None = None  # still frames, over which it can linger
     holds: bool = False  # it is nothing but its rest, and is entered and left at one frame
-    breaks_off: bool = False  # it may be left in its core, as a dance may
+    breaks_off: bool = False  # it may be entered and left in its core, as a dance may
     handover: int | None = None  # of a start, a stop or a turn: before it is the last move, and after it the next
     side: str = ""  # the limb that acts
     size: float = 0  # of its beat, as a share of a full one
@@ -62,8 +63,9 @@ class Excerpt:
         return self.footage[self.core[0] : self.core[1] + 1]
 
     def overlaps(self, ranges: Array) -> bool:
-        """Whether its core lies in any of these (ranges, 2) of the timeline."""
-        return bool(((ranges[:, 0] <= max(self.key)) & (min(self.key) < ranges[:, 1])).any())
+        """Whether it lies in any of these (ranges, 2) of the timeline."""
+        first, last = sorted(self.footage.frames[[0, -1]])
+        return bool(((ranges[:, 0] <= last) & (first < ranges[:, 1])).any())
 
     def cut(self, start: int, end: int, core: tuple[int, int]) -> "Excerpt":
         """`core` counts the frames as they are now."""
@@ -90,13 +92,19 @@ class Excerpt:
 
     @cached_property
     def entries(self) -> Array:
-        return np.arange(len(self) - 1) if self.steady else np.arange(self.core[0], -1, -_STRIDE)[::-1]
+        if self.steady:
+            return np.arange(len(self) - 1)
+        late = np.arange(
+            self.core[0] + 2 * _STRIDE, self.cycle[0] if self.cycle and self.breaks_off else 0, 2 * _STRIDE
+        )
+        return np.concatenate([np.arange(self.core[0], -1, -_STRIDE)[::-1], late])
 
     @cached_property
     def exits(self) -> Array:
         if self.steady or self.holds:
             return self.entries[-1:] if self.holds else self.entries
-        early = np.arange(self.core[0] + round(FPS / 2), self.core[1] * self.breaks_off, 2 * _STRIDE)
+        first = self.cycle[1] if self.cycle else self.core[0] + round(FPS)
+        early = np.arange(first, self.core[1] * self.breaks_off, 2 * _STRIDE)
         return np.concatenate([early, np.arange(self.core[1], len(self), _STRIDE)])
 
     @cached_property
@@ -142,6 +150,11 @@ class Excerpt:
     @property
     def angle(self) -> float:
         return float(self.footage.turned[self.core[1]] - self.footage.turned[self.core[0]])
+
+    @property
+    def tumbles(self) -> bool:
+        """Upside down, the heading spins and the lean undoes it, so neither says much or may be changed alone."""
+        return State.ALOFT in self.footage.states
 
     @property
     def is_still(self) -> bool:

@@ -14,7 +14,7 @@ from .tasks import Task
 _LEAST = 0.2 * FPS  # frames of a stride
 _MISCOUNT = 6.0  # the cost of each footfall or repetition too many or too few
 _BREAKING_OFF = 6.0  # the cost of leaving a move unfinished when no time is asked for
-_USUAL = 0.03  # what the usual length counts for, beside one that was asked for
+_USUAL = 0.06  # what the usual length counts for, beside one that was asked for
 
 
 class Amounts(NamedTuple):
@@ -66,27 +66,33 @@ def fit(task: Task, excerpt: Excerpt, entry: int, beside: Amounts, method: Metho
     """For each of its exits, and each of the amounts: how often it goes round, and the cost of what is then missed."""
     exits, clock = excerpt.exits[:, None], np.arange(len(excerpt)) / excerpt.tempo
     beside, weight = beside if task.travels else Amounts(), method.warp
+    unfinished = _BREAKING_OFF * ((exits < excerpt.core[1]) + 1.0 * (entry > excerpt.core[0]))
+    unfinished *= not (excerpt.steady or task.frames or task.count)
     if task.distance and excerpt.cycle:
         sums, whole, wanted = excerpt.way, task.distance, task.distance - beside.way
     elif task.count:
         sums, whole, wanted, weight = excerpt.counted, 1.0, task.count - beside.counted, _MISCOUNT
     elif task.frames:
         sums, whole, wanted = clock, task.frames, task.frames - beside.frames
-    elif excerpt.steady:
+    elif excerpt.cycle and task.usual:
         sums, whole, wanted, weight = clock, task.usual, task.usual - beside.frames / 2, _USUAL * weight
     else:
-        return np.zeros((len(exits), 1), int), _BREAKING_OFF * (exits < excerpt.core[1])
+        return np.zeros((len(exits), 1), int), unfinished
     done, laps = sums[exits] - sums[entry] + np.zeros_like(wanted), np.zeros((len(exits), 1))
     if excerpt.cycle:
         start, end = excerpt.cycle
         lap = max(float(sums[end] - sums[start]), 1e-3)
-        fewest = np.ceil((_LEAST + entry - exits) / (end - start)) if excerpt.steady else -1
-        laps = np.maximum(np.round((wanted - done) / lap), fewest) * (excerpt.steady | (exits >= end))
+        fewest = (
+            np.ceil((_LEAST + entry - exits) / (end - start)) if excerpt.steady else -bool(task.frames or task.count)
+        )
+        laps = np.maximum(np.round((wanted - done) / lap), fewest) * (
+            excerpt.steady | ((exits >= end) & (entry <= start))
+        )
         done = done + laps * lap
     missed = (done - wanted) / whole
-    if sums is clock and excerpt.rest and not excerpt.size:
+    if sums is clock and excerpt.rest and task.stays:
         missed = np.maximum(missed, 0)  # it can linger for the rest
-    return laps.astype(int), np.minimum(weight * missed**2, weight * np.abs(missed))
+    return laps.astype(int), weight * np.minimum(missed**2, np.abs(missed)) + unfinished
 
 
 def with_stillness_shared(pieces: list[Piece]) -> list[Piece]:
@@ -109,7 +115,5 @@ def piece_of(task: Task | None, excerpt: Excerpt, entry: int, exit_: int, laps: 
     piece = Piece(excerpt, entry, exit_, laps, task)
     if not (task and excerpt.rest):
         return piece
-    lacking = task.usual if not task.frames else task.frames * excerpt.tempo - len(piece.frames) + 1
-    if excerpt.size:  # a beat is only kept at its height if that is asked for
-        lacking = 0
-    return replace(piece, linger=max(lacking, 0) + task.hold)
+    lacking = task.frames * excerpt.tempo - len(piece.frames) + 1 if task.frames else task.usual
+    return replace(piece, linger=max(lacking, 0) * task.stays + task.hold)

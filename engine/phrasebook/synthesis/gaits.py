@@ -7,7 +7,7 @@ from ..body.features import POINTS, mirrored_vector
 from ..meaning.lexicon import lineage
 from ..meaning.states import State
 from ..plan.plan import Step
-from .beats import unasked_in
+from .beats import PLAIN_GAITS, unasked_in
 from .cycles import one_cycle
 from .excerpts import Excerpt
 from .places import Places, Survey
@@ -15,7 +15,6 @@ from .wants import Want
 
 _PACES = {"walk": (0.85, 1.3, 1.7), "run": (2.5, 3.2, 4.6)}  # metres a second: slow, usual and fast
 _ACROSS = 0.65  # of that, backwards or sideways
-_PLAIN = ("walk", "run", "jog", "sprint", "sidestep", "backpedal")
 _TILE, _READ = round(2.6 * FPS), 24
 _SLOWEST = 0.25  # leg lengths a second
 _MOST_BENT = 0.5  # radians a second
@@ -24,7 +23,7 @@ _ARMS_DOWN = {"walk": 0.15, "run": 0.4}  # leg lengths from the hips up to the h
 
 def usual_speed(step: Step) -> float | None:
     """In leg lengths a second, for a plain walk or run at the step's pace."""
-    if step.move not in _PLAIN:
+    if step.move not in PLAIN_GAITS:
         return None
     speed = _PACES[lineage(step.move)[-1]][("slow", "", "fast").index(step.pace)] / LEG_METRES
     return speed * (_ACROSS if abs(step.bearing or 0) > 60 else 1)
@@ -37,7 +36,7 @@ def find_gaits(survey: Survey, want: Want, places: Places) -> list[Excerpt]:
     costs = np.maximum(astray - 0.5, 0) + 3 * np.abs(measured.mean("turn")) + 1.5 / measured.seconds
     if speed:
         costs += 3 * np.abs(np.log((measured.pace / LEG_METRES + 0.05) / speed))
-    if step.move in _PLAIN:
+    if step.move in PLAIN_GAITS:
         costs += 3 * survey.likelihood("striking", tiles)
     strides = filter(None, map(one_cycle, survey.read(tiles, costs, _READ)))
     return [one.costing(_oddness(survey, one, step.move)) for one in strides if _is_a_stride(one, step.move)]
@@ -46,12 +45,12 @@ def find_gaits(survey: Survey, want: Want, places: Places) -> list[Excerpt]:
 def _is_a_stride(stride: Excerpt, move: str) -> bool:
     if stride.speed < _SLOWEST or abs(stride.angle) * FPS / len(stride) > _MOST_BENT or stride.opening == State.ALOFT:
         return False
-    return move not in _PLAIN or (stride.opening.travels and not stride.footage.beats.within(unasked_in(move)))
+    return move not in PLAIN_GAITS or (stride.opening.travels and not stride.footage.beats.within(unasked_in(move)))
 
 
 def _oddness(survey: Survey, stride: Excerpt, move: str) -> float:
     cost = 3 * abs(stride.angle) * FPS / len(stride) + 2 * survey.foreign(move, stride.footage)
-    if move in _PLAIN:
+    if move in PLAIN_GAITS:
         own, twin = (
             vector[:, POINTS]
             for vector in (stride.footage.vector, mirrored_vector(stride.footage.body, stride.footage.vector))

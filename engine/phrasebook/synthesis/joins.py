@@ -18,6 +18,7 @@ _COASTING = 0.1 * FPS  # frames in which a movement that is let go loses two thi
 _SETTLING = round(0.3 * FPS)  # frames, on each side of a seam
 _STEP = 0.14  # leg lengths: a change of stance that is larger needs a step
 _ALIKE = 0.5  # between two outlines: poses further apart are given time to change
+_UPRIGHT = 0.7  # leg lengths, of the hips' height
 _TRAVELLING = 0.6  # leg lengths a second
 
 
@@ -84,6 +85,12 @@ def _gap(old: Track, new: Track) -> Track | None:
     """Frames in which a body that is not under way changes its pose, or its stance by a step, if it has to."""
     if min(np.hypot(*track.root[:, [SIDEWAYS, FORWARD]].mean(0)) for track in (old, new)) > _TRAVELLING:
         return None
+    if (
+        old.body.legs
+        and not (old.standing[-1].any() and new.standing[0].any())
+        and min(old.root[-1, HEIGHT], new.root[0, HEIGHT]) > _UPRIGHT
+    ):
+        return None  # nothing can wait in the air
     apart, stepping = np.linalg.norm(old.outline[-1] - new.outline[0]), _stepping(old[-1:], new[:1])
     if apart < _ALIKE and stepping is None:
         return None

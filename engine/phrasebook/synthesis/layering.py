@@ -48,7 +48,7 @@ def _joints(body: Body, piece: Piece) -> Array:
     assert piece.task
     if not body.is_human:
         return np.flatnonzero(~body.lower_body)
-    move, side = piece.task.want.step.move, side_of(piece.excerpt, "arms")
+    move, side = piece.task.want.step.move, piece.task.want.step.side or side_of(piece.excerpt, "arms")
     arms = [f"{one}_collar" for one in ("left", "right") if side in (one, "both")]
     taken = np.isin(body.joints, ["neck"] if move and lexicon()[move].part == "head" else arms)
     for joint, parent in enumerate(body.parents[1:], 1):

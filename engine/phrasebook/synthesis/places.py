@@ -1,19 +1,24 @@
 """Where in the library a move may be: by its labels, or by the recogniser's evidence."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 import numpy as np
 
 from ..common import Array
 from ..index.index import Index
+from ..language.labels import Move
 from ..language.words import key_of
 from ..meaning.evidence import PLAIN
 from ..meaning.lexicon import lexicon, lineage
 from ..meaning.measures import Stretches
 from ..meaning.network import WINDOW, network
 from ..meaning.ranges import ranges_of
+from ..meaning.states import State
 from ..plan.plan import Step
+from ..plan.sayings import moves_by_key
+from .beats import PLAIN_GAITS
 from .excerpts import Excerpt
 from .footage import Footage
 
@@ -30,12 +35,17 @@ class Places:
     ends: Array
     costs: Array
     labelled: bool = False
+    barred: Array = field(default_factory=lambda: np.zeros((0, 2), int))  # ranges that they are not widened into
+
+    @classmethod
+    def of(cls, footage: Footage) -> "Places":
+        return cls(footage.frames.min(keepdims=True), footage.frames.max(keepdims=True) + 1, np.zeros(1))
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def __getitem__(self, which: Array) -> "Places":
-        return Places(self.starts[which], self.ends[which], self.costs[which], self.labelled)
+        return replace(self, starts=self.starts[which], ends=self.ends[which], costs=self.costs[which])
 
     def rows(self) -> list[tuple[int, int, float]]:
         return list(zip(self.starts.tolist(), self.ends.tolist(), self.costs.tolist()))
@@ -47,7 +57,7 @@ class Places:
         owners = np.arange(len(self)).repeat(counts)
         parts = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
         starts, ends = (self.starts[owners] + n * lengths[owners] // counts[owners] for n in (parts, parts + 1))
-        return Places(starts, ends, self.costs[owners], self.labelled)
+        return replace(self[owners], starts=starts, ends=ends)
 
     def touching(self, ranges: Array) -> Array:
         """Whether each overlaps any of these (ranges, 2)."""
@@ -60,6 +70,15 @@ def evidence_name(move: str) -> str:
     if not move or move in network().moves:
         return move
     return evidence_name(lexicon()[move].broader) if lexicon()[move].manner else ""
+
+
+@cache
+def _without_manner(move: str) -> str:
+    return next(broader for broader in lineage(move) if not lexicon()[broader].manner)
+
+
+def _said_of(move: Move) -> int:
+    return sum(not word[0].isdecimal() for word in move.modifiers)
 
 
 @cache
@@ -103,7 +122,11 @@ class Survey:
     def widened(self, places: Places, frames: int) -> Places:
         first, last = self._bounds(places.starts, places.ends)
         starts, ends = np.maximum(places.starts - frames, first), np.minimum(places.ends + frames, last)
-        return Places(starts, ends, places.costs, places.labelled)
+        middles = (places.starts + places.ends) // 2
+        for start, end in places.barred.tolist():
+            starts = np.where(end <= middles, np.maximum(starts, end), starts)
+            ends = np.where(start > middles, np.minimum(ends, start), ends)
+        return replace(places, starts=starts, ends=ends)
 
     def usable(self, places: Places) -> Places:
         cut = self.widened(places, 0)
@@ -135,19 +158,42 @@ class Survey:
         windows = self.windows_of(footage.frames[::WINDOW])
         return float(self.index.evidence().table[:, windows][_unrelated(move)].max(0).mean() / 255)
 
-    def labelled(self, step: Step) -> Places:
+    def labelled(self, uses: Sequence[int], asked: Move) -> Places:
         """A label that says more than was asked for costs more: for "walk", those that say nothing else come first."""
-        uses = list(step.own.uses) if step.own else []
-        asked, found = {*step.label.keys} if step.label else set(), [self.index.occurrences[use] for use in uses]
+        found = [self.index.occurrences[use] for use in uses]
+        extras = np.array([2 * {*asked.keys}.isdisjoint(one.move.keys) + _said_of(one.move) for one in found], int)
+        costs = 0.6 * (extras - extras.min(initial=99)) + 0.3 * np.array([one.company > 1 for one in found])
+        starts, ends = self.index.word_ranges[list(uses)].T
+        return Places(starts, ends, costs, labelled=True)
+
+    def labelled_as(self, step: Step) -> Places:
+        """The starter's labels mean what the lexicon does, so a jog is a run there, and a run may be a jog."""
+        fitting = {move for move in lexicon() if _without_manner(move) == _without_manner(step.move)}
+        uses = [use for use, move in enumerate(self._lexicon_moves) if move in fitting]
+        said, found = {*step.own.uses} if step.own else set(), [self.index.occurrences[use] for use in uses]
         extras = [
-            2 * asked.isdisjoint(one.move.keys) + sum(not word[0].isdecimal() for word in one.move.modifiers)
-            for one in found
+            0 if step.label and step.label.modifiers and use in said else 1 + _said_of(one.move)
+            for use, one in zip(uses, found)
         ]
+        other = [self._lexicon_moves[use] != step.move for use in uses]
+        untimed = [not one.label for one in found]  # as an earlier release downloaded them
         starts, ends = self.index.word_ranges[uses].T
-        vague = np.array([one.company > 1 for one in found], bool)
-        # The starter's clips have timed words, but for those that an earlier release downloaded.
-        vague = vague + 9 * (self.index.of_starter()[self.index.clip_at(starts)] * [not one.label for one in found])
-        return Places(starts, ends, 0.6 * (np.array(extras) - min(extras, default=0)) + 0.3 * vague, labelled=True)
+        return Places(
+            starts,
+            ends,
+            0.3 * np.array(extras) + (0.5 if step.move in PLAIN_GAITS else 2) * np.array(other) + 3 * np.array(untimed),
+            True,
+        )
+
+    @cached_property
+    def _lexicon_moves(self) -> list[str]:
+        """Of each of the index's occurrences."""
+        return [moves_by_key().get(one.move.keys[0], "") for one in self.index.occurrences]
+
+    def in_state(self, state: State) -> Places:
+        edges, states = self.state_runs
+        runs = np.flatnonzero(states == state)
+        return self.places_of(edges[runs], edges[runs + 1], np.zeros(len(runs)))
 
     def recognised(self, move: str) -> Places:
         if not (self.human and (name := evidence_name(move))):

@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 
 from ..body.body import FPS, UP, BodyMotion
+from ..body.human import TRUNK
 from ..body.placing import FLAT
 from ..body.rig import Rig
 from ..common import Array
@@ -16,6 +17,8 @@ from ..motion.sampling import ease, runs, smoothed
 _ON_THE_FLOOR = 0.13  # leg lengths: a planted foot that is higher stands on something
 _MOST_HELD = 0.36  # leg lengths that a foot is held away from where the pose has it
 _MOST_DROP = 0.06  # leg lengths that the hips come down to keep a foot planted
+_SUNK = 0.02  # leg lengths below a standing ankle, at which the flesh round a joint meets the floor
+_FOLDED = 0.26  # leg lengths from a hip to the floor under its ankle, with the knee bent as far as it goes
 _STEP_HEIGHT = 0.05
 _EDGE = 0.02 * FPS  # frames over which a foot is taken hold of and let go
 
@@ -41,8 +44,10 @@ def planted(motion: BodyMotion, rig: Rig) -> BodyMotion:
     legs = motion.body.legs
     if not legs or len(motion) < 3:
         return motion
-    assert motion.contacts is not None
     points = _points(motion, rig)
+    lift = np.outer(_clearance(motion, points), UP)
+    motion, points = replace(motion, root=motion.root + lift), points + lift[:, None]
+    assert motion.contacts is not None
     soles = _soles(motion, rig, points)
     uppers, lowers, ends = (list(joints) for joints in list(zip(*legs))[:3])
     hips, knees, ankles = points[:, uppers], points[:, lowers], points[:, ends]
@@ -51,14 +56,29 @@ def planted(motion: BodyMotion, rig: Rig) -> BodyMotion:
     # Where a leg would have to stretch, the hips come down instead.
     longest = np.maximum(quat.length(ankles - hips), 0.995 * (quat.length(knees - hips) + quat.length(ankles - knees)))
     lacking = np.maximum(quat.length(targets - hips) - longest, 0) * motion.contacts.any(2)
-    worst = scipy.ndimage.maximum_filter1d(lacking.max(1).clip(0, _MOST_DROP), round(0.2 * FPS) | 1)
-    drop = np.outer(smoothed(worst, 0.08 * FPS), UP)
+    drop = np.outer(_eased_over(lacking.max(1).clip(0, _MOST_DROP)), UP)
     hinges = quat.rotate(motion.rotations[:, uppers], np.array([leg.hinge for leg in legs]))
     swing, bend = two_bone_ik(hips, knees, ankles, targets + drop[:, None], hinges, easing=0.05 * FPS)
     rotations = motion.rotations.copy()
     rotations[:, uppers] = quat.multiply(swing, rotations[:, uppers])
     rotations[:, lowers] = quat.multiply(bend, rotations[:, lowers])
     return replace(motion, rotations=rotations, root=motion.root - drop)
+
+
+def _clearance(motion: BodyMotion, points: Array) -> Array:
+    """How far a human must be raised to keep the trunk and knees out of the floor, and the heels out of the hips."""
+    body = motion.body
+    if not body.is_human:
+        return np.zeros(len(motion))
+    hips, knees, ankles = (list(joints) for joints in list(zip(*body.legs))[:3])
+    sunk = -points[:, [*range(len(TRUNK)), *knees], 1].min(1) - _SUNK
+    folded = _FOLDED - (quat.length(points[:, hips] - points[:, ankles] * FLAT).min(1))
+    return _eased_over(np.maximum(np.maximum(sunk, folded * (points[:, 0, 1] > _FOLDED / 2)), 0))
+
+
+def _eased_over(needed: Array) -> Array:
+    """At least as much at every frame, with no sudden change."""
+    return smoothed(scipy.ndimage.maximum_filter1d(needed, round(0.2 * FPS) | 1), 0.08 * FPS)
 
 
 def _points(motion: BodyMotion, rig: Rig) -> Array:

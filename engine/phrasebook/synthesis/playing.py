@@ -7,13 +7,18 @@ import numpy as np
 from ..body.body import FPS
 from ..common import Array
 from ..index.index import Index
+from ..meaning.figure import FEET, Figure, Y
+from ..meaning.states import State
 from ..motion.sampling import smoothed
 from .chain import JITTER, build_chain, perform
 from .excerpts import Excerpt
 from .fitting import Piece
+from .footage import Footage
 from .joins import spliced
-from .track import TURN, Track
+from .track import HEIGHT, TURN, Track
 
+_PUSHING = 3  # frames on either side of a flight in which the feet leave and land
+_JOGGING, _LOW = 1.2, 0.2  # leg lengths a second, and from the floor to an ankle whose toes are down
 _SLOWING = 0.1 * FPS  # frames over which a move comes to rest and leaves it
 
 
@@ -25,7 +30,9 @@ def played(index: Index, piece: Piece, variety: float, random: np.random.Generat
     sources = len(guide) - 1 - sources if excerpt.footage.backwards else sources
     if excerpt.steady:  # a slight curve in the capture would become a circle
         guide = replace(guide, root=guide.root - np.eye(4)[TURN] * guide.root[:-1, TURN].mean())
-    track, durations = spliced(guide, sources), np.ones(len(sources))
+    track, durations = _on_its_feet(spliced(guide, sources), excerpt.footage[piece.frames]), np.ones(len(sources))
+    if excerpt.tumbles:
+        return track, durations / excerpt.tempo
     if hmms and variety and piece.task and len(track) > 3 and not excerpt.footage.backwards:
         others = [one for one in piece.task.pool[:6] if _is_a_partner(one, excerpt)]
         partner = source_track(index, others[random.integers(len(others))]) if others else None
@@ -43,6 +50,23 @@ def source_track(index: Index, excerpt: Excerpt) -> Track:
     return Track.of(motion.mirrored() if excerpt.footage.mirrored else motion)
 
 
+def _on_its_feet(track: Track, footage: Footage) -> Track:
+    """A human who neither runs nor jumps stands on the lower foot, even where the capture has it slip."""
+    loose = (
+        (footage.states <= State.CROUCHING)
+        & (footage.measures["speed"][:, 0] < _JOGGING)
+        & (track.standing.sum(1) == 0)
+    )
+    if not (footage.body.is_human and loose.any()):
+        return track
+    for beat in footage.beats["jump"]:
+        loose[max(beat.start - _PUSHING, 0) : beat.end + _PUSHING] = False
+    heights = Figure(footage.vector).points[:, FEET, Y] + track.root[:, [HEIGHT]]
+    frames, contacts = np.flatnonzero(loose & (heights.min(1) < _LOW)), track.contacts.copy()
+    contacts[frames, heights[frames].argmin(1), 1] = True
+    return replace(track, contacts=contacts)
+
+
 def _is_a_partner(other: Excerpt, excerpt: Excerpt) -> bool:
     alike = (other.side, other.opening, other.closing, other.steady) == (
         excerpt.side,
@@ -54,7 +78,7 @@ def _is_a_partner(other: Excerpt, excerpt: Excerpt) -> bool:
         alike
         and other.key != excerpt.key
         and len(other) > 3
-        and not (other.footage.backwards or (excerpt.rest and not excerpt.size))
+        and not (other.footage.backwards or excerpt.holds or excerpt.closing.is_down)
     )
 
 

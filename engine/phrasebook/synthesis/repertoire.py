@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
@@ -24,7 +25,10 @@ from .suiting import roughness, suited
 from .turns import find_turns
 from .wants import Want
 
+# The labels that say all of a step, those that say its word, the starter's for its move, and the recogniser.
+Witness = Literal["phrase", "word", "lexicon", "evidence"]
 _KEPT, _LINKS_KEPT = 20, 5
+_LEEWAY = 2.5  # of cost: no join is so good that it makes up for a worse performance
 _BORROWED = 1.0  # the cost of a link from the starter, where the user has clips of their own
 _HAPPENS = 0.35  # the mean likelihood of a move that was to be avoided
 _FINDERS: dict[str, Callable[[Survey, Want, Places], list[Excerpt]]] = {
@@ -32,7 +36,6 @@ _FINDERS: dict[str, Callable[[Survey, Want, Places], list[Excerpt]]] = {
     "act": find_acts,
     "turn": find_turns,
     "hold": find_holds,
-    "change": lambda survey, want, places: find_changes(survey, want.before, want.goal, places),
 }
 
 
@@ -43,7 +46,8 @@ class LackError(PhrasebookError):
 class Repertoire:
     def __init__(self, index: Index, method: Method) -> None:
         self.index, self.method, self.survey = index, method, Survey(index)
-        self._found, self.links = lru_cache(256)(self._find), lru_cache(64)(self._links)
+        self._found, self._suited = lru_cache(128)(self._find), lru_cache(256)(self._suit)
+        self.links = lru_cache(64)(self._links)
 
     @classmethod
     def of(cls, index: Index, method: Method) -> "Repertoire":
@@ -52,90 +56,92 @@ class Repertoire:
         repertoire: Repertoire = index.memo[method]
         return repertoire
 
-    def borrows(self, excerpt: Excerpt) -> bool:
-        """Whether it is the starter's, in a library that has the user's clips too."""
-        return bool(
-            self.index.of_starter()[self.index.clip_at(excerpt.footage.frames[0])] and not self.index.of_starter().all()
-        )
-
     def excerpts(self, want: Want, failed: Collection[Key] = ()) -> list[Excerpt]:
-        """The user's labels come first, then their other motion, and then the starter's of each."""
-        bare = replace(want.step, text="", line="", count=None, seconds=None, distance=None, steps=None, hold=None)
-        want, lesser = replace(want, step=replace(bare, meanwhile=None, angle=None, radius=None)), list[Excerpt]()
-        for starter, labelled in self._sources(want):
-            found, final = self._found(want, starter, labelled)
-            found = [excerpt for excerpt in found if excerpt.key not in failed]
+        """One that falls short is taken only if no source has better."""
+        want, lesser = want.bare(), list[Excerpt]()
+        for starter, witness in self._sources(want):
+            found = [excerpt for excerpt in self._suited(want, starter, witness) if excerpt.key not in failed]
             if whole := [excerpt for excerpt in found if not excerpt.shortfall]:
-                return whole
+                return _near_the_best(whole)
             lesser = lesser or found
-            if final:
-                break
-        return lesser
+            if not starter and any(excerpt.literal for excerpt in self._found(want, starter, witness)):
+                break  # the user has a meaning of their own for the word
+        return _near_the_best(lesser)
 
     def lack(self, want: Want) -> LackError:
         step, has_starter = want.step, self.index.of_starter().any()
         plain = Step(step.move, step.word, label=step.label, own=step.own)
-        if want.way != "turn" and plain != step and self.excerpts(Want(plain, want.way, want.before, want.goal)):
+        if want.way != "turn" and self.excerpts(Want(plain, want.way, want.before, want.goal)):
             return LackError(f'The library has "{step.word}", but none that can be "{step.line}": add a clip of that.')
-        advice = "add or label a clip of it" + ", or download the starter library" * (
-            self.survey.human and not has_starter
-        )
-        broader = [move for move in lineage(step.move)[1:2] if len(self.survey.recognised(move))]
-        return LackError(
-            f'The library has no "{step.word}": {advice}.' + "".join(f' It does have "{b}".' for b in broader)
-        )
+        advice = ", or download the starter library" if self.survey.human and not has_starter else ""
+        broader = [f' It does have "{move}".' for move in lineage(step.move)[1:2] if len(self.survey.recognised(move))]
+        return LackError(f'The library has no "{step.word}": add or label a clip of it{advice}.{"".join(broader)}')
+
+    def borrows(self, excerpt: Excerpt) -> bool:
+        """Whether it is the starter's, in a library that has the user's clips too."""
+        starters = self.index.of_starter()
+        return bool(starters[self.index.clip_at(excerpt.key[0])] and not starters.all())
 
     def avoids(self, excerpt: Excerpt, moves: Collection[str]) -> bool:
+        if not moves or not self.survey.human:
+            return True
         if {"stop", "stand"} & {*moves} and (excerpt.footage.states == State.STANDING).any():
             return False
-        if not moves:
-            return True
-        whole = Places(
-            excerpt.footage.frames.min(keepdims=True), excerpt.footage.frames.max(keepdims=True) + 1, np.zeros(1)
-        )
-        names = filter(None, map(evidence_name, moves)) if self.survey.human else ()
-        return all(self.survey.likelihood(name, whole)[0] < _HAPPENS for name in names)
+        names = filter(None, map(evidence_name, moves))
+        return all(self.survey.likelihood(name, Places.of(excerpt.footage))[0] < _HAPPENS for name in names)
 
-    def _sources(self, want: Want) -> Iterator[tuple[bool, bool]]:
+    def _sources(self, want: Want) -> Iterator[tuple[bool, Witness]]:
+        """The user's labels, their other motion, and then the starter's."""
+        step, known = want.step, bool(want.step.move) and self.survey.human and not want.step.clip
+        # Words such as "sadly" are known only from labels, and no other source can stand in for those.
+        styled = bool(step.label and step.label.modifiers and not want.is_measured)
         for starter in sorted({*self.index.of_starter().tolist()}):
-            # The starter's labels mean what the lexicon does, so where geometry decides they add nothing to it.
-            if (want.step.own or want.step.clip) and not (starter and want.way in ("turn", "hold")):
-                yield starter, True
-            if want.step.move and self.survey.human and not want.step.clip:
-                yield starter, False
+            if step.clip or (step.own and (not starter or styled or not known)):
+                yield starter, "phrase"
+            if known and not styled:
+                if starter and want.way not in ("turn", "hold"):
+                    yield starter, "lexicon"
+                elif not starter and step.label and step.label.modifiers:
+                    yield starter, "word"
+                yield starter, "evidence"
 
-    def _find(self, want: Want, starter: bool, labelled: bool) -> tuple[list[Excerpt], bool]:
-        """And whether the labels give the word a meaning of their own, which no other source can stand in for."""
-        step, survey = want.step, self.survey
-        places = self._allowed(self._places(want, labelled), step, starter)
-        if not len(places) and (labelled or want.way != "change"):
-            return [], False
-        found, own_sense = [], False
-        if step.move and survey.human and not step.clip:
+    def _suit(self, want: Want, starter: bool, witness: Witness) -> list[Excerpt]:
+        step, rejected = want.step, self.survey.rejected(want.step)
+        found = suited(self._found(want, starter, witness), want)
+        found = [one for one in found if self.avoids(one, step.avoid) and not one.overlaps(rejected)]
+        return sorted(found, key=lambda one: (bool(one.shortfall), one.cost))[:_KEPT]
+
+    def _find(self, want: Want, starter: bool, witness: Witness) -> list[Excerpt]:
+        step, found = want.step, list[Excerpt]()
+        places = self._allowed(self._places(want, witness), step, starter)
+        if step.move and self.survey.human and not step.clip:
             found = self._by_meaning(want, places, starter)
-        if labelled and not found and not (want.way == "change" and (starter or self._has_its_meaning(want, places))):
-            part = lexicon()[step.move].part if step.move else "arms"
-            found, own_sense = find_labelled(survey, places, part, whole=bool(step.clip)), not starter
-        if self.method.word_model and found:
+        if not found and len(places) and self._is_literal(want, places, starter, witness):
+            found = find_labelled(self.survey, places, lexicon()[step.move].part if step.move else "", bool(step.clip))
+        if self.method.word_model and found and len(places):
             costs = word_costs(self.index, places, found)
             found = [one.costing(self.method.word_model * cost) for one, cost in zip(found, costs)]
-        found = suited([replace(one, vouched=labelled, own=labelled and not starter) for one in found], want)
-        rejected = survey.rejected(step)
-        found = [one for one in found if self.avoids(one, step.avoid) and not one.overlaps(rejected)]
-        return sorted(found, key=lambda one: one.cost)[:_KEPT], own_sense
+        return [replace(one, vouched=places.labelled, own=places.labelled and not starter) for one in found]
 
-    def _has_its_meaning(self, want: Want, places: Places) -> bool:
-        """Whether labels that gave nothing for this step are the lexicon's move all the same, from another posture."""
-        others = [state for state in State if state.is_down and want.way == "change" and want.before.is_down]
-        return any(self._changes_in(state, want.goal, places) for state in others)
+    def _is_literal(self, want: Want, labels: Places, starter: bool, witness: Witness) -> bool:
+        """Whether labels that hold nothing like the lexicon's move are to be played as they are."""
+        if witness == "lexicon":
+            return want.way == "act" and not want.has_signature
+        if witness != "phrase":
+            return False
+        if want.way == "change" and want.before.is_down:  # they may be getting up from another posture
+            return not any(self._changes_in(state, want.goal, labels) for state in State if state.is_down)
+        return not (
+            want.is_measured and (starter, "word") in self._sources(want) and self._found(want, starter, "word")
+        )
 
     def _changes_in(self, before: State, after: State, labels: Places) -> Places:
-        changes = self.survey.usable(places_between(self.survey, before, after))
+        changes = self.survey.usable(replace(places_between(self.survey, before, after), barred=labels.barred))
         return changes[changes.touching(np.column_stack([labels.starts, labels.ends]))]
 
     def _by_meaning(self, want: Want, places: Places, starter: bool) -> list[Excerpt]:
         if want.way != "change":
-            return _FINDERS[want.way](self.survey, want, places)
+            return _FINDERS[want.way](self.survey, want, places) if len(places) else []
         if places.labelled:
             return find_changes(self.survey, want.before, want.goal, self._changes_in(want.before, want.goal, places))
         if found := find_changes(self.survey, want.before, want.goal, places):
@@ -143,44 +149,46 @@ class Repertoire:
         opposite = self._allowed(places_between(self.survey, want.goal, want.before), want.step, starter)
         return reversed_changes(find_changes(self.survey, want.goal, want.before, opposite), want.before, want.goal)
 
-    def _places(self, want: Want, labelled: bool) -> Places:
-        if want.step.clip:
-            clip = self.index.names.index(want.step.clip)
+    def _places(self, want: Want, witness: Witness) -> Places:
+        step, survey = want.step, self.survey
+        if step.clip:
+            clip = self.index.names.index(step.clip)
             return Places(self.index.starts[[clip]], self.index.starts[[clip + 1]], np.zeros(1), labelled=True)
-        if labelled:
-            return self.survey.labelled(want.step)
+        if witness == "lexicon":
+            return survey.labelled_as(step)
+        if witness != "evidence" and step.own and step.label:
+            meaning = step.own if witness == "phrase" else self.index.meaning(replace(step.label, modifiers=()))
+            return survey.labelled(meaning.uses, step.label)
         if want.way == "change":
-            return places_between(self.survey, want.before, want.goal)
-        if want.way == "hold":
-            edges, states = self.survey.state_runs
-            runs = np.flatnonzero(states == want.goal)
-            return self.survey.places_of(edges[runs], edges[runs + 1], np.zeros(len(runs)))
-        return self.survey.recognised("turn" if want.way == "turn" else want.step.move)
+            return places_between(survey, want.before, want.goal)
+        return (
+            survey.in_state(want.goal)
+            if want.way == "hold"
+            else survey.recognised("turn" if want.way == "turn" else step.move)
+        )
 
     def _allowed(self, places: Places, step: Step, starter: bool) -> Places:
-        rejected, places = self.survey.rejected(step), self.survey.usable(places)
-        middles = Places((places.starts + places.ends) // 2, (places.starts + places.ends) // 2 + 1, places.costs)
-        wholly = middles.touching(rejected) & (not places.labelled)
-        return places[(self.index.of_starter()[self.index.clip_at(places.starts)] == starter) & ~wholly]
+        places, middles = replace(places, barred=self.survey.rejected(step)), (places.starts + places.ends) // 2
+        rejected = Places(middles, middles + 1, places.costs).touching(places.barred) & (not places.labelled)
+        places = places[(self.index.of_starter()[self.index.clip_at(places.starts)] == starter) & ~rejected]
+        return places if step.clip else self.survey.usable(places)
 
     def _links(self, before: State, after: State) -> list[Excerpt]:
         """The plainest ways from one state to another, on either foot."""
 
         def between(first: State, second: State) -> list[Excerpt]:
-            places, sources = self.survey.usable(places_between(self.survey, first, second)), self.index.of_starter()
-            starters = sources[self.index.clip_at(places.starts)]
-            return [
-                one for own in (~starters, starters) for one in find_changes(self.survey, first, second, places[own])
-            ]
+            places = self.survey.usable(places_between(self.survey, first, second))
+            starters = self.index.of_starter()[self.index.clip_at(places.starts)]
+            sources = (places[~starters], places[starters])
+            return [one for source in sources for one in find_changes(self.survey, first, second, source)]
 
         found = between(before, after)
         if not found and (before.is_down or after.is_down):
             found = reversed_changes(between(after, before), before, after)
-        found = sorted(
-            (one.costing(_BORROWED * self.borrows(one) + roughness(one)) for one in found), key=lambda one: one.cost
-        )
-        return [
-            side
-            for one in found[:_LINKS_KEPT]
-            for side in ([one, one.mirror_image()] if one.footage.body.mirror else [one])
-        ]
+        found = [one.costing(_BORROWED * self.borrows(one) + roughness(one)) for one in found]
+        found = sorted(found, key=lambda one: one.cost)[:_LINKS_KEPT]
+        return [*found, *(one.mirror_image() for one in found if self.index.body.mirror)]
+
+
+def _near_the_best(found: list[Excerpt]) -> list[Excerpt]:
+    return [one for one in found if one.cost <= found[0].cost + _LEEWAY * (2 if one.own else 1)]

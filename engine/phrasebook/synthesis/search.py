@@ -23,6 +23,7 @@ from .tasks import Task
 
 _MOST_LINKS = 2  # between two tasks
 _BRANCHES, _VISITS, _LOOK_BACK = 6, 3, 2  # successors of a path, paths through an excerpt, and tasks to go back by
+_PHASES = 2  # of a stride, at each of which it is entered
 _BLENDED = 200.0  # the cost of floating from one posture to another
 _OWN_LUCK = 3  # each of the user's examples of a word is a right one, so luck counts for more among them
 _BROKEN_OFF = 1.2
@@ -75,7 +76,7 @@ def _margin_costs(excerpt: Excerpt, link: bool, method: Method) -> Array:
     nearest = frames.clip(*excerpt.core)
     costs = (
         method.second * np.abs(frames - nearest) / FPS
-        + np.abs(excerpt.footage.turned - excerpt.footage.turned[nearest]) / 2
+        + np.abs(excerpt.footage.turned - excerpt.footage.turned[nearest]) * 1.5
     )
     if not (link or excerpt.handover is not None or excerpt.closing == State.RUNNING):
         costs += np.abs(excerpt.way - excerpt.way[nearest])
@@ -111,8 +112,8 @@ class Search:
         stations: list[tuple[Task | None, Sequence[Excerpt]]] = [(task, task.pool) for task in tasks]
         stations = [(None, [opening] if opening else []), *stations, (None, [close] if close else [])]
         layers: list[tuple[Task | None, Pool | None]] = [(None, self._pool((opening,), False) if opening else None)]
-        for (_, before), (task, after) in itertools.pairwise(stations):
-            links = self._links(before, after, task.want.step.avoid if task else ())
+        for (last, before), (task, after) in itertools.pairwise(stations):
+            links = self._allowed(self._links(before, after), last, task)
             layers += [(None, self._pool(links, True) if links else None)] * _MOST_LINKS
             layers.append((task, self._pool(tuple(after), False) if after else None))
         return with_stillness_shared(self._a_star(layers))
@@ -124,7 +125,16 @@ class Search:
         reach = 0 if links else _OWN_LUCK if excerpts[0].own else 1
         return Pool(excerpts, costs - self.method.chance * self.variety * np.array(luck) * reach, links, self.method)
 
-    def _links(self, before: Sequence[Excerpt], after: Sequence[Excerpt], avoid: Sequence[str]) -> tuple[Excerpt, ...]:
+    def _allowed(self, links: list[Excerpt], last: Task | None, task: Task | None) -> tuple[Excerpt, ...]:
+        """What leads into a step avoids what it does, and nothing stops on either side of a move on the move."""
+        wants = [one.want for one in (last, task) if one]
+        flows = task and (task.want.before.travels or (task.travels and last and last.want.before.travels))
+        avoid = [*(task.want.step.avoid if task else ()), *["stop"] * bool(flows)]
+        rejected = np.vstack([self.repertoire.survey.rejected(want.step) for want in wants])
+        usable = (link for link in links if link.key not in self.failed and not link.overlaps(rejected))
+        return tuple(link for link in usable if self.repertoire.avoids(link, avoid))
+
+    def _links(self, before: Sequence[Excerpt], after: Sequence[Excerpt]) -> list[Excerpt]:
         pairs: set[tuple[State, State]] = set()
         closings, openings = (
             {one.closing for one in before[:_STATES_LINKED]},
@@ -134,8 +144,7 @@ class Search:
             direct = first == second or (not (first.is_down or second.is_down) and self.repertoire.links(first, second))
             hubs = [] if direct else [State.STANDING, *[State.WALKING] * (State.RUNNING in (first, second))]
             pairs |= {(first, second), *((first, hub) for hub in hubs), *((hub, second) for hub in hubs)}
-        found = (one for pair in sorted(pairs) if pair[0] != pair[1] for one in self.repertoire.links(*pair))
-        return tuple(one for one in found if one.key not in self.failed and self.repertoire.avoids(one, avoid))
+        return [one for pair in sorted(pairs) if pair[0] != pair[1] for one in self.repertoire.links(*pair)]
 
     def _join_costs(self, first: Pool | None, second: Pool | None) -> Array:
         """(exits, entries), with the costs of the margins and of the second's excerpts. None is an open end."""
@@ -202,11 +211,10 @@ class Search:
             rounds, missed = fit(task, excerpt, entry, beside, self.method)
             costs, laps = costs + missed, laps + rounds
         columns, cheapest = there.columns if there else np.arange(2), costs.min(0)
-        free = not pool  # at an open start, a stride begins on either foot
         longer = []
         for number in np.argsort(np.minimum.reduceat(cheapest, columns[:-1]) + to_go)[:_BRANCHES].tolist():
             own = cheapest[columns[number] : columns[number + 1]]
-            for column in columns[number] + np.argsort(own, kind="stable")[: 2 if free else 1]:
+            for column in columns[number] + _tried(own, there.excerpts[number] if there else None):
                 row = int(costs[:, column].argmin())
                 next_entry = int(there.excerpts[number].entries[column - columns[number]]) if there else 0
                 piece, behind = None, Amounts()
@@ -218,6 +226,19 @@ class Search:
                     _Path(path.cost + float(cheapest[column]), layer, number, next_entry, behind, (path, piece))
                 )
         return longer
+
+
+def _tried(costs: Array, excerpt: Excerpt | None) -> Array:
+    """The best of an excerpt's entries; and as amounts may favour another, the best of each other sort."""
+    if not excerpt or not (excerpt.steady or excerpt.breaks_off):
+        return np.array([costs.argmin()])
+    sorts = (
+        excerpt.entries * _PHASES // len(excerpt)
+        if excerpt.steady
+        else (excerpt.entries - excerpt.core[0]).clip(0) // FPS + (excerpt.entries > excerpt.core[0])
+    )
+    order = np.argsort(costs, kind="stable")
+    return np.asarray(order[np.unique(sorts[order], return_index=True)[1]])
 
 
 def _spread(values: Array, pool: Pool | None) -> Array:

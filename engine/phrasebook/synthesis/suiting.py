@@ -8,14 +8,15 @@ from ..body.features import POINTS
 from ..language.vocabulary import PACES
 from ..meaning.lexicon import lexicon
 from ..meaning.states import State
-from .beats import beat_of
-from .excerpts import Excerpt
+from .beats import beat_of, is_plain
+from .excerpts import ASKEW, Excerpt
 from .gaits import usual_speed
 from .wants import Want
 
 _MOST_ASTRAY = {True: np.radians(52), False: np.radians(40)}  # of a stride, which can be steered, and of a one-off
 _GOES_SOMEWHERE, _STAYS = 0.5, 0.45  # leg lengths
 _SMOOTH = 110  # leg lengths a second squared: a hard kick
+_UNDER_WAY = 0.75  # leg lengths a second
 _TEMPOS = (0.7, 1.35)
 _SIZES = {"small": 0.6, "": 1.0, "big": 1.5}  # of a beat, as shares of a full one
 
@@ -37,7 +38,7 @@ def suited(excerpts: list[Excerpt], want: Want) -> list[Excerpt]:
 
 def roughness(excerpt: Excerpt) -> float:
     """The cost of a jolt that no body makes, as where markers were lost."""
-    return max(float(excerpt.footage.measures["jolt"].max()) - _SMOOTH, 0) / _SMOOTH * 4
+    return max(float(excerpt.footage.measures["jolt"].max()) - _SMOOTH, 0) / _SMOOTH * (1 if excerpt.tumbles else 4)
 
 
 def _oddness(excerpts: list[Excerpt]) -> list[float]:
@@ -56,7 +57,11 @@ def _sides(excerpt: Excerpt, want: Want) -> list[Excerpt]:
     if _as_labelled(excerpt, want):
         return [excerpt.mirror_image() if step.own and step.own.mirrored else excerpt]
     sided = step.side in ("left", "right") or want.angle or abs(step.bearing or 0) % 180
-    return [excerpt, excerpt.mirror_image()] if sided and excerpt.footage.body.mirror else [excerpt]
+    ways = [excerpt, excerpt.mirror_image()] if sided and excerpt.footage.body.mirror else [excerpt]
+    if excerpt.steady and abs(step.bearing or 0) > 120 and excerpt.offset.real > 0:
+        note = f'The library has no "{step.word}" backwards, so one is played backwards: add a clip of it.'
+        return [replace(one.played_backwards(), shortfall=note) for one in ways]
+    return ways
 
 
 def _suited(excerpt: Excerpt, want: Want, usual: float) -> Excerpt | None:
@@ -73,11 +78,16 @@ def _suited(excerpt: Excerpt, want: Want, usual: float) -> Excerpt | None:
             return None
         cost += astray
     if excerpt.size:
-        cost += 3 * abs(np.log(excerpt.size / _SIZES[step.size])) * (1 if step.size or excerpt.size < 1 else 0.3)
+        cost += abs(np.log(excerpt.size / _SIZES[step.size])) * (5 if step.size or excerpt.size < 1 else 0.8)
     elif excerpt.steady and step.size:
         cost += (-1 if step.size == "big" else 1) * 3 * np.log(abs(excerpt.offset) + 0.1)
-    if want.way == "act" and not excerpt.literal and beat_of(step.move):
-        excerpt = _carrying(excerpt, want)
+    if want.way == "act" and not excerpt.literal:
+        off = abs(excerpt.angle - want.angle)
+        if want.angle and off > max(abs(want.angle) / 2, ASKEW):
+            return None
+        if want.angle or is_plain(step.move):
+            cost += 2 * off + 4 * (off > ASKEW and not want.angle)
+        excerpt = _carrying(excerpt, want) if beat_of(step.move) else excerpt
     return _paced(excerpt.costing(cost), want, usual)
 
 
@@ -95,9 +105,7 @@ def _astray(excerpt: Excerpt, want: Want) -> float | None:
         return None if excerpt.speed > _STAYS else 2 * excerpt.speed
     if bearing is None:
         stays = want.way == "act" and not want.before.travels and not excerpt.literal
-        return (
-            (2.5 if beat_of(step.move) or lexicon()[step.move].part != "whole" else 0.2) * abs(offset) if stays else 0
-        )
+        return (4 if beat_of(step.move) or lexicon()[step.move].part != "whole" else 0.2) * abs(offset) if stays else 0
     if step.move and not travels and not excerpt.steady:  # "kick sideways" is where the limb goes
         offset = _limb_offset(excerpt)
     elif abs(offset) < _GOES_SOMEWHERE and not excerpt.steady:
@@ -119,13 +127,16 @@ def _limb_offset(excerpt: Excerpt) -> complex:
 
 
 def _carrying(excerpt: Excerpt, want: Want) -> Excerpt:
-    """A one-off in a run must be entered and left at a run."""
-    if want.before != State.RUNNING or excerpt.opening == excerpt.closing == State.RUNNING:
+    """A one-off in a run must be entered and left at a run, and any other is best done standing."""
+    if not want.before.travels:
+        return excerpt.costing(4 * (State.RUNNING in (excerpt.opening, excerpt.closing)) + excerpt.opening.travels)
+    if want.before != State.RUNNING:
         return excerpt
-    if excerpt.opening == State.RUNNING:
-        return replace(excerpt.costing(1), shortfall=f'The library has no "{want.step.word}" that runs on: add one.')
-    note = f'The library has no "{want.step.word}" out of a run, so the run stops for it: add one.'
-    return replace(excerpt.costing(3), shortfall=note)
+    speeds = excerpt.middle.measures["speed"][:, 0]
+    if speeds[0] > 2 * _UNDER_WAY and speeds.min() > _UNDER_WAY:
+        return excerpt.costing((excerpt.opening != State.RUNNING) + (excerpt.closing != State.RUNNING))
+    note = f'The library has no "{want.step.word}" in a run, so the run stops for it: add a clip of one.'
+    return replace(excerpt.costing(excerpt.opening != State.STANDING), shortfall=note)
 
 
 def _turning(turn: Excerpt, want: Want) -> Excerpt | None:
@@ -141,6 +152,8 @@ def _turning(turn: Excerpt, want: Want) -> Excerpt | None:
     else:
         slowest = (turn.footage.states[turn.core[0] : turn.core[1]] != gait).mean()
         if not turn.opening == turn.closing == gait or (slowest > 0.4 and abs(want.angle) < 2.3):
+            return None
+        if gait != State.RUNNING and State.RUNNING in turn.footage.states:
             return None
         cost = slowest + abs(np.angle(turn.offset / np.exp(0.5j * turn.angle))) * (abs(want.angle) < 2.3)
         cost += 2 * abs(turn.offset.imag) * (abs(want.angle) >= 2.3)
@@ -165,4 +178,4 @@ def _paced(excerpt: Excerpt, want: Want, usual: float) -> Excerpt | None:
         else {"slow": (_TEMPOS[0], 1), "fast": (1, _TEMPOS[1])}.get(step.pace, (0.9, 1.1) if plain else (1, 1))
     )
     tempo = float(np.clip(ratio, low, high)) if plain or want.speed or tempo == 1 else tempo
-    return replace(excerpt, tempo=tempo, cost=excerpt.cost + (4 if plain or want.speed else 1) * abs(np.log(ratio)))
+    return replace(excerpt, tempo=tempo, cost=excerpt.cost + (6 if plain or want.speed else 1) * abs(np.log(ratio)))

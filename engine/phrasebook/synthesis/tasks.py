@@ -26,10 +26,19 @@ _RISES = {
     "stand up": (State.SITTING, State.SITTING_ON_THE_FLOOR, State.KNEELING, State.LYING),
     "get off floor": (State.LYING, State.SITTING_ON_THE_FLOOR, State.KNEELING),
 }
-_USUAL = {"gait": 2.5, "stand": 2.0, "stop": 0.7, "settle": 0.6, "posture": 1.5}  # seconds, where none are given
+_USUAL = {
+    "gait": 2.5,
+    "cycle": 3.0,
+    "stand": 2.0,
+    "stop": 0.7,
+    "halt": 0.1,
+    "settle": 0.6,
+    "posture": 1.5,
+}  # seconds, where none are given
 _TURN_RATE = np.radians(100)  # a second, of a walk or run that is steered
-_RADIUS = 1.1  # seconds of travel: the radius of a circle whose size is not given
+_RADIUS = 1.4  # leg lengths: of a circle whose size is not given, at a leg length a second
 _THERE_AND_BACK = 2.5  # seconds of travel, likewise
+_TURN_PARTS = (400, 200, 100)  # degrees, at most
 _SHARP = np.radians(130)  # a turn that is sharper needs a pivot
 
 
@@ -46,6 +55,8 @@ class Task:
     angle: float | None = None  # radians
     usual: float = 0  # the length of a stride, or the time spent at rest, where nothing else gives it
     hold: float = 0
+    stays: bool = False  # the time that is left over is spent at its rest
+
     meanwhile: "Task | None" = None
 
     @property
@@ -64,7 +75,9 @@ def single_steps(steps: Sequence[Step]) -> list[Step]:
     def is_repeated(step: Step) -> bool:
         return not step.move or lexicon()[step.move].kind != "cycle" or "distance" in lexicon()[step.move].takes
 
-    return [one for s in steps for one in ([replace(s, count=None)] * (s.count or 1) if is_repeated(s) else [s])]
+    return [
+        one for s in steps for one in ([replace(s, count=s.count and 1)] * (s.count or 1) if is_repeated(s) else [s])
+    ]
 
 
 @dataclass(frozen=True)
@@ -78,6 +91,8 @@ class Caster:
         for span, (step, following) in enumerate(zip(steps, [*steps[1:], None])):
             state = tasks[-1].pool[0].closing if tasks else opening
             made = self.of_step(step, state, tasks[-1] if tasks else None, following)
+            if step.move == "stop" and following and following.move == "stand":
+                made = [replace(task, usual=_USUAL["halt"] * FPS) for task in made]
             tasks += [replace(task, span=span) for task in made]
         return _with_corners(tasks)
 
@@ -110,13 +125,21 @@ class Caster:
             tasks = [self._gait(step)]
         elif step.move == "step" and not self._pool(Want(step, "act")):
             tasks = [self._gait(replace(step, move="walk", own=None, steps=None if step.distance else 2))]
+        elif entry.part == "arms" and step.side in ("left", "right") and self._has_only_both(step):
+            still = self._hold(Step("stand", step.word, seconds=step.seconds), State.STANDING, last, "stop")
+            tasks = self._layered([still], step)
         else:
-            runs_on = step.on_the_move or ("jump" in family and (not following or "run" in lineage(following.move)))
-            tasks = self._act(step, state if state is not None and runs_on and state.travels else State.STANDING)
+            runs_on = following is not None and "run" in lineage(following.move)
+            carried = step.on_the_move or ("jump" in family and state == State.RUNNING and (runs_on or not following))
+            tasks = self._act(step, state if state and carried and state.travels else State.STANDING, runs_on)
         return self._layered(tasks, step.meanwhile) if step.meanwhile else tasks
 
     def _pool(self, want: Want) -> list[Excerpt]:
         return self.repertoire.excerpts(want, self.failed)
+
+    def _has_only_both(self, step: Step) -> bool:
+        """Then one of the two arms can do it."""
+        return not self._pool(Want(step, "act")) and bool(self._pool(Want(replace(step, side="both"), "act")))
 
     def _task(self, *wants: Want) -> Task:
         """For the first of these that the library can supply."""
@@ -128,7 +151,6 @@ class Caster:
 
     def _gait(self, step: Step) -> Task:
         angle, distance = np.radians(step.angle or 0), step.distance and step.distance * self.metre
-        distance = distance or (step.radius and step.radius * self.metre * abs(angle))
         speed = (
             step.speed * self.metre if step.speed else distance / step.seconds if distance and step.seconds else None
         )
@@ -137,34 +159,44 @@ class Caster:
         if speed and step.seconds:
             distance = distance or speed * step.seconds
         usual = float(np.median([one.lasts for one in task.pool])) or _USUAL["gait"] * FPS
+        radius = step.radius * self.metre if step.radius else _RADIUS * best.speed**0.7
         if step.path == "circle" and not (distance or step.seconds or step.steps):
-            distance = abs(angle) * _RADIUS * best.speed**0.7 * 1.3
+            distance = abs(angle) * radius
+        elif step.path == "circle" and step.usual_angle:  # it keeps circling
+            way = distance or (step.seconds or 0) * best.speed * best.tempo
+            angle = np.copysign(way / radius if step.radius else max(way / radius // (2 * np.pi), 1) * 2 * np.pi, angle)
         if speed and distance and not step.seconds:
             task = replace(task, frames=distance / speed * FPS)
         usual = max(usual, abs(angle) / _TURN_RATE * 1.5 * FPS)
         return replace(task, distance=distance or None, count=step.steps, angle=step.angle and angle, usual=usual)
 
-    def _act(self, step: Step, momentum: State) -> list[Task]:
+    def _act(self, step: Step, momentum: State, runs_on: bool = False) -> list[Task]:
         if not step.move and (step.distance or step.steps or step.speed):
             return [self._gait(step)]
         reach = step.distance and step.distance * self.metre
-        task = self._task(Want(step, "act", momentum, reach=reach))
+        task = self._task(Want(step, "act", momentum, reach=reach, angle=float(np.radians(step.angle or 0))))
         best = task.pool[0]
-        if step.on_the_move and best.shortfall and best.opening != momentum:
-            raise LackError(f'The library has no "{step.word}" on the move: add a clip of one.')
+        if best.shortfall and momentum.travels:
+            if step.on_the_move or runs_on:
+                advice = 'add a clip of one, or put "stop" before it'
+                raise LackError(f'The library has no "{step.word}" in a run: {advice}.')
+            return self._act(step, State.STANDING)
         posture = bool(step.move) and lexicon()[step.move].kind == "posture"
         usual = max(best.lasts, _USUAL["stand"] * FPS) if best.steady else _USUAL["posture"] * FPS * posture
         task = replace(task, distance=reach, angle=step.angle and np.radians(step.angle), usual=usual)
         cyclic = [one for one in task.pool if one.cycle]
-        if step.count and cyclic:
+        once = not step.move or lexicon()[step.move].kind != "cycle"
+        if not (once or best.own or best.steady):
+            task = replace(task, usual=_USUAL["cycle"] * FPS)
+        if step.count and cyclic and not once:
             return [replace(task, pool=cyclic, count=step.count)]
         if task.frames and cyclic and task.frames > 1.3 * task.natural:
             return [replace(task, pool=cyclic)]
-        stays = posture or best.closing.is_down or (best.rest and not best.size)
+        stays = posture or best.closing.is_down or (once and bool(step.count)) or (best.literal and bool(best.rest))
         times = step.count or (
             1 if stays or not task.frames else max(round(task.frames / (task.natural + 0.3 * FPS)), 1)
         )
-        return [replace(task, frames=task.frames and task.frames / times)] * times
+        return [replace(task, frames=task.frames and task.frames / times, stays=stays)] * times
 
     def _hold(self, step: Step, posture: State, last: Task | None, usual: str) -> Task:
         """It may be the very stillness that the move before, or a way into the posture, ends in."""
@@ -178,18 +210,22 @@ class Caster:
         if not pool:
             raise self.repertoire.lack(want)
         seconds = (step.seconds or 0) + (step.hold or 0)
-        return Task(want, pool, frames=seconds * FPS or None, usual=_USUAL[usual] * FPS)
+        return Task(want, pool, frames=seconds * FPS or None, usual=_USUAL[usual] * FPS, stays=True)
 
     def _sink(self, step: Step, goals: Sequence[State]) -> list[Task]:
         task = self._task(*(Want(step, "change", goal=goal) for goal in goals))
-        return [replace(task, usual=_USUAL["settle" if lexicon()[step.move].kind == "change" else "posture"] * FPS)]
+        return [
+            replace(
+                task, usual=_USUAL["settle" if lexicon()[step.move].kind == "change" else "posture"] * FPS, stays=True
+            )
+        ]
 
     def _rise(self, step: Step, down: State | None, following: Step | None) -> list[Task]:
         postures = (down,) if down else _RISES[step.move]
         rise = self._task(*(Want(step, "change", before=posture) for posture in postures))
-        if rise.pool[0].literal or (following and not step.seconds):
+        if rise.pool[0].literal or (following and following.move == "stand"):
             return [rise]
-        stand = self._hold(Step("stand", step.word), State.STANDING, rise, "stop")
+        stand = self._hold(Step("stand", step.word), State.STANDING, rise, "settle")
         return [replace(rise, frames=None), replace(stand, frames=rise.frames and max(rise.frames - rise.natural, 3))]
 
     def _turn(self, step: Step, state: State | None, last: Task | None, following: Step | None) -> list[Task]:
@@ -199,28 +235,37 @@ class Caster:
             plain = not last or bool(usual_speed(last.want.step))
             if plain and self._pool(want := Want(step, "turn", state, angle=angle)):
                 return [replace(self._task(want), angle=angle)]
-            if last and last.travels and (abs(angle) < _SHARP or state == State.RUNNING or "stop" in step.avoid):
+            if last and last.travels and (abs(angle) < _SHARP or "stop" in step.avoid):
                 frames, usual = step.seconds and step.seconds * FPS, abs(angle) / _TURN_RATE * FPS
                 return [Task(replace(last.want, step=step), last.pool, frames=frames, angle=angle, usual=usual)]
-        for parts in sorted({math.ceil(abs(angle) / np.radians(most)) for most in (400, 200, 100)}):
-            if self._pool(want := Want(step, "turn", angle=angle / parts)):
-                task = self._task(want)
-                if task.pool[0].literal and step.usual_angle:
-                    return [task]
-                return [replace(task, angle=angle / parts, frames=task.frames and task.frames / parts)] * parts
-        raise self.repertoire.lack(want)
+        # A large turn may be better made of several.
+        counts = sorted({math.ceil(abs(angle) / np.radians(most)) for most in _TURN_PARTS})
+        pools = {parts: self._pool(Want(step, "turn", angle=angle / parts)) for parts in counts}
+        parts = min(counts, key=lambda parts: pools[parts][0].cost + parts if pools[parts] else math.inf)
+        task = self._task(Want(step, "turn", angle=angle / parts))
+        if task.pool[0].literal and step.usual_angle:
+            return [task]
+        return [replace(task, angle=angle / parts, frames=task.frames and task.frames / parts)] * parts
 
     def _layered(self, tasks: list[Task], step: Step) -> list[Task]:
         """The other move goes with the last of these, or if that is a change of posture, with the posture."""
-        layers = self._act(replace(step, seconds=None), State.STANDING)
-        layer, last = replace(layers[0], count=layers[0].count or len(layers)), tasks[-1]
+        side = "both" if step.side and self._has_only_both(step) else step.side
+        layers = self._act(replace(step, seconds=None, side=side), State.STANDING)
+        layer, last = replace(layers[0], want=Want(step, "act"), count=step.count), tasks[-1]
         if last.want.way == "change":
             tasks = [*tasks[:-1], replace(last, frames=None, usual=0)]
             tasks.append(last := self._hold(replace(last.want.step, hold=None), last.want.goal, last, "settle"))
             last = replace(last, frames=last.frames and max(last.frames - tasks[-2].natural, FPS))
         return [
             *tasks[:-1],
-            replace(last, meanwhile=layer, usual=max(last.usual, len(layers) * layer.natural + FPS / 2)),
+            replace(
+                last,
+                meanwhile=layer,
+                usual=max(
+                    last.usual,
+                    max(layer.usual, (1 if layer.pool[0].cycle else step.count or 1) * layer.natural) + FPS / 2,
+                ),
+            ),
         ]
 
 

@@ -8,27 +8,30 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..body.body import FORWARD as AHEAD
 from ..body.body import FPS
 from ..common import Array
 from ..meaning.states import State
+from ..motion import quaternions as quat
 from ..motion.sampling import smoothed
 from .assembly import Assembly
 from .beats import beat_of
+from .excerpts import ASKEW
 from .fitting import Piece
 from .track import FORWARD, SIDEWAYS, TURN, Track
 
-_MOST_STRAIGHTENED = np.radians(45)  # a move that turns further without being asked to is left to turn
 _EASING = 0.12 * FPS
 _ON_THE_GROUND = 0.15  # the share of a jump's lengthening that its take-off and landing get
 _LEAP = 0.5  # leg lengths: a jump that goes further has a bearing
 _RIGHTING = 0.5 * FPS
+_GRAVITY, _LEANING = 11.5, 0.7  # leg lengths a second squared, and the share of the lean that would balance a curve
 _SWAY = 0.35 * FPS
 
 
 def warped(made: Assembly, track: Track) -> tuple[Track, dict[int, float]]:
     """And for each piece that has a distance, the factor by which its steps were lengthened."""
     root = track.root.copy()
-    root[:, TURN] += _turn_remainders(made, track)
+    root[:, TURN] += (steered := _turn_remainders(made, track))
     velocity = (root[:, FORWARD] + 1j * root[:, SIDEWAYS]) * np.exp(1j * _bearing_remainders(made, root))
     headings, factors = np.exp(1j * (root[:, TURN].cumsum() - root[:, TURN]) / FPS), dict[int, float]()
     measured = [(n, piece.task) for n, piece in enumerate(made.pieces) if piece.task and piece.task.distance]
@@ -48,7 +51,11 @@ def warped(made: Assembly, track: Track) -> tuple[Track, dict[int, float]]:
         if _is_on_the_spot(piece) and (flying := smoothed(1.0 - track.standing[start:end].max(1), 1)).sum() > 1:
             velocity[start:end] -= (velocity * headings)[start:end].sum() * flying / flying.sum() / headings[start:end]
     root[:, FORWARD], root[:, SIDEWAYS] = velocity.real, velocity.imag
-    return replace(track, root=root), factors
+    # A body leans into a curve that it is steered round.
+    lean = _LEANING * np.arctan(smoothed(steered * velocity.real, _SWAY) / _GRAVITY)
+    pose = track.pose.copy()
+    pose[:, 0] = quat.multiply(quat.about(AHEAD, -lean), pose[:, 0])
+    return replace(track, pose=pose, root=root), factors
 
 
 def _is_on_the_spot(piece: Piece) -> bool:
@@ -98,10 +105,14 @@ def _turn_remainders(made: Assembly, track: Track) -> Array:
                 remainders[start:end], owed = owed * FPS * fading / fading.sum(), 0
         elif asked:
             weights = np.maximum(turning[start:end] * np.sign(sum(asked)), 0) + 0.1 * stepping[start:end] + 1e-3
-        elif any(piece.task and piece.excerpt.literal for piece in inside):
+        elif any(piece.excerpt.literal or piece.excerpt.tumbles for piece in inside):
             continue
-        elif abs(missing) > _MOST_STRAIGHTENED * min(stepping[start:end].sum() / (0.5 * FPS), 1):
-            owed += missing * (abs(owed + missing) < 2 * _MOST_STRAIGHTENED)
+        elif (flying := 1.0 - track.standing[start:end].max(1, initial=False)).sum() > 0.2 * FPS and abs(
+            missing
+        ) < 2.5 * ASKEW:
+            weights = smoothed(flying, 2) + 1e-3
+        elif abs(missing) > ASKEW * min(stepping[start:end].sum() / (0.5 * FPS), 1):
+            owed += missing * (abs(owed + missing) < 2 * ASKEW)
             continue
         else:
             weights = stepping[start:end] + 1e-3
