@@ -9,6 +9,7 @@ from importlib.resources import files
 import snowballstemmer
 
 _LEXICON = tomllib.loads(files(str(__package__)).joinpath("lexicon.toml").read_text(encoding="utf-8"))
+IRREGULAR: dict[str, str] = _LEXICON["irregular"]
 _STEMMER = snowballstemmer.stemmer("english")
 _JOINERS = "_-'/."  # part of a word when inside it
 _BREAKS = ",;:!?>\n\u3001\u3002\u060c\u2192"
@@ -18,9 +19,7 @@ _BREAKS = ",;:!?>\n\u3001\u3002\u060c\u2192"
 def stem(word: str) -> str:
     """The key under which a word is known. The parts of a compound are stemmed one by one and joined by "_"."""
     parts = [part for part in re.split("[-_]", word.casefold()) if part]
-    return "_".join(
-        _STEMMER.stemWord(_LEXICON["irregular"].get(part, part)) if part.isascii() else part for part in parts
-    )
+    return "_".join(_STEMMER.stemWord(IRREGULAR.get(part, part)) if part.isascii() else part for part in parts)
 
 
 def key_of(words: str) -> str:

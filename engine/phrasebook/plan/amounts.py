@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 
-from .numbers import NUMBER_WORDS, Number, read_number, with_fraction, word_at
+from .numbers import NUMBER_WORDS, Number, read_number, with_fraction
 from .terms import Term
-from .tokens import Token, tokens_of
+from .tokens import Token, tokens_of, word_at
 from .wording import WORDING, key, listed
 
 _BETWEEN = 3  # words between a number and "steps": "two more big steps"
@@ -22,6 +22,15 @@ def units() -> dict[tuple[str, ...], tuple[str, float]]:
         for names, size in sizes.items()
         for unit in listed(names)
     }
+
+
+def is_of_an_amount(its_key: str) -> bool:
+    return (its_key,) in units() or its_key in _number_keys()
+
+
+@cache
+def _number_keys() -> frozenset[str]:
+    return frozenset(map(key, [*NUMBER_WORDS, *WORDING["counts"], "per", "minus", "negative"]))
 
 
 @cache
@@ -70,8 +79,8 @@ def _measured(tokens: list[Token], start: int) -> Term | None:
         rest = _measured(tokens, end + (word_at(tokens, end) == "and")) if len(tokens) - end < 200 else None
         if rest and rest.value == quantity and rest.amount < size:
             value, end = value + rest.amount, tokens.index(rest.tokens[-1]) + 1
-    own_tokens = [*tokens[start : number.end], *tokens[place:end]]
-    return Term("amount", quantity, own_tokens, amount=value, saying="another" * (tokens[start].plain == "another"))
+    saying = "another" if tokens[start].plain == "another" else ""
+    return Term("amount", quantity, [*tokens[start : number.end], *tokens[place:end]], "", saying, value, size)
 
 
 def _range(tokens: list[Token], low: Number) -> Number:

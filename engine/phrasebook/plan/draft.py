@@ -7,7 +7,7 @@ from typing import Any
 from ..meaning.lexicon import lexicon, lineage
 from .plan import Unused
 from .roles import takes
-from .terms import NOTHING, Term
+from .terms import NOTHING, Term, Worded
 
 AMOUNTS = frozenset(("seconds", "distance", "steps", "count", "within", "hold"))
 DIRECTIONS = frozenset(("along", "across", "diagonal", "slant"))
@@ -31,7 +31,7 @@ class Remarks:
 
 
 @dataclass(eq=False)
-class Draft:
+class Draft(Worded):
     """`said` has a Step's quantities, except that angles are sizes, and directions are in words:
 
     turning   left or right
@@ -69,13 +69,21 @@ class Draft:
         return lexicon()[self.move].part if self.move else ""
 
     @property
+    def manner(self) -> str:
+        return lexicon()[self.move].manner if self.move else ""
+
+    @property
+    def is_sided(self) -> bool:
+        return self.takes("side") or self.takes("support")
+
+    @property
     def is_gesture(self) -> bool:
         """Whether it leaves the legs free."""
         return self.part in ("arms", "head")
 
     @property
     def travels(self) -> bool:
-        return self.kind == "cycle" and "distance" in takes(self.move) and not self.is_gesture
+        return self.kind == "cycle" and self.takes("distance") and not self.is_gesture
 
     @property
     def turns(self) -> bool:
@@ -89,11 +97,14 @@ class Draft:
     def is_a(self, *moves: str) -> bool:
         return bool(self.move) and not set(moves).isdisjoint(lineage(self.move))
 
-    def marked(self, *marks: str) -> bool:
-        return any(term.means("mark", *marks) for term in self.terms)
+    def takes(self, quantity: str) -> bool:
+        return quantity in takes(self.move)
 
     def give(self, quantity: str, value: Any, words: str, remarks: Remarks) -> None:
-        if self.said.setdefault(quantity, value) != value:
+        had = self.said.setdefault(quantity, value)
+        if "sideways" in (had, value):  # "sideways to the left"
+            self.said[quantity] = value if had == "sideways" else had
+        elif had != value:
             earlier = self.because.get(quantity, self.word)
             remarks.faults.append(f'"{self.word}" is given both "{earlier}" and "{words}": keep one.')
         self.because.setdefault(quantity, words)

@@ -26,7 +26,7 @@ def drafts_of(phrases: list[Phrase], fps: float, remarks: Remarks) -> list[Draft
         elif (move := phrase.move.value or implied_move(phrase, drafts)) or phrase.move.kind:
             draft = Draft(move, phrase.move, phrase.terms, "then" if negating else phrase.link)
             draft.restated = bool(phrase.outer) and phrase.link == phrase.outer
-            gather(draft, phrase.terms, fps, remarks)
+            gather(draft, fps, remarks)
             drafts += follow_on(draft, drafts, remarks)
         else:
             complete(phrase, drafts, fps, remarks)

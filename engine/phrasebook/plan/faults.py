@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..language.limits import MAX_DEGREES, MAX_METRES, MAX_MOVES, MAX_SECONDS, MAX_SPEED, MAX_STEPS, SHORTEST_SECONDS
 from .plan import Step
 
+TOO_MANY = f"The text asks for more than the limit of {MAX_MOVES} moves: ask for fewer."
 _AGREEMENT = 0.05  # the share by which distance, time and speed may disagree
 
 
@@ -14,7 +15,7 @@ def faults_of(steps: Sequence[Step]) -> Iterator[str]:
             yield from _past_limits(one)
             yield from _contradictions(one)
     if sum(step.count or 1 for step in steps) > MAX_MOVES:
-        yield f"The text asks for more than the limit of {MAX_MOVES} moves: ask for fewer."
+        yield TOO_MANY
     if sum((step.count or 1) * _least_seconds(step) for step in steps) > MAX_SECONDS:
         yield f"The text asks for more than the limit of {MAX_SECONDS // 60} minutes: ask for less."
 

@@ -12,12 +12,13 @@ from ..meaning.lexicon import lexicon
 from .draft import Draft
 from .plan import Step
 from .roles import is_way_of
-from .sayings import moves_by_key
+from .sayings import move_named
 from .terms import Term
 from .wording import ARTICLES, LISTS, WORDING, listed
 
 _SMALL_WORDS = frozenset({*ARTICLES, "on", "to", "from", "in", "at", "for", "off", "of"})
 _IDLE_WORDS = ("hand", "arm", "up", "down")  # "wave your hand" and "jump up" say no more than their moves do
+_MAY_BE_LABELLED = ("manner", "prop", "limb", "amount")
 _MANNERS = ("side", "turning", "along", "across", "pace")
 
 
@@ -28,32 +29,30 @@ class Labelled(NamedTuple):
 
 
 def labelled(draft: Draft, vocabulary: Vocabulary, may_mirror: bool) -> Labelled | None:
-    for word, key, manner in _names(draft, vocabulary):
-        barred = _unrelated(draft.move, key, vocabulary)
-        terms = vocabulary.terms_beside(key, barred)
-        terms |= {other_side(term) for term in terms if may_mirror}
-        if not terms or (manner and not _said_as(manner, terms)):
+    for word, key, manner in _names(draft, vocabulary) if vocabulary.moves else ():
+        sides = {key, other_side(key) if may_mirror else key}
+        if not any(map(vocabulary.terms_beside, sides)):
             continue
-        beside = [
-            term
-            for term in draft.terms
-            if term.kind in ("manner", "prop", "word", "style", "limb", "amount")
-            or term.means("preposition", "climbing")
-        ]
-        used = [term for term in [*beside, *draft.left_over] if _is_in(term, terms)]
-        manners = [manner, *(draft.said.get(quantity, "") for quantity in _MANNERS)]
-        typed = {term.value: term.text for term in draft.terms if term.kind == "manner" and len(term.tokens) == 1}
-        words = [word for term in used if term.value not in _manners() for word in _words(term)]
-        for wanted in filter(None, manners):
-            spelt = typed.get(wanted, wanted)
-            words.append(
-                spelt
-                if stem(spelt) in terms
-                else _said_as(wanted, terms) or (spelt if stem(spelt) == wanted else wanted)
-            )
-        label = Move(word, (key,), tuple(dict.fromkeys(words)))
-        return Labelled(label, vocabulary.meaning(label, may_mirror, barred), used)
+        barred = _unrelated(draft.move, key, vocabulary)
+        terms = set[str]().union(*(vocabulary.terms_beside(side, barred) for side in sides))
+        terms |= {other_side(term) for term in terms if may_mirror}
+        if terms and (not manner or _said_as(manner, terms)):
+            beside = [term for term in draft.terms if term.kind in _MAY_BE_LABELLED]
+            used = [term for term in dict.fromkeys([*beside, *draft.left_over]) if _is_in(term, terms)]
+            label = Move(word, (key,), _modifiers(draft, manner, used, terms))
+            return Labelled(label, vocabulary.meaning(label, may_mirror, barred), used)
     return None
+
+
+def _modifiers(draft: Draft, manner: str, used: list[Term], terms: set[str]) -> tuple[str, ...]:
+    """Spelt as the labels spell them, if they do."""
+    words = [word for term in used if term in draft.left_over or term.value not in _manners() for word in _words(term)]
+    typed = {term.value: term.text for term in draft.terms if term.kind == "manner" and len(term.tokens) == 1}
+    for wanted in filter(None, [manner, *(draft.said.get(quantity, "") for quantity in _MANNERS)]):
+        spelt = typed.get(wanted, wanted)
+        plain = spelt if stem(spelt) == wanted else wanted
+        words.append(spelt if stem(spelt) in terms else _said_as(wanted, terms) or plain)
+    return tuple(dict.fromkeys(words))
 
 
 def labelled_only(step: Step, vocabulary: Vocabulary) -> Meaning:
@@ -76,17 +75,16 @@ def _has(step: Step, word: str) -> bool:
 def _names(draft: Draft, vocabulary: Vocabulary) -> Iterator[tuple[str, str, str]]:
     """The words that a label may have for it, the likeliest first, each with its key and the manner that it needs."""
     name = draft.name
-    if name.own:
-        if not (name.saying in LISTS["vague"] and draft.said and draft.move):
-            yield name.text, name.own, ""
-    elif name.tokens and name.saying not in LISTS["vague"]:
-        words = [token for token in name.tokens if token.plain not in _SMALL_WORDS]
-        if not draft.move or not {token.key for token in words} <= {*key_of(draft.move).split("_"), *_IDLE_WORDS}:
-            yield name.text, "_".join(token.key for token in words), ""
+    keys = [token.key for token in name.tokens if token.plain not in _SMALL_WORDS]
+    clear = keys and (name.saying not in LISTS["vague"] or (name.own and not draft.said))
+    typed = [(name.text, name.own or "_".join(keys), "")] if clear or not draft.move else []
+    says_more = name.own or not set(keys) <= {*key_of(draft.move).split("_"), *_IDLE_WORDS}
+    yield from typed if says_more else ()
     if draft.move:
         entry = lexicon()[draft.move]
         yield entry.name, key_of(entry.name), ""
         yield entry.name, "_".join(stem(word) for word in entry.name.split() if word not in _SMALL_WORDS), ""
+        yield from typed
         yield from ((way, key, "") for way, key in _synonyms(draft.move) if key in vocabulary.moves)
         if entry.manner:
             yield entry.broader, key_of(entry.broader), entry.manner
@@ -101,7 +99,7 @@ def _synonyms(move: str) -> list[tuple[str, str]]:
 @lru_cache(maxsize=1024)
 def _unrelated(move: str, key: str, vocabulary: Vocabulary) -> frozenset[str]:
     """The library's words for other moves: "jumping jack" has "jump" in it, but is no jump."""
-    others = {own: moves_by_key().get(own, "") for own in vocabulary.moves if own != key and own not in key.split("_")}
+    others = {own: move_named(own) for own in vocabulary.moves if own != key and own not in key.split("_")}
     return frozenset(
         own
         for own, other in others.items()

@@ -5,8 +5,7 @@ from .draft import Draft, Remarks
 from .manners import OPPOSITES
 from .phrases import Phrase
 from .plan import Unused
-from .quantities import gather
-from .roles import takes
+from .quantities import give, measure_of
 from .terms import Term
 
 _ANYWAY = ("slow", "fast", "big", "small", "slight", "sharp", "backward", "sideways", "diagonal", "circle", "curve")
@@ -25,15 +24,17 @@ def carried_on(phrase: Phrase) -> bool:
 def negate(phrase: Phrase, draft: Draft, fps: float, remarks: Remarks) -> None:
     move = phrase.move
     if move.saying in ("move", "travel", "go", "advance"):
-        if "distance" in takes(draft.move):
+        if draft.takes("distance"):
             draft.give("path", "spot", f"{phrase.linked_by} {move.text}", remarks)
     elif move.value:
         draft.avoid += ("stop" if move.saying in ("pause", "wait", "rest") else move.value,)
     # "Run without stopping for 10 seconds"
     amounts = [term for term in phrase.terms if term.kind == "amount" and term.value and move.value == "stop"]
-    gather(draft, amounts, fps, remarks)
+    draft.terms = [*draft.terms, *amounts]
+    for term in amounts:
+        give(draft, term, measure_of(term, draft, fps), remarks)
     for term in phrase.terms:
-        if not move.kind and term.means("manner", "left", "right") and takes(draft.move) & {"side", "support"}:
+        if not move.kind and term.means("manner", "left", "right") and draft.is_sided:
             draft.said.setdefault("side", OPPOSITES[term.value])
         elif term.kind == "prop":
             remarks.ignored.append(term)

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from .tokens import Token
+from .tokens import Token, word_at
 from .wording import WORDING
 
 _SMALL, _MULTIPLIERS, _FRACTIONS, _ROUGH = (
@@ -16,10 +16,6 @@ _ARTICLES = ("a", "an")
 class Number(NamedTuple):
     value: float
     end: int  # the token after it
-
-
-def word_at(tokens: list[Token], place: int) -> str:
-    return tokens[place].plain if 0 <= place < len(tokens) else ""
 
 
 def read_number(tokens: list[Token], start: int) -> Number | None:

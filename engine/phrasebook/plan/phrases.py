@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ..common import PhrasebookError
+from ..language.limits import MAX_MOVES
 from ..language.vocabulary import Vocabulary
 from ..language.words import ADJECTIVES
+from .faults import TOO_MANY
 from .roles import assign_roles
-from .terms import NOTHING, Term, at
+from .terms import NOTHING, Term, Worded, at
 
 _WEAKEST_FIRST = ("comma", "and", "stop", "then", "or", "until", "earlier", "before", "after", "while", "not")
 _SUBORDINATING = ("before", "after", "while", "not")
 
 
 @dataclass(eq=False)
-class Phrase:
+class Phrase(Worded):
     terms: list[Term]
     link: str = ""  # to the phrase before: one of wording.toml's links, "to", or none as in "walk jump"
     outer: str = ""  # if it comes before its main clause, as in "then, before jumping, crouch": the link of the two
@@ -23,12 +26,6 @@ class Phrase:
     @property
     def move(self) -> Term:
         return next((term for term in self.terms if term.kind == "move"), NOTHING)
-
-    def has(self, kind: str, *values: str) -> bool:
-        return any(term.means(kind, *values) for term in self.terms)
-
-    def says(self, *sayings: str) -> bool:
-        return any(term.saying in sayings for term in self.terms)
 
     @property
     def is_an_interval(self) -> bool:
@@ -41,6 +38,8 @@ def _is_an_interval(term: Term) -> bool:
 
 
 def phrases_of(terms: list[Term], vocabulary: Vocabulary) -> list[Phrase]:
+    if sum(term.kind == "move" for term in terms) > 2 * MAX_MOVES:
+        raise PhrasebookError(TOO_MANY)
     phrases: list[Phrase] = []
     for links, clause in _clauses(terms):
         assign_roles(clause, vocabulary)

@@ -1,31 +1,25 @@
 """What the posture that one step ends in means for the next: "sit down, wait, wave, and get up"."""
 
-from ..meaning.lexicon import lexicon
 from .draft import Draft
 from .terms import NOTHING
 from .wording import LISTS
 
 _ON_THE_FLOOR = ("lie", "fall", "sit on floor")
 _BENT = ("squat", "bend over", "duck", "pick up", "put down", "lunge")  # these end standing
-_SEATS = {"sit down": "sit", "lie down": "lie", "fall": "lie", "die": "lie"}
+_ENDS_IN = {"sit down": "sit", "lie down": "lie", "fall": "lie", "die": "lie"}
 
 
 def staged(drafts: list[Draft]) -> list[Draft]:
     steps: list[Draft] = []
     for place, draft in enumerate(drafts):
         last = steps[-1] if steps else Draft("")
-        gets_up = next((later for later in drafts[place:] if not later.is_gesture and not _waits(later)), last).is_a(
-            "stand up"
-        )
         if not last.move or (draft.is_listed and draft.link == ""):
             steps.append(draft)
         elif _waits(draft) and _can_be_held(last, draft):
-            _hold(last, draft)
-        elif draft.is_gesture and not draft.meanwhile and _stays_down(last, draft, gets_up):
+            last.terms, last.said["hold"] = [*last.terms, *draft.terms], draft.said.get("seconds")
+        elif draft.is_gesture and _stays_down(last, drafts[place:]):
             steps[-1:] = _seated(last, draft)
-        elif (
-            draft.is_a("pick up", "put down") and last.is_a("bend over", "squat", "reach") and _is_part_of(last, draft)
-        ):
+        elif _leads_into(last, draft):
             draft.link, steps[-1] = last.link, draft
         else:
             steps.append(_after(last, draft))
@@ -33,11 +27,8 @@ def staged(drafts: list[Draft]) -> list[Draft]:
 
 
 def _waits(draft: Draft) -> bool:
-    return (
-        draft.move == "stand"
-        and (draft.name.saying in LISTS["waiting"] or draft.name is NOTHING)
-        and not draft.meanwhile
-    )
+    neutral = draft.name.saying in LISTS["waiting"] or (draft.name is NOTHING and draft.link == "after")
+    return draft.move == "stand" and neutral and not draft.meanwhile
 
 
 def _is_down(draft: Draft) -> bool:
@@ -45,35 +36,34 @@ def _is_down(draft: Draft) -> bool:
 
 
 def _can_be_held(last: Draft, wait: Draft) -> bool:
-    if last.said.keys() & {"hold", "seconds"} or wait.left_over:
+    if last.said.keys() & {"hold", "seconds"} or wait.said.keys() - {"seconds"} or wait.left_over or last.meanwhile:
         return False
-    stays = wait.name.saying in LISTS["freezing"]
-    return _is_down(last) or last.is_a("squat", "duck") or (stays and last.move in LISTS["lasting"])
+    stays = wait.name.saying in LISTS["freezing"] and last.move in LISTS["lasting"]
+    return stays or _is_down(last) or last.is_a("squat", "duck")
 
 
-def _hold(last: Draft, wait: Draft) -> None:
-    last.terms = [*last.terms, *wait.terms]
-    last.said["hold"] = wait.said.get("seconds", wait.said.get("within"))
-
-
-def _stays_down(last: Draft, gesture: Draft, gets_up: bool) -> bool:
-    if not _is_down(last) or last.is_a("fall"):
+def _stays_down(last: Draft, coming: list[Draft]) -> bool:
+    gesture = coming[0]
+    if not _is_down(last) or last.is_a("fall") or gesture.meanwhile or "walk" in gesture.avoid:
         return False
+    gets_up = next((later for later in coming if not (later.is_gesture or _waits(later))), gesture).is_a("stand up")
     return gets_up or gesture.link == "and" or (last.is_a("sit") and not gesture.is_listed)
 
 
 def _seated(last: Draft, gesture: Draft) -> list[Draft]:
     same_step = last.kind == "posture" and gesture.link == "and" and not last.meanwhile
-    posture = last if same_step else Draft(_SEATS.get(last.move, last.move), link="then")
-    if "seconds" in gesture.said and "seconds" not in posture.said:
+    posture = last if same_step else Draft(_ENDS_IN.get(last.move, last.move), link="then")
+    if "seconds" in gesture.said and "seconds" not in posture.said and "count" not in gesture.said:
         posture.said["seconds"] = gesture.said.pop("seconds")
     posture.meanwhile = gesture
     return [last] if same_step else [last, posture]
 
 
-def _is_part_of(last: Draft, draft: Draft) -> bool:
-    """As in "bend down to pick it up"."""
-    return draft.link in ("to", "and") and not last.said and not last.left_over and last.move != "bow"
+def _leads_into(last: Draft, draft: Draft) -> bool:
+    """As in "bend down to pick it up", which bends once."""
+    plain = not (last.said or last.left_over or last.meanwhile) and draft.link in ("to", "and")
+    reaches = draft.is_a("pick up", "put down") or (draft.move == "touch toes" and last.move == "bend over")
+    return plain and reaches and last.move in ("bend over", "squat", "reach")
 
 
 def _after(last: Draft, draft: Draft) -> Draft:
@@ -82,9 +72,9 @@ def _after(last: Draft, draft: Draft) -> Draft:
     elif draft.move == "stand up" and last.is_a(*_BENT):
         draft.move, draft.name = "stand", NOTHING
     elif _waits(draft) and _is_down(last):
-        draft.move, draft.name = _SEATS.get(last.move, last.move), NOTHING
+        draft.move, draft.name = _ENDS_IN.get(last.move, last.move), NOTHING
     elif draft.name.saying == "freeze" and last.travels:
         draft.move = "stop"
-    elif "stop" in last.avoid or (last.travels and "stop" in draft.avoid):
-        draft.on_the_move = last.travels and lexicon()[draft.move].kind == "one-off" if draft.move else False
+    elif last.travels and draft.kind == "one-off" and "stop" in last.avoid + draft.avoid:
+        draft.on_the_move = True
     return draft

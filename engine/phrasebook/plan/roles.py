@@ -17,6 +17,7 @@ _TAKEN_BY_ANY = frozenset(("bearing", "distance", "steps", "angle", "side"))
 def assign_roles(clause: list[Term], vocabulary: Vocabulary) -> None:
     """Afterwards each move is one to perform, and each word that is left is one that matters."""
     _verbs_in_disguise(clause)
+    _idioms(clause)
     for before, term, after in _moves(clause):
         if _is_thing(clause, before, term, after):
             term.become("prop", "people" if term.saying in LISTS["people"] else "things")
@@ -69,14 +70,30 @@ def _verbs_in_disguise(clause: list[Term]) -> None:
             term.become("move", "punch")
 
 
+def _idioms(clause: list[Term]) -> None:
+    """As in "take a left" and "walk back to the door"."""
+    measured = any(term.kind == "amount" or term.saying == "step" for term in clause)
+    for place, term in enumerate(clause):
+        first, second, third = (at(clause, place + ahead) for ahead in (1, 2, 3))
+        a_way = first.value == "a" and second.means("manner", "left", "right") and third.kind not in ("move", "limb")
+        to_a_place = first.means("preposition", "to") and third.kind in ("prop", "word", "move")
+        if term.saying in ("take", "make", "hang") and a_way and third.kind != "manner":
+            term.become("move", "turn")
+            term.own = ""
+        elif term.saying == "back" and to_a_place and not measured:
+            term.become("mark", "return")
+
+
 def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool:
     opener = opener_of(clause, term)
     leader = opener_of(clause, opener) if opener.kind == "determiner" else opener
     handled = leader.kind == "move" and leader.value in LISTS["handling"]
-    if before is after or term.clip or (_is_listed(clause, term) and not (handled and term.saying in _NOUNS)):
+    lifted = handled and leader.value in ("pick up", "put down", "carry")
+    if before is after or term.clip or (_is_listed(clause, term) and not (lifted and term.saying in _NOUNS)):
         return False
     narrows = any(other.value and is_way_of(term.value, other.value) for other in (before, after))
-    if narrows and not leader.means("preposition", "to"):
+    is_object = opener.means("determiner", "the") and term.saying in _NOUNS and "stairs" not in lineage(term.value)
+    if narrows and not is_object and not leader.means("preposition", "to"):
         return False
     if term.saying in _NOUNS and not term.ends_in("ing", "ed"):
         is_verb = term.ends_in("s") and opener.kind != "determiner"

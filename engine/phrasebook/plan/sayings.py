@@ -2,18 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..meaning.lexicon import lexicon
-from .numbers import word_at
 from .terms import Term
-from .tokens import Token, tokens_of
-from .wording import ARTICLES, LISTS, WORDING, listed
+from .tokens import Token, tokens_of, word_at
+from .wording import ARTICLES, LISTS, WORDING, initials_of_key, key, listed
 
 _WIDEST_GAP = 3  # words inside a move's saying: "pick a heavy wooden box up"
 _PARTICLES = ("up", "down", "over", "off", "out", "back", "away")
-_STRICT_ENDINGS = ("ing", "ed")
 
 
 class Saying(NamedTuple):
@@ -24,75 +22,78 @@ class Saying(NamedTuple):
 
 
 @cache
-def sayings() -> dict[str, list[Saying]]:
-    """By the key of their first word. Of two that are as long, the first wins."""
-    wording = [
-        (kind, v, way) for kind, its in WORDING["terms"].items() for v, ways in its.items() for way in listed(ways)
+def written_sayings() -> list[tuple[str, str, str]]:
+    """The kind, value and text of each. Of two that are as long, the first wins."""
+    terms = [(kind, value, ways) for kind, its in WORDING["terms"].items() for value, ways in its.items()]
+    return [
+        *((kind, value, way) for kind, value, ways in terms for way in listed(ways)),
+        *(("move", name, way) for name, entry in lexicon().items() for way in entry.sayings),
+        *(("prop", name, way) for name in ("people", "things") for way in sorted(LISTS[name])),
     ]
-    moves = [("move", name, way) for name, entry in lexicon().items() for way in entry.sayings]
-    props = [("prop", name, way) for name in ("people", "things") for way in sorted(LISTS[name])]
-    index = defaultdict(list)
-    for kind, value, text in [*wording, *moves, *props]:
-        words = tuple(word for word in tokens_of(text) if kind != "move" or word.plain not in ARTICLES)
-        index[words[0].key].append(Saying(kind, value, text, words))
-    return dict(index)
 
 
 @cache
-def known_keys() -> frozenset[str]:
-    return frozenset(word.key for its in sayings().values() for saying in its for word in saying.words)
+def _by_initials() -> dict[str, list[tuple[str, tuple[str, str, str]]]]:
+    """To stem them all would take far longer than to read a sentence."""
+    found = defaultdict(list)
+    for saying in written_sayings():
+        first = saying[2].replace("-", " ").partition(" ")[0]
+        found[initials_of_key(first)].append((first, saying))
+    return dict(found)
 
 
-@cache
-def moves_by_key() -> dict[str, str]:
-    """The move that a label's word is a saying of."""
-    moves = [saying for its in sayings().values() for saying in its if saying.kind == "move"]
-    return {"_".join(word.key for word in saying.words): saying.value for saying in reversed(moves)}
+@lru_cache(maxsize=8192)
+def sayings_from(first: str) -> list[Saying]:
+    """Those whose first word has that key."""
+    return [
+        Saying(kind, value, text, tuple(t for t in tokens_of(text) if kind != "move" or t.plain not in ARTICLES))
+        for word, (kind, value, text) in _by_initials().get(first[:3], ())
+        if key(word) == first
+    ]
 
 
-@cache
-def _parting() -> frozenset[str]:
-    """The keys that the words of one saying are never on both sides of."""
-    single = [saying for its in sayings().values() for saying in its if len(saying.words) == 1]
-    return frozenset(saying.words[0].key for saying in single if saying.kind in ("link", "preposition"))
+@lru_cache(maxsize=8192)
+def move_named(its_key: str) -> str:
+    """The move that a word is a saying of, if any. The keys of several words are joined by "_"."""
+    keys = its_key.split("_")
+    same = (saying for saying in sayings_from(keys[0]) if [word.key for word in saying.words] == keys)
+    return next((saying.value for saying in same if saying.kind == "move"), "")
 
 
 def sayings_in(tokens: list[Token], own: frozenset[str] = frozenset()) -> Iterator[Term]:
     """Every one, though they overlap. `own` are the keys of the library's moves."""
     for start, token in enumerate(tokens):
-        for saying in sayings().get(token.key, ()):
-            if _fits(saying.words[0], token) and not (len(saying.words) > 1 and _belongs_elsewhere(tokens, start)):
-                if saying.kind != "move":
-                    found = _unbroken(saying, tokens, start)
-                else:
-                    found = _with_gaps(saying, tokens, start, own)
-                if found:
+        stands_alone = _belongs_elsewhere(tokens, start)
+        for saying in sayings_from(ARTICLES.get(token.plain, token.key)):
+            if _fits(saying.words[0], token) and not (stands_alone and len(saying.words) > 1):
+                is_move = saying.kind == "move"
+                if found := _with_gaps(saying, tokens, start, own) if is_move else _unbroken(saying, tokens, start):
                     yield Term(saying.kind, saying.value, found, saying=saying.text)
 
 
 def _belongs_elsewhere(tokens: list[Token], place: int) -> bool:
-    """As in "stand back up", "make the robot dance" and "slowly to the door", none of which holds a saying."""
-    word, before = tokens[place].plain, tokens[place - 1] if place else tokens[place]
-    if word == "back":
-        return word_at(tokens, place + 1) in _PARTICLES and (before.key == "get" or before.key in moves_by_key())
-    is_subject = word in LISTS["people"] and before.plain == "the" and word_at(tokens, place - 2) != "do"
+    """As in "stand back up", "make the robot dance" and "slowly to the door", where it starts no saying."""
+    word, before = tokens[place].plain, word_at(tokens, place - 1)
+    if word == "back" and word_at(tokens, place + 1) in _PARTICLES:
+        return key(before) == "get" or bool(move_named(key(before)))
+    is_subject = word in LISTS["people"] and before == "the" and key(word_at(tokens, place - 2)) != "do"
     return is_subject or word in ("slowly", "slower", "quickly", "faster")
 
 
 def _fits(word: Token, token: Token) -> bool:
-    if word.key != token.key:
-        return False
-    inflected = word.plain != word.key and word.plain.endswith((*_STRICT_ENDINGS, "ly"))
-    return not inflected or word.plain[-2:] == token.plain[-2:]
+    if word.plain == ARTICLES.get(token.plain):
+        return True
+    inflected = word.plain != word.key and word.plain.endswith(("ing", "ed", "ly"))
+    return word.key == token.key and (not inflected or word.plain[-2:] == token.plain[-2:])
 
 
 def _unbroken(saying: Saying, tokens: list[Token], start: int) -> list[Token]:
     found = tokens[start : start + len(saying.words)]
     pairs = zip(saying.words[1:], found[1:])
-    if len(found) < len(saying.words) or not all(_fits(a, b) or a.plain == ARTICLES.get(b.plain) for a, b in pairs):
+    if len(found) < len(saying.words) or not all(_fits(word, token) for word, token in pairs):
         return []
     # A determiner at its end only has to follow it.
-    return found[:-1] if len(found) > 1 and saying.words[-1].plain in ARTICLES and saying.kind != "mark" else found
+    return found[:-1] if len(found) > 1 and saying.words[-1].plain in ARTICLES else found
 
 
 def _with_gaps(saying: Saying, tokens: list[Token], start: int, own: frozenset[str]) -> list[Token]:
@@ -102,8 +103,8 @@ def _with_gaps(saying: Saying, tokens: list[Token], start: int, own: frozenset[s
             token = tokens[place]
             in_thing |= token.plain in ARTICLES
             gap -= token.plain not in ARTICLES
-            is_move = (token.key in moves_by_key() or token.key in own) and token.plain not in ("steps", "head")
-            if gap < 0 or token.key in _parting() or (is_move and not in_thing):
+            is_move = (move_named(token.key) or token.key in own) and token.plain not in ("steps", "head")
+            if gap < 0 or _parts_sayings(token.key) or (is_move and not in_thing):
                 return []
             place += 1
         # "Push the box up" is no push-up.
@@ -111,7 +112,10 @@ def _with_gaps(saying: Saying, tokens: list[Token], start: int, own: frozenset[s
             return []
         found.append(tokens[place])
         place += 1
-    following = tokens[place].plain if place < len(tokens) else ""
-    if saying.text in LISTS["without_object"] and (following in ARTICLES or following in ("to", "on", "into")):
-        return []
-    return found
+    has_object = word_at(tokens, place) in ARTICLES or word_at(tokens, place) in ("to", "on", "into")
+    return [] if has_object and saying.text in LISTS["without_object"] else found
+
+
+@lru_cache(maxsize=8192)
+def _parts_sayings(its_key: str) -> bool:
+    return any(len(saying.words) == 1 and saying.kind in ("link", "preposition") for saying in sayings_from(its_key))

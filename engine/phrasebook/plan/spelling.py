@@ -2,38 +2,58 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from ..language.vocabulary import Vocabulary
 from ..meaning.lexicon import lexicon
-from .amounts import units
+from .draft import Remarks
 from .numbers import NUMBER_WORDS
-from .sayings import sayings
+from .own_words import OwnWords
+from .phrases import Phrase
+from .plan import Unused
+from .sayings import written_sayings
+from .tokens import Token
 from .wording import WORDING, key, listed
 
+MOST_SLIPS = 20  # unknown words of one text that are looked into
 _LONG = 7  # letters: a shorter word with one letter wrong is too often another word
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
-@lru_cache(maxsize=4)
-def _spellings(vocabulary: Vocabulary) -> dict[str, str]:
-    """A word for each key that is worth correcting to."""
-    words = [s.words[0].plain for its in sayings().values() for s in its if len(s.words) == 1 and s.kind != "prop"]
-    named = [unit for sizes in WORDING["units"].values() for names in sizes for unit in listed(names)]
-    words += [*(unit for unit in named if (key(unit),) in units()), *NUMBER_WORDS, *WORDING["counts"]]
-    return {key(word): word for word in [*vocabulary.counts, *words] if len(word) > 2}
+def mended(phrases: list[Phrase], own: OwnWords) -> dict[Token, Token]:
+    """For each token that is a slip for a known word, what it should be."""
+    unknown = [t.tokens[0] for phrase in phrases for t in phrase.terms if t.kind in ("word", "prop") and not t.saying]
+    words = {
+        token: corrected(token.plain, own.vocabulary) for token in unknown[:MOST_SLIPS] if not own.knows(token.key)
+    }
+    return {token: token._replace(plain=word, key=key(word)) for token, word in words.items() if word}
+
+
+def remark_on_slips(slips: Iterable[Token], phrases: list[Phrase], remarks: Remarks) -> None:
+    """A slip in a move's short name is read, but not performed: "trun" may be a turn or a run."""
+    moves = {phrase.move.tokens[0] for phrase in phrases if phrase.move.tokens}
+    for token in slips:
+        if token in moves and len(token.text) < _LONG - 1:
+            remarks.unused.append(Unused(token.text, ""))
+        else:
+            remarks.doubts.append(f'"{token.text}" is read as "{token.plain}".')
 
 
 @lru_cache(maxsize=4)
-def _forms(vocabulary: Vocabulary) -> frozenset[str]:
-    forms = set()
-    for its_key, word in _spellings(vocabulary).items():
-        kinds = {saying.kind for saying in sayings().get(its_key, ()) if len(saying.words) == 1}
-        forms |= {word, word + "s", *([word + "ly"] * ("manner" in kinds))}
-        if "move" in kinds or its_key in vocabulary.moves:
-            forms |= {root + end for root in (word.removesuffix("e"), word + word[-1]) for end in ("ed", "ing")}
-    return frozenset(forms)
+def _forms(vocabulary: Vocabulary) -> dict[str, str]:
+    """The words that are worth correcting to, with their endings, each with the word that it is a form of."""
+    units = [unit for sizes in WORDING["units"].values() for names in sizes for unit in listed(names)]
+    words = [(kind, text) for kind, _, text in written_sayings() if kind != "prop"]
+    words += [("amount", word) for word in [*units, *sorted(NUMBER_WORDS), *WORDING["counts"]]]
+    words += [("move", word) for word in vocabulary.counts]
+    forms: dict[str, str] = {}
+    for kind, word in words:
+        if len(word) > 2 and word.isalpha():
+            roots = (word.removesuffix("e"), word + word[-1]) if kind == "move" else ()
+            endings = [word + "s"] * (kind in ("move", "amount", "manner")) + [word + "ly"] * (kind == "manner")
+            forms |= dict.fromkeys([word, *endings, *(root + end for root in roots for end in ("ed", "ing"))], word)
+    return forms
 
 
 @lru_cache(maxsize=1024)
@@ -41,8 +61,8 @@ def corrected(word: str, vocabulary: Vocabulary) -> str:
     """The known word that it is a slip for, if there is just one."""
     if not (word.isascii() and word.isalpha() and 3 <= len(word) <= 20):
         return ""
-    near = {key(slip): slip for slip in _slips(word) if slip in _forms(vocabulary)}
-    near = {its_key: slip for its_key, slip in near.items() if its_key in _spellings(vocabulary)}
+    forms = _forms(vocabulary)
+    near = {key(slip): slip for slip in _slips(word) if slip in forms and key(slip) == key(forms[slip])}
     return near.popitem()[1] if len(near) == 1 else ""
 
 

@@ -16,7 +16,8 @@ class Term:
     tokens: list[Token]
     text: str = ""  # as typed
     saying: str = ""  # as it is written in the data
-    amount: float = 0.0
+    amount: float = 0.0  # in metres, seconds and so on
+    unit: float = 1.0  # the size of the one that it was typed in
     own: str = ""  # the key under which the library's labels have it as a move
     clip: str = ""
 
@@ -26,10 +27,17 @@ class Term:
     def become(self, kind: str, value: str) -> None:
         self.kind, self.value = kind, value
 
+    def has_word(self, *words: str) -> bool:
+        return any(token.plain in words for token in self.tokens)
+
     def ends_in(self, *endings: str) -> bool:
         """Whether the sentence gave one of its words such an ending, which the saying does not have."""
         written = self.saying.split()
         return any(t.plain.endswith(endings) and t.plain != t.key and t.plain not in written for t in self.tokens)
+
+    def surrounds(self, other: "Term") -> bool:
+        """As "raise ... arm" does "left"."""
+        return bool(self.tokens and other.tokens) and self.tokens[0].start < other.tokens[0].start < self.tokens[-1].end
 
     @property
     def is_bare(self) -> bool:
@@ -38,6 +46,29 @@ class Term:
 
 
 NOTHING = Term("", "", [])
+
+
+class Worded:
+    """Whatever has terms."""
+
+    terms: list[Term]
+
+    def has(self, kind: str, *values: str) -> bool:
+        return any(term.means(kind, *values) for term in self.terms)
+
+    def says(self, *sayings: str) -> bool:
+        return any(term.saying in sayings for term in self.terms)
+
+    def after(self, term: Term) -> Term:
+        return at(self.terms, self.terms.index(term) + 1) if term in self.terms else NOTHING
+
+    def before(self, term: Term) -> Term:
+        """Small words apart."""
+        earlier = self.terms[: self.terms.index(term)] if term in self.terms else []
+        return next((other for other in reversed(earlier) if other.kind not in ("determiner", "filler")), NOTHING)
+
+    def precedes(self, first: Term, second: Term) -> bool:
+        return first in self.terms and second in self.terms[self.terms.index(first) :]
 
 
 def at(terms: list[Term], place: int) -> Term:

@@ -4,7 +4,7 @@ from .terms import DESCRIBING, Term, at
 from .wording import LISTS
 
 _OF_A_MOVE = ("way", "manner", "fashion", "style", "pace", "step", "gait")  # "in a weird way"
-_BEFORE_A_PLACE = ("to", "at", "from", "place", "on", "for")
+_BEFORE_A_PLACE = ("to", "at", "from", "place", "on")
 
 
 def mark_things(clause: list[Term]) -> None:
@@ -17,7 +17,8 @@ def mark_things(clause: list[Term]) -> None:
 
 
 def _is_adverb(term: Term) -> bool:
-    return term.kind in ("word", "style") and term.text.casefold().endswith("ly") and len(term.text) > 5
+    """Short words that end so are too often names and things: Emily, a dolly."""
+    return term.text.casefold().endswith("ly") and (term.kind == "style" or (term.kind == "word" and len(term.text) > 5))
 
 
 def _subject(clause: list[Term]) -> None:
@@ -59,7 +60,8 @@ def _object(clause: list[Term], place: int, likened: bool) -> None:
         of_path = clause[nouns[-1]].saying in ("path", "track", "corner")
         for term in clause[place + 1 : nouns[-1] + 1]:
             of_thing = clause[place].kind == "determiner" or term.value in ("big", "small")
-            if term.kind != "prop" and (term.kind != "manner" or (of_thing and not of_path)):
+            counts_things = clause[place].kind != "preposition" and clause[nouns[-1]].kind == "prop"
+            if {"manner": of_thing and not of_path, "amount": counts_things}.get(term.kind, term.kind != "prop"):
                 term.become("prop", "things")
 
 
@@ -80,7 +82,7 @@ def _takes_any_thing(clause: list[Term], place: int, noun: int) -> bool:
     if after.kind == "move" or after.saying in _OF_A_MOVE or after.means("manner", "circle", "curve"):
         return False
     if opener.kind == "determiner":
-        in_a_state = before.means("preposition", "in", "into") and opener.value == "a"  # "in a trance"
+        in_a_state = before.means("preposition", "in", "into", "for") and opener.value == "a"  # "in a trance"
         performed = before.means("filler", "light") and not any(term.kind == "move" for term in clause[:place])
         return not (in_a_state or performed)
     if clause[noun].ends_in("ing"):

@@ -89,6 +89,10 @@ def _words(text: str, is_known: Callable[[str], bool]) -> Iterator[tuple[str, in
             start += len(part)
 
 
+def word_at(tokens: list[Token], place: int) -> str:
+    return tokens[place].plain if 0 <= place < len(tokens) else ""
+
+
 def as_typed(tokens: Sequence[Token], text: str) -> str:
     """Those tokens alone, with whatever joined them."""
     gaps = [text[a.end : b.start] if b.glued and b.start - a.end <= 2 else " " for a, b in pairwise(tokens)]
