@@ -27,7 +27,16 @@ COMMON = """walk walks walking run jump jumping turn kick wave waving sit stand 
 def meant(step):
     """Without the words in which it was said."""
     amounts = {name: round(value, 2) for name, value in vars(step).items() if isinstance(value, float)}
-    return replace(step, word="", text="", label=None, own=None, line="", meanwhile=step.meanwhile and meant(step.meanwhile), **amounts)
+    return replace(
+        step,
+        word="",
+        text="",
+        label=None,
+        own=None,
+        line="",
+        meanwhile=step.meanwhile and meant(step.meanwhile),
+        **amounts,
+    )
 
 
 def steps(text, vocabulary=None):
@@ -84,8 +93,8 @@ def test_a_word_that_changes_the_meaning_is_never_dropped_in_silence(word):
     [
         "deposit elbow_to_knee grab hop jog kick lie_down rotate_arms sneak squat throw",
         "raise_up_both_hands raise_up_left_hand run walk walk_turn_left walk_turn_right wave_both_hands wave_left_hand",
-        "arm_circle arm_up box clap drink jog jump jump_on_left_leg jumping_jack leg_kick look_around punch run side_bend "
-        "side_reach sit slap squat stand stand_and_clap stretch toe_touch_two_hands turn twist up_down walk",
+        "arm_circle arm_up box clap drink jog jump jump_on_left_leg jumping_jack leg_kick look_around punch run "
+        "side_bend side_reach sit slap squat stand stand_and_clap stretch toe_touch_two_hands turn twist up_down walk",
         "b c circle hold kata2 180_flip spin kick step go wait dive roll stop attack",
     ],
     ids=lambda labels: labels[:7],

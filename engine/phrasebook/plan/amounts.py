@@ -10,7 +10,7 @@ from .wording import WORDING, key, listed
 
 _BETWEEN = 3  # words between a number and "steps": "two more big steps"
 _OPENERS = NUMBER_WORDS | {"a", "an", "another", "minus", "negative", "point"}
-_EXTRA = ("more", "additional", "further", "extra", "full", "whole")
+_EXTRA = ("more", "additional", "further", "extra", "full", "whole", "long", "short", "good")
 
 
 @cache

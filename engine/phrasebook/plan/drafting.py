@@ -1,7 +1,10 @@
 """From phrases, in the order in which they happen, to drafts of their steps."""
 
+from ..common import PhrasebookError
+from ..language.limits import MAX_MOVES
 from .draft import Draft, Remarks
 from .ellipsis import complete, implied_move
+from .faults import TOO_MANY
 from .negation import carried_on, negate
 from .phrases import Phrase
 from .quantities import gather
@@ -30,6 +33,8 @@ def drafts_of(phrases: list[Phrase], fps: float, remarks: Remarks) -> list[Draft
             drafts += follow_on(draft, drafts, remarks)
         else:
             complete(phrase, drafts, fps, remarks)
+        if len(drafts) > 2 * MAX_MOVES:  # two may yet become one
+            raise PhrasebookError(TOO_MANY)
         while waiting and drafts:
             negate(waiting.pop(0), drafts[-1], fps, remarks)
     return drafts

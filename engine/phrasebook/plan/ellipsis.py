@@ -18,14 +18,12 @@ def implied_move(phrase: Phrase, drafts: list[Draft]) -> str:
     last = drafts[-1] if drafts else Draft("stand", said={"seconds": 0})
     adds_to_last = phrase.link in ("comma", "and", "while") and not phrase.has("filler", "light")
     angles = [t for t in phrase.terms if t.means("amount", "angle") or (t.means("amount", "") and t.amount % 45 == 0)]
-    if angles and not last.turns and not (last.takes("angle") and adds_to_last):
+    if angles and not last.turns and not (adds_to_last and (last.is_a("jump") or phrase.has("preposition", "at"))):
         return "turn"
     needs = "steps" if phrase.has("amount", "steps") else "distance"
     goes_round = phrase.has("manner", *ROUNDNESS) and not (adds_to_last and last.turns)
     if (phrase.has("amount", "steps", "distance", "speed") or goes_round) and not last.takes(needs):
         return next((draft.move for draft in reversed(drafts) if draft.travels), "walk")
-    if phrase.has("mark", "hold") and (phrase.has("prop", "things") or phrase.says("something")):
-        return "carry"
     if phrase.has("mark", "return", "keep") and not drafts:
         return "walk"
     waits = phrase.link == "after" and phrase.is_an_interval and not _lasts_freely(last)

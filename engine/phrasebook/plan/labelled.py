@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ..common import PhrasebookError
 from ..language.labels import Move
 from ..language.vocabulary import Meaning, Vocabulary
 from ..language.words import key_of, other_side, stem
 from ..meaning.lexicon import lexicon
 from .draft import Draft
-from .plan import Step
 from .roles import is_way_of
 from .sayings import move_named
 from .terms import Term
@@ -55,23 +53,6 @@ def _modifiers(draft: Draft, manner: str, used: list[Term], terms: set[str]) -> 
     return tuple(dict.fromkeys(words))
 
 
-def labelled_only(step: Step, vocabulary: Vocabulary) -> Meaning:
-    """For what goes by labels alone. Raises PhrasebookError if they do not say all of the step."""
-    if not step.own:
-        near = [vocabulary.spelling[part] for part in key_of(step.word).split("_") if part in vocabulary.moves]
-        way_out = f"try {' or '.join(near)}" if near else "label a clip with it"
-        raise PhrasebookError(f'The library does not know "{step.word}": {way_out}.')
-    if unmet := step.own.unmet[:1] or ([step.path] if step.path == "circle" and not _has(step, "circle") else []):
-        raise PhrasebookError(
-            f'The library has no "{step.word}" that is labelled "{unmet[0]}": leave out "{unmet[0]}", or label one.'
-        )
-    return step.own
-
-
-def _has(step: Step, word: str) -> bool:
-    return step.label is not None and stem(word) in map(stem, step.label.modifiers)
-
-
 def _names(draft: Draft, vocabulary: Vocabulary) -> Iterator[tuple[str, str, str]]:
     """The words that a label may have for it, the likeliest first, each with its key and the manner that it needs."""
     name = draft.name
@@ -79,6 +60,7 @@ def _names(draft: Draft, vocabulary: Vocabulary) -> Iterator[tuple[str, str, str
     clear = keys and (name.saying not in LISTS["vague"] or (name.own and not draft.said))
     typed = [(name.text, name.own or "_".join(keys), "")] if clear or not draft.move else []
     says_more = name.own or not set(keys) <= {*key_of(draft.move).split("_"), *_IDLE_WORDS}
+    says_more = says_more and name.value == draft.move  # after lying, "stand up" is to get off the floor
     yield from typed if says_more else ()
     if draft.move:
         entry = lexicon()[draft.move]

@@ -17,7 +17,8 @@ def line_of(step: Step, labelled_words: list[str]) -> str:
     how = [_bearing(step), _limb(step), way, _pace(step), *_amounts(step), "on the move" * step.on_the_move]
     clauses = [_words(_name(step), *labelled_words, *how)]
     if step.angle is not None and not turns and step.path != "circle":
-        clauses.append(_words("while spinning" if step.usual_angle and abs(step.angle) == 360 else "while turning", _turn(step)))
+        spins = step.usual_angle and abs(step.angle) == 360
+        clauses.append(_words("while spinning" if spins else "while turning", _turn(step)))
     if step.avoid:
         clauses.append(f"with no {' or '.join(step.avoid)}")
     if step.meanwhile:

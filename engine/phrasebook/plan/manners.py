@@ -12,6 +12,7 @@ from .wording import LISTS
 
 Said = dict[str, Any] | None
 OPPOSITES = {"left": "right", "right": "left", "forward": "backward", "backward": "forward"}
+_WAYS = ("left", "right", "backward", "sideways")
 ROUNDNESS = {"circle": 1.0, "semicircle": 0.5, "curve": 0.25}  # laps
 
 
@@ -29,10 +30,11 @@ def _left_or_right(term: Term, draft: Draft) -> Said:
         return {"side": term.value} if sided else None
     if draft.turns or (draft.takes("angle") and draft.has("manner", *ROUNDNESS)):
         return {"turning": term.value}
+    if before.means("preposition", "from") and draft.travels:  # a side of the scene
+        return None
     towards = before.means("preposition", "to") or term.saying.endswith(("ward", "side"))
-    stood_on = before.means("preposition", "on", "from") or (
-        draft.takes("support") and draft.precedes(term, draft.name)
-    )
+    leads = draft.precedes(term, draft.name)
+    stood_on = before.means("preposition", "on", "from") or (leads and draft.takes("support"))
     if sided and not towards and (stood_on or not draft.takes("distance") or not draft.move):
         return {"side": term.value}
     return {"across": term.value} if draft.takes("bearing") else None
@@ -62,7 +64,8 @@ def _size(term: Term, draft: Draft) -> Said:
     of_strides = draft.has("amount", "steps") or draft.says("step", "stride", "pace")
     if term.saying in LISTS["lengths"] and draft.kind != "one-off" and not of_strides:  # "a short walk"
         return {}
-    return {"size": term.value}
+    is_long_jump = draft.is_a("jump") and term.value == "big" and term.saying in LISTS["lengths"]
+    return {"size": term.value} | ({"along": "forward"} if is_long_jump and not draft.has("manner", *_WAYS) else {})
 
 
 def _low(term: Term, draft: Draft) -> Said:
@@ -95,7 +98,9 @@ def _around(term: Term, draft: Draft) -> Said:
 
 
 def _way_round(term: Term, draft: Draft) -> Said:
-    return {"turning": "right" if term.value == "clockwise" else "left"} if draft.takes("angle") else None
+    only_word = draft.travels and not draft.has("manner", *ROUNDNESS)
+    circles: dict[str, Any] = {"path": "circle", "laps": 1.0} if only_word else {}
+    return {"turning": "right" if term.value == "clockwise" else "left"} | circles if draft.takes("angle") else None
 
 
 _RULES: dict[str, Callable[[Term, Draft], Said]] = {

@@ -1,6 +1,7 @@
 """Putting phrases into the order in which they happen: "jump after walking" is a walk and then a jump."""
 
 from .phrases import Phrase
+from .roles import takes
 
 _STRONG = ("then", "stop")
 
@@ -53,12 +54,13 @@ def _with_openings_joined(phrases: list[Phrase]) -> list[Phrase]:
         following = joined[-1] if joined else None
         if following and not phrase.move.kind and following.move.kind and following.link in ("comma", "and"):
             first = not any(other.move.kind for other in phrases[: phrases.index(phrase)])
+            travels = phrase.has("amount", "distance") and "distance" not in takes(following.move.value)
             refers = phrase.has("mark") or phrase.has("amount", "", "steps") or phrase.link in ("after", "not")
             opens = phrase.link == "stop" or (phrase.link == "then" and _only_says_how(phrase))
             sided = phrase.has("manner", "left", "right") and following.has("manner", "left", "right")
             if first and sided:  # "a left and a right punch"
                 phrase.terms.append(following.move)
-            elif not refers and (first or (opens and following.link == "comma")):
+            elif not (refers or travels) and (first or (opens and following.link == "comma")):
                 following.terms[:0] = phrase.terms
                 following.link, following.outer = phrase.link, phrase.outer
                 continue

@@ -86,8 +86,8 @@ def _parted(clause: list[Term]) -> list[Phrase]:
     for place, following in pairwise(places):
         end = _start_of_phrase(clause, start, place, following)
         phrases.append(Phrase(clause[start:end], link))
-        leads_on = any(term.means("preposition", "to", "into") for term in clause[end:following])
-        start, link = end, "to" if leads_on else ""
+        prepositions = {term.value for term in clause[end:following] if term.kind == "preposition"}
+        start, link = end, "to" if prepositions & {"to", "into"} else "after" if "from" in prepositions else ""
     return [*phrases, Phrase(clause[start:], link)]
 
 
@@ -98,9 +98,11 @@ def _start_of_phrase(clause: list[Term], start: int, before: int, move: int) -> 
         place -= 1
     if at(clause, place - 1).kind == "determiner" and place - 1 > before:
         return place - 1 - (at(clause, place - 2).kind in ("preposition", "filler") and place - 2 > before)
+    if at(clause, place - 1).means("preposition", "with") and clause[move].tokens[0].key in ("arm", "hand"):
+        return place - 1  # "with both arms raised"
     for place in range(move, before, -1):
         term = clause[place - 1]
-        if term.means("preposition", "to", "into", "with"):
+        if term.means("preposition", "to", "into", "with", "from"):
             return place - 1
         adjective = term.text.casefold() in ADJECTIVES or (term.means("amount", "") and term.amount < 30)
         in_front = term.kind == "manner" and any(other.kind == "manner" for other in clause[start:before])

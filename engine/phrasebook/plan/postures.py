@@ -61,7 +61,8 @@ def _seated(last: Draft, gesture: Draft) -> list[Draft]:
 
 def _leads_into(last: Draft, draft: Draft) -> bool:
     """As in "bend down to pick it up", which bends once."""
-    plain = not (last.said or last.left_over or last.meanwhile) and draft.link in ("to", "and")
+    linked = draft.link in ("to", "and") or (draft.link == "comma" and last.move == "bend over")
+    plain = linked and not (last.said or last.left_over or last.meanwhile)
     reaches = draft.is_a("pick up", "put down") or (draft.move == "touch toes" and last.move == "bend over")
     return plain and reaches and last.move in ("bend over", "squat", "reach")
 

@@ -71,15 +71,23 @@ def _verbs_in_disguise(clause: list[Term]) -> None:
 
 
 def _idioms(clause: list[Term]) -> None:
-    """As in "take a left" and "walk back to the door"."""
+    """As in "take a left", "holding a cup" and "walk back to the door"."""
     measured = any(term.kind == "amount" or term.saying == "step" for term in clause)
     for place, term in enumerate(clause):
         first, second, third = (at(clause, place + ahead) for ahead in (1, 2, 3))
         a_way = first.value == "a" and second.means("manner", "left", "right") and third.kind not in ("move", "limb")
+        holds_thing = second.kind in ("prop", "word") or second.saying in _NOUNS
         to_a_place = first.means("preposition", "to") and third.kind in ("prop", "word", "move")
         if term.saying in ("take", "make", "hang") and a_way and third.kind != "manner":
             term.become("move", "turn")
             term.own = ""
+        elif term.saying == "bear" and first.means("manner", "left", "right"):
+            term.become("move", "turn")
+            term.own, term.saying = "", "veer"
+        elif term.saying == "hold" and (first.saying == "something" or (first.kind == "determiner" and holds_thing)):
+            term.become("move", "carry")
+        elif term.saying in ("move", "shift") and first.kind == "determiner" and holds_thing:
+            term.become("word", "")  # it is the thing that moves, not the character
         elif term.saying == "back" and to_a_place and not measured:
             term.become("mark", "return")
 
@@ -134,7 +142,9 @@ def _merge(clause: list[Term], first: Term, second: Term) -> None:
     """As in "walk with a limp" and "a hook punch", which are one move each."""
     between = clause[clause.index(first) + 1 : clause.index(second)]
     leads_on = any(term.means("preposition", "to", "into") for term in between)
-    listed = (_is_listed(clause, first) and _is_listed(clause, second)) or first.tokens[0].key == second.tokens[0].key
+    noun = any(term.kind == "determiner" or (term.means("amount", "") and term.amount < 1) for term in between)
+    twice = first.tokens[0].key == second.tokens[0].key  # "hop hop", but "turn a half turn"
+    listed = not noun if twice else _is_listed(clause, first) and _is_listed(clause, second)
     if first.kind != "move" or leads_on or listed or not (first.value and second.value):
         return
     on_stairs = "stairs" in lineage(second.value)

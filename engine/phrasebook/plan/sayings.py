@@ -113,6 +113,8 @@ def _with_gaps(saying: Saying, tokens: list[Token], start: int, own: frozenset[s
         found.append(tokens[place])
         place += 1
     has_object = word_at(tokens, place) in ARTICLES or word_at(tokens, place) in ("to", "on", "into")
+    if saying.text == "don't move" and any(way.kind == "manner" for way in sayings_from(key(word_at(tokens, place)))):
+        return []  # "don't move forward"
     return [] if has_object and saying.text in LISTS["without_object"] else found
 
 

@@ -18,7 +18,9 @@ def mark_things(clause: list[Term]) -> None:
 
 def _is_adverb(term: Term) -> bool:
     """Short words that end so are too often names and things: Emily, a dolly."""
-    return term.text.casefold().endswith("ly") and (term.kind == "style" or (term.kind == "word" and len(term.text) > 5))
+    return term.text.casefold().endswith("ly") and (
+        term.kind == "style" or (term.kind == "word" and len(term.text) > 5)
+    )
 
 
 def _subject(clause: list[Term]) -> None:
@@ -84,7 +86,8 @@ def _takes_any_thing(clause: list[Term], place: int, noun: int) -> bool:
     if opener.kind == "determiner":
         in_a_state = before.means("preposition", "in", "into", "for") and opener.value == "a"  # "in a trance"
         performed = before.means("filler", "light") and not any(term.kind == "move" for term in clause[:place])
-        return not (in_a_state or performed)
+        idiom = before.kind == "move" and before.saying in LISTS["idiomatic"]  # "take a nap"
+        return not (in_a_state or performed or idiom)
     if clause[noun].ends_in("ing"):
         return False
     handles = opener.kind == "move" and opener.value in LISTS["handling"]

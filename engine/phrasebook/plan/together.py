@@ -30,6 +30,8 @@ def _restates(draft: Draft, last: Draft) -> bool:
     """As in "walk 3 m. After walking, jump", "stand there and wait" and "jump and land"."""
     if draft.name.saying == "land":
         return last.is_a("jump", "flip") and not draft.said.keys() & last.said.keys()
+    if draft.name.saying == "face":  # "turn and face left"
+        return last.turns and draft.link in ("and", "to") and not draft.said.keys() & last.said.keys() - {"around"}
     waits = draft.link == "and" and draft.name.saying in LISTS["waiting"] and not last.said.keys() & AMOUNTS
     return draft.move == last.move != "" and (waits or (draft.restated and not draft.said))
 
@@ -45,13 +47,17 @@ def _with_run_up(draft: Draft, last: Draft) -> list[Draft]:
 def _is_at_once(last: Draft, draft: Draft) -> bool:
     if draft.link == "while" or (draft.has("mark", "together") and draft.link != "to"):
         return True
+    if draft.turns and last.is_a("jump") and draft.says(*LISTS["airborne"]):
+        return True
     if draft.link == "and":  # "walk and talk"
         return last.travels and (draft.move == "talk" or draft.name.saying in ("veer", "swerve"))
     if draft.link not in ("", "comma") or (draft.link and last.meanwhile):
         return False
     one_each = draft.is_gesture != last.is_gesture and bool(draft.move and last.move)
     trailing, leading = draft.name.ends_in("ing"), last.name.ends_in("ing")
-    if (trailing and not leading) or (not draft.link and draft.has("preposition", "with")):  # "walks, waving"
+    if not draft.link and _is_adjunct(last, draft):
+        return True
+    if trailing and not leading:  # "walks, waving"
         return one_each or (draft.turns and last.takes("angle"))
     if draft.link:  # "waving, she walks"
         return leading and not trailing and one_each and draft.has("filler", "person")
@@ -59,6 +65,15 @@ def _is_at_once(last: Draft, draft: Draft) -> bool:
         carries = last.travels or last.kind == "posture" or last.is_a("jump", "squat", "turn")
         return one_each or (carries and not trailing)
     return draft.name.ends_in("ed") and not last.name.ends_in("ed") and draft.kind != "cycle"  # "wave seated"
+
+
+def _is_adjunct(last: Draft, draft: Draft) -> bool:
+    """As in "walk with arms crossed", "walk on your knees" and "a jump kick"; but not "end the walk with a bow"."""
+    if not (draft.terms and last.terms):
+        return False
+    compound = last.terms[-1] is last.name and draft.terms[0] is draft.name and last.has("determiner", "a")
+    along = draft.terms[0].means("preposition", "with") and not last.has("filler", "phase")
+    return compound or along or draft.name.saying.startswith("on ")
 
 
 def _at_once(first: Draft, second: Draft, remarks: Remarks) -> list[Draft]:

@@ -11,7 +11,7 @@ from ..index.index import Index
 from ..language.bigram import analogy_bigram, pair_counts, plain_bigram
 from ..language.decoder import decode
 from ..language.ibm import IbmModel, diagonal_alignment, train_ibm
-from ..plan.labelled import labelled_only
+from ..plan.by_labels import labelled_only
 from ..plan.plan import Step
 from ..plan.reading import read_plan
 

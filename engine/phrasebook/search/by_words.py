@@ -13,8 +13,7 @@ from ..index.index import Index
 from ..index.parts import Part
 from ..index.windows import SCALES, with_surroundings
 from ..language.vocabulary import Meaning
-from ..plan.labelled import labelled_only
-from ..plan.reading import read_plan
+from ..plan.by_labels import meanings_of
 from .ranking import Hit, best_ranges, nearest_gap, overlapping
 from .settings import WORDS, WordSettings
 
@@ -38,11 +37,7 @@ def meanings_to_find(index: Index, text: str) -> list[Meaning]:
     """One for each time that a move is asked for. A word that would be ignored is refused."""
     if not index.occurrences:
         raise PhrasebookError(f'The library has no words yet, so none for "{text[:40]}": label some clips first.')
-    meanings = []
-    for step in read_plan(text, index.vocabulary, FPS, bool(index.body.mirror)).strictly().steps:
-        for one in filter(None, (step, step.meanwhile)):
-            meanings += [labelled_only(one, index.vocabulary)] * (one.count or 1)
-    return meanings
+    return meanings_of(text, index.vocabulary, bool(index.body.mirror))
 
 
 def search_by_words(
