@@ -73,7 +73,7 @@ def test_every_saying_reads_as_its_move_or_is_refused_by_name():
         ("takes two steps down", [("walk downstairs", {"steps": 2})]),
         ("takes a big step back", [("step", {"size": "big", "bearing": "backward"})]),
         ("steps on a box", [("walk upstairs", {})]),
-        ("a long jump", [("jump", {"size": "big"})]),
+        ("a long jump", [("jump", {"size": "big", "bearing": "forward"})]),
         ("walks up to a table", [("walk", {})]),
         ("walk while waving", [("walk", {}), ("wave", {"meanwhile": True})]),
     ],

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from phrasebook import PhrasebookError
+from phrasebook.language.labels import read_label
 from phrasebook.plan.queries import read_query
 from phrasebook.plan.reading import read_plan
 from phrasebook.plan.sayings import sayings_from, written_sayings
@@ -34,6 +35,7 @@ def meant(step):
         label=None,
         own=None,
         line="",
+        gist="",
         meanwhile=step.meanwhile and meant(step.meanwhile),
         **amounts,
     )
@@ -77,6 +79,13 @@ def test_a_steps_line_reads_as_that_step(vocabulary):
         for step in read_plan(text, vocabulary).steps:
             again = read_plan(step.line, vocabulary).strictly().steps[-1]
             assert meant(again) == meant(step), f"{text}: {step.line}"
+
+
+def test_a_steps_gist_is_a_label_of_one_move():
+    named = vocabulary_of(["walk_turn_left", "sit on stool"], ["pack/Jump Start.001"])
+    plans = [*map(read_plan, READ), read_plan('walk turn left, sit on a stool, "Jump Start.001"', named)]
+    assert [step.gist for plan in plans for step in plan.steps if len(read_label(step.gist).moves) != 1] == []
+    assert read_plan("jog back slowly 2 m twice while waving").steps[0].gist == "jog backward"
 
 
 @pytest.mark.parametrize("word", ["blorpingly", "sadly", "in a zigzag"])

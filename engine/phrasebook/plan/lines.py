@@ -1,6 +1,10 @@
 """A step in plain English. Read again, the line gives the same step."""
 
-from ..language.words import key_of
+import math
+from dataclasses import replace
+
+from ..language.labels import read_label
+from ..language.words import clauses, key_of
 from ..meaning.lexicon import lexicon, lineage
 from .plan import Step
 from .roles import takes
@@ -12,18 +16,27 @@ _PATHS = {"straight": "in a straight line", "spot": "on the spot"}
 
 def line_of(step: Step, labelled_words: list[str]) -> str:
     """`labelled_words` are those that only the library's labels give a meaning."""
-    turns = "turn" in lineage(step.move)
-    way = _circle(step) if step.path == "circle" else _words(_turn(step) * turns, _PATHS.get(step.path))
-    how = [_bearing(step), _limb(step), way, _pace(step), *_amounts(step), "on the move" * step.on_the_move]
-    clauses = [_words(_name(step), *labelled_words, *how)]
-    if step.angle is not None and not turns and step.path != "circle":
+    how = [_bearing(step), _limb(step), _way(step), _pace(step), *_amounts(step), "on the move" * step.on_the_move]
+    parts = [_words(_name(step), *labelled_words, *how)]
+    if step.angle is not None and "turn" not in lineage(step.move) and step.path != "circle":
         spins = step.usual_angle and abs(step.angle) == 360
-        clauses.append(_words("while spinning" if spins else "while turning", _turn(step)))
+        parts.append(_words("while spinning" if spins else "while turning", _turn(step)))
     if step.avoid:
-        clauses.append(f"with no {' or '.join(step.avoid)}")
+        parts.append(f"with no {' or '.join(step.avoid)}")
     if step.meanwhile:
-        clauses.append(f"and meanwhile {step.meanwhile.line}")
-    return ", ".join(clauses)
+        parts.append(f"and meanwhile {step.meanwhile.line}")
+    return ", ".join(parts)
+
+
+def gist_of(step: Step, labelled_words: list[str]) -> str:
+    name = step.clip or _name(replace(step, size=""))
+    if len(read_label(name).moves) != 1:
+        name = "_".join(word for clause in clauses(name) for word in clause).replace(".", "_")
+    bearing = step.bearing and round(step.bearing / USUAL.diagonal) * USUAL.diagonal
+    plain = replace(step, bearing=bearing, angle=step.angle and math.copysign(360, step.angle), usual_angle=True)
+    plain = replace(plain, radius=None, speed=None, size="")
+    tags = f"({' '.join(labelled_words)})" if labelled_words else ""
+    return _words(name, _bearing(plain), _limb(plain), _way(plain), _pace(plain), tags)
 
 
 def _words(*parts: str | None) -> str:
@@ -61,6 +74,12 @@ def _limb(step: Step) -> str:
     one, both = ("foot", "feet") if step.move and lexicon()[step.move].part == "legs" else ("hand", "hands")
     preposition = "on" if "support" in takes(step.move) else "with"
     return f"{preposition} both {both}" if step.side == "both" else f"{preposition} the {step.side} {one}"
+
+
+def _way(step: Step) -> str:
+    if step.path == "circle":
+        return _circle(step)
+    return _words(_turn(step) if "turn" in lineage(step.move) else "", _PATHS.get(step.path))
 
 
 def _turn(step: Step) -> str:

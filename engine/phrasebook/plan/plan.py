@@ -37,6 +37,7 @@ class Step:
     meanwhile: "Step | None" = None  # what other parts of the body do during it
     avoid: tuple[str, ...] = ()  # moves of the lexicon that must not happen in it, or on the way into it
     line: str = ""  # all this in plain English
+    gist: str = ""  # the move and its manner alone, which as a label is one move
 
 
 @dataclass(frozen=True)

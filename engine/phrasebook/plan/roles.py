@@ -148,8 +148,10 @@ def _merge(clause: list[Term], first: Term, second: Term) -> None:
     if first.kind != "move" or leads_on or listed or not (first.value and second.value):
         return
     on_stairs = "stairs" in lineage(second.value)
+    both_travel = "steps" in takes(first.value) & takes(second.value)
     describes = second.ends_in("ing", "ed") or second.text.casefold().endswith("ly") or len(second.tokens) > 1
-    if is_way_of(second.value, first.value) and (between or describes or on_stairs):
+    is_gait = both_travel and any(term.means("preposition", "at") for term in between)  # "hurry at a walk"
+    if is_gait or (is_way_of(second.value, first.value) and (between or describes or on_stairs)):
         first.become(*(("manner", "fast") if on_stairs and "run" in lineage(first.value) else ("filler", "light")))
     elif is_way_of(first.value, second.value) and (not between or first.saying in _NOUNS):
         second.become("filler", "light")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..language.vocabulary import Vocabulary
 from .draft import DIRECTIONS, Draft, Remarks
 from .labelled import labelled
-from .lines import line_of
+from .lines import gist_of, line_of
 from .plan import Step, Unused
 from .terms import NOTHING, Term
 from .usual import bearing_of, radius_of, timing_of, turn_of, whole
@@ -51,7 +51,7 @@ def step_of(draft: Draft, text: str, vocabulary: Vocabulary, may_mirror: bool, r
         **bearing_of(draft),
     )
     only_labelled = [term.text for term in used if term in draft.left_over or term.kind == "prop" or term.value in ways]
-    return replace(step, line=line_of(step, only_labelled))
+    return replace(step, line=line_of(step, only_labelled), gist=gist_of(step, only_labelled))
 
 
 def _narrow(draft: Draft) -> None:
