@@ -39,7 +39,9 @@ def complete(phrase: Phrase, drafts: list[Draft], fps: float, remarks: Remarks) 
     stands_alone = phrase.link in ("then", "stop", "until") or phrase.has("filler", "causing", "light")
     if not drafts or (stands_alone and not any(term.kind in ("manner", "amount", "mark") for term in phrase.terms)):
         things = [Unused(term.text, "") for term in phrase.terms if term.means("prop", "things")]
-        remarks.unused += things if drafts and not phrase.has("word") else []  # "then make a sandwich"
+        remarks.unused += (
+            things if (drafts or phrase.says("get")) and not phrase.has("word") else []
+        )  # "then make a sandwich"
         remarks.cannot_use(phrase.terms)
         return
     if phrase.has("mark", "repeat") and not phrase.has("manner"):

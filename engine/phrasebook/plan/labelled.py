@@ -57,7 +57,8 @@ def _names(draft: Draft, vocabulary: Vocabulary) -> Iterator[tuple[str, str, str
     """The words that a label may have for it, the likeliest first, each with its key and the manner that it needs."""
     name = draft.name
     keys = [token.key for token in name.tokens if token.plain not in _SMALL_WORDS]
-    clear = keys and (name.saying not in LISTS["vague"] or (name.own and not draft.said))
+    literal = name.own or (name.value and name.saying in lexicon()[name.value].sayings)  # unlike "hang a left"
+    clear = literal and (name.saying not in LISTS["vague"] or (name.own and not draft.said))
     typed = [(name.text, name.own or "_".join(keys), "")] if clear or not draft.move else []
     says_more = name.own or not set(keys) <= {*key_of(draft.move).split("_"), *_IDLE_WORDS}
     says_more = says_more and name.value == draft.move  # after lying, "stand up" is to get off the floor

@@ -56,6 +56,10 @@ def _both(term: Term, draft: Draft) -> Said:
     return {"side": "both"} if draft.takes("side") else {"two_limbs": True} if draft.move == "hop" else {}
 
 
+def _pace(term: Term, draft: Draft) -> Said:
+    return {} if term.saying == "gentle" and draft.after(term).means("manner", *ROUNDNESS) else {"pace": term.value}
+
+
 def _size(term: Term, draft: Draft) -> Said:
     if draft.turns:
         return {"slight": True} if term.value == "small" else {}
@@ -107,7 +111,7 @@ _RULES: dict[str, Callable[[Term, Draft], Said]] = {
     **dict.fromkeys(("left", "right"), _left_or_right),
     **dict.fromkeys(("forward", "backward", "sideways", "diagonal"), _direction),
     **dict.fromkeys(("up", "down"), lambda term, draft: None if draft.is_a(*LISTS["aimed"]) else {}),
-    **dict.fromkeys(("slow", "fast"), lambda term, draft: {"pace": term.value}),
+    **dict.fromkeys(("slow", "fast"), _pace),
     **dict.fromkeys(("big", "small"), _size),
     **dict.fromkeys(("clockwise", "anticlockwise"), _way_round),
     **dict.fromkeys(ROUNDNESS, _roundness),

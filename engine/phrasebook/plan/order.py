@@ -49,23 +49,33 @@ def _is_first(phrase: Phrase) -> bool:
 
 def _with_openings_joined(phrases: list[Phrase]) -> list[Phrase]:
     """An opening such as "slowly," or "with the left hand," belongs to the move after it."""
-    joined: list[Phrase] = []
-    for phrase in reversed(phrases):
-        following = joined[-1] if joined else None
-        if following and not phrase.move.kind and following.move.kind and following.link in ("comma", "and"):
-            first = not any(other.move.kind for other in phrases[: phrases.index(phrase)])
-            travels = phrase.has("amount", "distance") and "distance" not in takes(following.move.value)
-            refers = phrase.has("mark") or phrase.has("amount", "", "steps") or phrase.link in ("after", "not")
-            opens = phrase.link == "stop" or (phrase.link == "then" and _only_says_how(phrase))
-            sided = phrase.has("manner", "left", "right") and following.has("manner", "left", "right")
-            if first and sided:  # "a left and a right punch"
-                phrase.terms.append(following.move)
-            elif not (refers or travels) and (first or (opens and following.link == "comma")):
-                following.terms[:0] = phrase.terms
-                following.link, following.outer = phrase.link, phrase.outer
-                continue
-        joined.append(phrase)
+    leading = next((place for place, phrase in enumerate(phrases) if phrase.move.kind), 0)
+    joined = phrases[-1:]
+    for place, phrase in reversed(list(enumerate(phrases[:-1]))):
+        following, first = joined[-1], place < leading
+        if phrase.move.kind or not following.move.kind or following.link not in ("comma", "and"):
+            joined.append(phrase)
+        elif first and phrase.has("manner", "left", "right") and following.has("manner", "left", "right"):
+            phrase.terms.append(following.move)  # "a left and a right punch"
+            joined.append(phrase)
+        elif _opens(phrase, following, first):
+            only_a_remark = first and [term.saying for term in phrase.terms] == ["right"]
+            following.terms[:0] = [] if only_a_remark else phrase.terms
+            following.link, following.outer = phrase.link, phrase.outer
+        else:
+            joined.append(phrase)
     return joined[::-1]
+
+
+def _opens(phrase: Phrase, following: Phrase, first: bool) -> bool:
+    if phrase.has("mark", "together") and len(phrase.terms) == 1:  # "walk and, meanwhile, clap"
+        return following.link == "comma" and phrase.link in ("and", "stop")
+    travels = phrase.has("amount", "distance") and "distance" not in takes(following.move.value)
+    is_a_step = travels or phrase.has("mark") or phrase.has("amount", "", "steps") or phrase.says("get")
+    if is_a_step or phrase.link in ("after", "not"):
+        return False
+    begins = phrase.link == "stop" or (phrase.link == "then" and _only_says_how(phrase))
+    return first or (begins and following.link == "comma")
 
 
 def _only_says_how(phrase: Phrase) -> bool:

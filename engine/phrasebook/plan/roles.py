@@ -66,8 +66,11 @@ def _verbs_in_disguise(clause: list[Term]) -> None:
             term.become("move", "walk")
         elif before.means("amount", "steps") and term.saying in ("up", "down") and after is NOTHING:
             term.become("move", f"walk {term.saying}stairs")
-        elif term.means("word") and term.tokens[0].key == "cross" and before.means("manner", "left", "right"):
+        elif term.saying == "cross" and before.means("manner", "left", "right"):
             term.become("move", "punch")
+            term.saying = "punch"
+        elif term.saying == "behind" and after is NOTHING:
+            term.become("manner", "backward")
 
 
 def _idioms(clause: list[Term]) -> None:
@@ -75,11 +78,15 @@ def _idioms(clause: list[Term]) -> None:
     measured = any(term.kind == "amount" or term.saying == "step" for term in clause)
     for place, term in enumerate(clause):
         first, second, third = (at(clause, place + ahead) for ahead in (1, 2, 3))
-        a_way = first.value == "a" and second.means("manner", "left", "right") and third.kind not in ("move", "limb")
+        a_way = (
+            first.value == "a"
+            and second.means("manner", "left", "right")
+            and third.kind not in ("move", "limb", "prop", "word")
+        )
         holds_thing = second.kind in ("prop", "word") or second.saying in _NOUNS
         to_a_place = first.means("preposition", "to") and third.kind in ("prop", "word", "move")
-        if term.saying in ("take", "make", "hang") and a_way and third.kind != "manner":
-            term.become("move", "turn")
+        if term.saying in ("take", "make", "hang", "throw") and a_way and third.kind != "manner":
+            term.become("move", "punch" if term.saying == "throw" else "turn")
             term.own = ""
         elif term.saying == "bear" and first.means("manner", "left", "right"):
             term.become("move", "turn")
@@ -105,7 +112,8 @@ def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool
         return False
     if term.saying in _NOUNS and not term.ends_in("ing", "ed"):
         is_verb = term.ends_in("s") and opener.kind != "determiner"
-        return before is not NOTHING or (_is_clear(after) and not is_verb)
+        is_subject = term.saying in LISTS["people"] and opener.kind == "determiner"
+        return before is not NOTHING or is_subject or (_is_clear(after) and not is_verb)
     if before is NOTHING or len(term.tokens) > 1:
         return False
     if handled and opener.kind == "determiner":
