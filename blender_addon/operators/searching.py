@@ -32,7 +32,7 @@ def _listed(scene: bpy.types.Scene, items: Any, found: list[Any]) -> Job[None]:
 
 
 def _search(scene: bpy.types.Scene, query: "str | engine.Motion", doubtful: bool, top: int, per_clip: int) -> Job[str]:
-    """Lists real matches only. With `doubtful`, also the guesses that are less sure."""
+    """Lists real matches only. With `doubtful`, also unsure guesses, or what is only nearest to an example."""
     search = settings_of(scene).search
     published, text = search.method == "PAPER", query if isinstance(query, str) else ""
     mirrored = search.mirrored and not published
@@ -43,7 +43,7 @@ def _search(scene: bpy.types.Scene, query: "str | engine.Motion", doubtful: bool
         scene, remote.Library.search, query, top, per_clip, mirrored, part, published, search.analogy
     )
     caveats = (yield from ask_library(scene, remote.Library.caveats, text)) if text and not published else ()
-    possible = [match for match in nearest if match.close or (match.guessed and not match.missing)]
+    possible = [match for match in nearest if match.close or not text or (match.guessed and not match.missing)]
     matches = [match for match in possible if match.close or doubtful]
     yield from _listed(scene, search.results, matches)
     for item, match in zip(search.results, matches):
@@ -68,7 +68,7 @@ class PHRASEBOOK_OT_search(JobOperator):
         name="Words", description="The moves to find; by default, what the panel asks for", options={"SKIP_SAVE"}
     )
     doubtful: BoolProperty(
-        name="Doubtful Too", description="Also list the guesses that are less sure", options={"SKIP_SAVE"}
+        name="Doubtful Too", description="Also list unsure guesses, or what is only nearest to the frames", options={"SKIP_SAVE"}
     )
 
     def job(self, context: Any) -> Job[str]:

@@ -53,4 +53,4 @@ class PhrasebookSearch(bpy.types.PropertyGroup):
     result: IntProperty(name="Result", description="The result to preview or insert")
     asked: StringProperty()
     remark: StringProperty()
-    doubtful: IntProperty()  # how many guesses were too unsure to be listed
+    doubtful: IntProperty()  # how many results were too unsure to be listed

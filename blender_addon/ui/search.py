@@ -31,7 +31,8 @@ class PHRASEBOOK_PT_search(Page):
         if settings.remark:
             paragraph(layout, context, settings.remark, "INFO")
         if settings.doubtful:
-            more = layout.operator("phrasebook.search", text=f"Show {settings.doubtful} Less Sure", icon="QUESTION")
+            text = f"Show {settings.doubtful} Less {'Sure' if settings.asked else 'Alike'}"
+            more = layout.operator("phrasebook.search", text=text, icon="QUESTION")
             more.words, more.doubtful = settings.asked, True
         if not settings.results:
             way_to_library(layout, context, needs_training=settings.method == "PAPER")

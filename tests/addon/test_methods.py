@@ -7,7 +7,8 @@ from contextlib import closing
 import bpy
 import pytest
 
-from support.blender import addon, cuts_of, markers, pb, performer, reopened, run
+from support.blender import addon, cuts_of, imported, markers, pb, performer, reopened, run
+from support.shared import data
 
 
 def test_the_panels_defaults_are_the_engines(scene):
@@ -71,6 +72,16 @@ def test_results_that_are_no_matches_are_not_listed(scene):
     run.search(words="wave")
     assert all("wave" in row.name for row in scene.phrasebook.search.results)
     assert len(scene.phrasebook.search.results) == 5
+
+
+def test_what_is_only_nearest_to_an_example_waits_to_be_asked_for(scene):
+    imported(data("rigs/kinect.bvh"))
+    search = scene.phrasebook.search
+    search.by = "FRAMES"
+    run.search()
+    assert (len(search.results), search.doubtful, search.remark) == (0, 10, "Nothing in the library fits those frames.")
+    run.search(doubtful=True)
+    assert (len(search.results), search.doubtful) == (10, 0)
 
 
 def test_a_rebuild_of_the_index_shows_progress_and_can_be_cancelled(scene, tmp_path):
