@@ -68,7 +68,9 @@ class PHRASEBOOK_OT_search(JobOperator):
         name="Words", description="The moves to find; by default, what the panel asks for", options={"SKIP_SAVE"}
     )
     doubtful: BoolProperty(
-        name="Doubtful Too", description="Also list unsure guesses, or what is only nearest to the frames", options={"SKIP_SAVE"}
+        name="Doubtful Too",
+        description="Also list unsure guesses, or what is only nearest to the frames",
+        options={"SKIP_SAVE"},
     )
 
     def job(self, context: Any) -> Job[str]:

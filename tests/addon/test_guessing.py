@@ -96,12 +96,12 @@ def test_a_name_that_came_from_a_guess_is_no_word_until_the_user_changes_it(clip
 
 
 def test_guesses_in_a_blend_file_are_no_words_when_its_folder_is_added(clips, tmp_path):
-    nameless("jump")
+    nameless("walk jump")
     run.name_take()
     run.split_into_actions()
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "0412.blend"), copy=True)
     run.add_folder(directory=str(tmp_path))
-    assert len(clips()) > 1
+    assert len(clips()) == len(bpy.data.actions) > 2
     assert {(clip.words, clip.spans) for clip in clips()} == {("", ())}
 
 

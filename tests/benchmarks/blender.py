@@ -79,7 +79,9 @@ def _many_clips(scratch):
     _timed("First search by words", size, "search", peer, words="run")
     _timed("Search by words", size, "search", peer, words="jump")
     bpy.context.scene.phrasebook.search.by = "FRAMES"
-    _timed("Search by 4 s of frames", size, "search", peers.dtw([vector_of(example)], vectors), lambda: None, doubtful=True)
+    _timed(
+        "Search by 4 s of frames", size, "search", peers.dtw([vector_of(example)], vectors), lambda: None, doubtful=True
+    )
     _timed("Insert a result", size, "insert")
     for feature in ("First generation of 10 s", "Generate 10 s"):
         _timed(feature, size, "generate", peers.averaged_samples(hmms, 300), words="walk for 4 s, jump, run for 2 s")
