@@ -1,1 +1,1 @@
-"""Labels and prompts, and the models that link words to symbols. Symbols are only numbers here."""
+"""Labels and their words, and the models that link words to symbols. Symbols are only numbers here."""

@@ -16,7 +16,7 @@ def words_from_name(name: str) -> str:
     clauses = english.clauses(_WORD_BREAKS.sub(" ", name))
     found = [_SIDES.get(word.casefold(), word) for clause in clauses for word in clause]
     found = [word for word in found if stem(word) not in english.FILE_NOISE and (len(word) > 1 or not word.isascii())]
-    found = with_compounds(found, ())
+    found = with_compounds(found)
     if not any(map(is_listed_move, found)):
         return "" if all(map(english.is_describing, found)) else " ".join(found)
     tags = [word for word in found if not _is_understood(word)]

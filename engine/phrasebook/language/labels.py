@@ -1,4 +1,4 @@
-"""Reading a label or a prompt as moves in order, each with its modifiers, and tags for the whole."""
+"""Reading a label as moves in order, each with its modifiers, and tags for the whole."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -42,20 +42,20 @@ def _read_label(text: str) -> Label:
     clauses = english.clauses(text)
     # In a list such as "glissade devant, crossover dribble", each item is one move unless the lexicon knows better.
     listed = [clause for clause in clauses if len(clauses) > 1 or heading]
-    moves = read_moves(text, qualifiers={key_of(word) for clause in listed for word in clause if "_" not in word})
+    moves = _read_moves(text, qualifiers={key_of(word) for clause in listed for word in clause if "_" not in word})
     if not moves:
-        return Label(read_moves(" ".join(asides)), ())
+        return Label(_read_moves(" ".join(asides)), ())
     tags = [word for clause in english.clauses(" ".join(asides)) for word in clause]
     return Label(moves, tuple(tag for tag in tags if tag.casefold() not in english.FILLERS))
 
 
-def read_moves(text: str, known: Collection[str] = (), qualifiers: Collection[str] = ()) -> tuple[Move, ...]:
-    """`known` keys are moves whatever the lexicon says. `qualifiers` are modifiers where their phrase has a move."""
+def _read_moves(text: str, qualifiers: Collection[str] = ()) -> tuple[Move, ...]:
+    """`qualifiers` are modifiers where their phrase has a move."""
     moves: list[Move] = []
     waiting: list[str] = []  # modifiers that have no move yet
-    clauses = [with_compounds(clause, known) for clause in english.clauses(text)]
-    for phrase in (phrase for clause in clauses for phrase in _phrases(clause, known)):
-        found, loose = _read_phrase(phrase, known, qualifiers)
+    clauses = [with_compounds(clause) for clause in english.clauses(text)]
+    for phrase in (phrase for clause in clauses for phrase in _phrases(clause)):
+        found, loose = _read_phrase(phrase, qualifiers)
         if found:
             moves += [replace(found[0], modifiers=(*waiting, *found[0].modifiers)), *found[1:]]
             waiting = []
@@ -81,23 +81,23 @@ def _move(word: str, modifiers: list[str]) -> Move:
     return Move(word, tuple(dict.fromkeys(key for part in word.split("/") if (key := key_of(part)))), tuple(modifiers))
 
 
-def with_compounds(clause: list[str], known: Collection[str]) -> list[str]:
+def with_compounds(clause: list[str]) -> list[str]:
     """With each run of words that is a known compound made one word, the longest first."""
     joined, start = [], 0
     while start < len(clause):
         for end in range(min(len(clause), start + _LONGEST_COMPOUND), start, -1):
             run = " ".join(clause[start:end])
-            if end == start + 1 or ("_" not in run and (key_of(run) in known or key_of(run) in english.COMPOUNDS)):
+            if end == start + 1 or ("_" not in run and key_of(run) in english.COMPOUNDS):
                 joined.append(run)
                 start = end
                 break
     return joined
 
 
-def _phrases(clause: list[str], known: Collection[str]) -> Iterator[list[str]]:
+def _phrases(clause: list[str]) -> Iterator[list[str]]:
     phrase: list[str] = []
     for word, following in zip(clause, [*clause[1:], ""]):
-        leads_on = word.casefold() == "to" and (is_listed_move(following) or key_of(following) in known)
+        leads_on = word.casefold() == "to" and is_listed_move(following)
         if word.casefold() in english.SEPARATORS or leads_on:
             yield phrase
             phrase = []
@@ -106,27 +106,25 @@ def _phrases(clause: list[str], known: Collection[str]) -> Iterator[list[str]]:
     yield phrase
 
 
-def _read_phrase(
-    phrase: list[str], known: Collection[str], qualifiers: Collection[str]
-) -> tuple[list[Move], list[str]]:
+def _read_phrase(phrase: list[str], qualifiers: Collection[str]) -> tuple[list[Move], list[str]]:
     """Its moves, and its modifiers if it has no move."""
     moves: list[tuple[str, list[str]]] = []
     ahead: list[str] = []
     in_detail = False
-    has_move = any(is_listed_move(word) or key_of(word) in known for word in phrase)
+    has_move = any(is_listed_move(word) for word in phrase)
     for before, word, following in zip(["", *phrase], phrase, [*phrase[1:], ""]):
-        plain, sure = word.casefold(), key_of(word) in known or " " in word or "_" in word
+        plain, sure = word.casefold(), " " in word or "_" in word
         if not sure and plain in english.FILLERS and not (len(word) == 1 and len(following) <= 1):
             continue
         if not sure and plain in english.PREPOSITIONS:
             in_detail = bool(moves or ahead)
             continue
-        describing = english.is_describing(word) and not (sure and (not moves or " " in word or "_" in word))
+        describing = english.is_describing(word) and not sure
         thing = in_detail or (bool(moves) and key_of(moves[-1][0]) in english.TRANSITIVE)
         counted = thing and before.isdecimal()  # "climb 3 steps"
         qualifies = key_of(word) in qualifiers and (has_move or bool(moves))
         if describing or counted or ((thing or qualifies) and not sure and not is_listed_move(word)):
-            leads = plain in english.ADJECTIVES and (is_listed_move(following) or key_of(following) in known)
+            leads = plain in english.ADJECTIVES and is_listed_move(following)
             (ahead if leads or not moves else moves[-1][1]).append(word)
         else:
             moves.append((word, ahead))

@@ -3,7 +3,7 @@
 from ..common import PhrasebookError
 from ..language.limits import MAX_MOVES
 from .draft import Draft, Remarks
-from .ellipsis import complete, implied_move
+from .ellipsis import complete, implied_move, lend_unit
 from .faults import TOO_MANY
 from .negation import carried_on, negate
 from .phrases import Phrase
@@ -27,6 +27,8 @@ def drafts_of(phrases: list[Phrase], fps: float, remarks: Remarks) -> list[Draft
             remarks.ignored += [term for term in phrase.terms if term.kind in ("move", "prop")]
             remarks.cannot_use(phrase.terms)
         elif (move := phrase.move.value or implied_move(phrase, drafts)) or phrase.move.kind:
+            if drafts and phrase.move.kind:
+                lend_unit(phrase, drafts[-1])
             draft = Draft(move, phrase.move, phrase.terms, "then" if negating else phrase.link)
             draft.restated = bool(phrase.outer) and phrase.link == phrase.outer
             gather(draft, fps, remarks)

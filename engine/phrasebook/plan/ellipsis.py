@@ -24,7 +24,8 @@ def implied_move(phrase: Phrase, drafts: list[Draft]) -> str:
     goes_round = phrase.has("manner", *ROUNDNESS) and not (adds_to_last and last.turns)
     if (phrase.has("amount", "steps", "distance", "speed") or goes_round) and not last.takes(needs):
         return next((draft.move for draft in reversed(drafts) if draft.travels), "walk")
-    if phrase.has("mark", "return", "keep") and not drafts:
+    has_travelled = any(draft.travels for draft in drafts)
+    if phrase.has("mark", "return", "keep") and (not drafts or (last.turns and not has_travelled)):
         return "walk"
     waits = phrase.link == "after" and phrase.is_an_interval and not _lasts_freely(last)
     return "stand" if waits or (phrase.has("mark", "hold") and (last.travels or not drafts)) else ""
@@ -49,7 +50,7 @@ def complete(phrase: Phrase, drafts: list[Draft], fps: float, remarks: Remarks) 
         return
     goes_on = phrase.has("mark", "keep", "return") or phrase.says(*_CHANGES_OF_PACE)
     last = next((draft for draft in reversed(drafts) if goes_on and draft.travels), drafts[-1])
-    _lend_unit(phrase, last)
+    lend_unit(phrase, last)
     draft = Draft(last.move, last.name, phrase.terms, phrase.link)
     gather(draft, fps, remarks)
     if draft.has("mark", "hold") and "seconds" in draft.said:
@@ -67,11 +68,11 @@ def complete(phrase: Phrase, drafts: list[Draft], fps: float, remarks: Remarks) 
         drafts[-1:] = follow_on(last, drafts[:-1], remarks)
 
 
-def _lend_unit(phrase: Phrase, last: Draft) -> None:
-    """As in "forward for three metres and backward for one"."""
+def lend_unit(phrase: Phrase, last: Draft) -> None:
+    """As in "forward for three metres and backward for one", and "run for 6 s, then walk for 2"."""
     measured = [term for term in last.terms if term.means("amount", "steps", "distance", "seconds", "frames")]
     for term in phrase.terms if len(measured) == 1 and last.travels else ():
-        if term.means("amount", ""):
+        if term.means("amount", "") and (not phrase.move.kind or phrase.before(term).means("preposition", "for")):
             term.value, term.amount = measured[0].value, term.amount * measured[0].unit
 
 
@@ -80,7 +81,7 @@ def _is_new_step(phrase: Phrase, draft: Draft, last: Draft) -> bool:
     given, had = draft.said.keys(), last.said.keys()
     if draft.has("mark", "again", "more", "other", "repeat") or phrase.says("another"):
         return True
-    if not given or phrase.link == "after":
+    if not given or phrase.link in ("after", "while"):
         return False
     if phrase.link in ("then", "before") or (phrase.link == "and" and phrase.says("back")):
         return True

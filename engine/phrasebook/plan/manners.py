@@ -12,7 +12,6 @@ from .wording import LISTS
 
 Said = dict[str, Any] | None
 OPPOSITES = {"left": "right", "right": "left", "forward": "backward", "backward": "forward"}
-_WAYS = ("left", "right", "backward", "sideways")
 ROUNDNESS = {"circle": 1.0, "semicircle": 0.5, "curve": 0.25}  # laps
 
 
@@ -68,8 +67,7 @@ def _size(term: Term, draft: Draft) -> Said:
     of_strides = draft.has("amount", "steps") or draft.says("step", "stride", "pace")
     if term.saying in LISTS["lengths"] and draft.kind != "one-off" and not of_strides:  # "a short walk"
         return {}
-    is_long_jump = draft.is_a("jump") and term.value == "big" and term.saying in LISTS["lengths"]
-    return {"size": term.value} | ({"along": "forward"} if is_long_jump and not draft.has("manner", *_WAYS) else {})
+    return {"size": term.value}
 
 
 def _low(term: Term, draft: Draft) -> Said:
@@ -81,7 +79,7 @@ def _low(term: Term, draft: Draft) -> Said:
 def _slight(term: Term, draft: Draft) -> Said:
     if draft.turns:
         return {"slight": True}
-    if term.saying != "slight":  # "walk a bit"
+    if term.saying != "slight" and draft.after(term) is not draft.name:  # "walk a bit", but "a little jump"
         return {}
     if draft.travels:
         return {"diagonal": True} if draft.has("manner", "left", "right") else {}

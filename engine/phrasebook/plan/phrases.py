@@ -13,6 +13,7 @@ from .roles import assign_roles
 from .terms import NOTHING, Term, Worded, at
 
 _WEAKEST_FIRST = ("comma", "and", "stop", "then", "or", "until", "earlier", "before", "after", "while", "not")
+_ORDINALS = ("second", "third", "fourth", "fifth")
 _SUBORDINATING = ("before", "after", "while", "not")
 
 
@@ -45,7 +46,8 @@ def phrases_of(terms: list[Term], vocabulary: Vocabulary) -> list[Phrase]:
         assign_roles(clause, vocabulary)
         first, *rest = _parted(clause)
         interval = next((place for place, term in enumerate(clause[:3]) if _is_an_interval(term)), None)
-        if links and links[-1].value == "after" and interval is not None and first.move in first.terms[interval:]:
+        waits = links and links[-1].value == "after" and clause[0].kind != "determiner"  # unlike "after a 2 m walk"
+        if waits and interval is not None and first.move in first.terms[interval:]:
             first, rest = Phrase(first.terms[: interval + 1]), [Phrase(first.terms[interval + 1 :], "comma"), *rest]
         kinds = [link.value for link in links] if phrases else ["stop", *(link.value for link in links)]
         first.link = max(kinds, key=_WEAKEST_FIRST.index)
@@ -65,6 +67,8 @@ def _clauses(terms: list[Term]) -> Iterator[tuple[list[Term], list[Term]]]:
         following = at(terms, place + 1)
         if not clause and term.saying == "" and term.text.casefold() == "once" and following.kind == "move":
             term.become("link", "after")  # "once seated"
+        elif not clause and links and term.text.casefold() in _ORDINALS and following.kind == "move":
+            term.become("link", "then")
         elif term.saying == "avoid" and following.ends_in("ing"):
             term.become("link", "not")
         if term.kind != "link":

@@ -21,6 +21,8 @@ def staged(drafts: list[Draft]) -> list[Draft]:
             steps[-1:] = _seated(last, draft)
         elif _leads_into(last, draft):
             draft.link, steps[-1] = last.link, draft
+            if draft.move == "reach":
+                draft.move, draft.name = "pick up", NOTHING
         else:
             steps.append(_after(last, draft))
     return steps
@@ -63,7 +65,8 @@ def _leads_into(last: Draft, draft: Draft) -> bool:
     """As in "bend down to pick it up", which bends once."""
     linked = draft.link in ("to", "and") or (draft.link == "comma" and last.move == "bend over")
     plain = linked and not (last.said or last.left_over or last.meanwhile)
-    reaches = draft.is_a("pick up", "put down") or (draft.move == "touch toes" and last.move == "bend over")
+    low = draft.move == "touch toes" or draft.name.saying in ("grab", "take", "snatch")
+    reaches = draft.is_a("pick up", "put down") or (low and last.move == "bend over")
     return plain and reaches and last.move in ("bend over", "squat", "reach")
 
 
@@ -74,8 +77,8 @@ def _after(last: Draft, draft: Draft) -> Draft:
         draft.move, draft.name = "stand", NOTHING
     elif _waits(draft) and _is_down(last):
         draft.move, draft.name = _ENDS_IN.get(last.move, last.move), NOTHING
-    elif draft.name.saying == "freeze" and last.travels:
-        draft.move = "stop"
+    elif draft.name.saying in ("freeze", "pull up") and last.travels and not (draft.is_listed or "count" in draft.said):
+        draft.move, draft.name = "stop", NOTHING
     elif last.travels and draft.kind == "one-off" and "stop" in last.avoid + draft.avoid:
         draft.on_the_move = True
     return draft

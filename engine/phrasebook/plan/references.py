@@ -21,7 +21,7 @@ def follow_on(draft: Draft, earlier: list[Draft], remarks: Remarks) -> list[Draf
         return _the_other(draft, same, earlier)
     if draft.has("mark", "each"):
         return _each_way(draft)
-    if draft.has("mark", "to and fro") and draft.takes("distance"):
+    if (draft.has("mark", "to and fro") and draft.takes("distance")) or (draft.travels and draft.says("up and down")):
         return _there_and_back(draft)
     if draft.travels and (draft.has("mark", "return") or draft.says("back")):
         return _way_back(draft, earlier, remarks)
@@ -122,6 +122,9 @@ def _way_back(draft: Draft, earlier: list[Draft], remarks: Remarks) -> list[Draf
     """After a walk, "back" may be the way that it came, or backwards."""
     out = next((other for other in reversed(earlier) if other.travels), None)
     returns = draft.has("mark", "return")
+    if not out and earlier and earlier[-1].turns and not draft.has("amount", "steps"):  # "turn round and walk back"
+        out = Draft(draft.move, draft.name)
+        earlier = [out, *earlier]
     if not out or (out.said.get("along") == "backward" and not returns):
         return [draft]
     turned = any(other.turns for other in earlier[earlier.index(out) :])

@@ -76,6 +76,8 @@ def _belongs_elsewhere(tokens: list[Token], place: int) -> bool:
     word, before = tokens[place].plain, word_at(tokens, place - 1)
     if word == "back" and word_at(tokens, place + 1) in _PARTICLES:
         return key(before) == "get" or bool(move_named(key(before)))
+    if word in ARTICLES and word_at(tokens, place + 1) == "back":  # "have her back away"
+        return word_at(tokens, place + 2) in _PARTICLES
     is_subject = word in LISTS["people"] and before == "the" and key(word_at(tokens, place - 2)) != "do"
     return is_subject or word in ("slowly", "slower", "quickly", "faster")
 
@@ -97,6 +99,8 @@ def _unbroken(saying: Saying, tokens: list[Token], start: int) -> list[Token]:
 
 
 def _with_gaps(saying: Saying, tokens: list[Token], start: int, own: frozenset[str]) -> list[Token]:
+    if tokens[start].plain.endswith(("er", "ers")) and not saying.words[0].plain.endswith(("er", "ers")):
+        return []  # a traveller
     found, place, gap, in_thing = [tokens[start]], start + 1, _WIDEST_GAP, False
     for word in saying.words[1:]:
         while place < len(tokens) and not _fits(word, tokens[place]):

@@ -75,7 +75,8 @@ def _imply(draft: Draft) -> None:
     """What the move's own name says, unless the sentence says otherwise: a jog is slow, and a veer is slight."""
     said = draft.said
     manners = draft.manner, IMPLIED.get(draft.name.saying), IMPLIED.get(said.get("turn", ""))
-    for manner in () if draft.name.clip else manners:
+    long_jump = draft.is_a("jump") and said.get("size") == "big" and draft.says(*LISTS["lengths"])
+    for manner in () if draft.name.clip else (*manners, "forward" * long_jump):
         quantity = _QUANTITY_OF.get(manner or "")
         if manner in ("around", "slight"):
             said[manner] = True

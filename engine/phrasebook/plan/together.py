@@ -32,6 +32,8 @@ def _restates(draft: Draft, last: Draft) -> bool:
         return last.is_a("jump", "flip") and not draft.said.keys() & last.said.keys()
     if draft.name.saying == "face":  # "turn and face left"
         return last.turns and draft.link in ("and", "to") and not draft.said.keys() & last.said.keys() - {"around"}
+    if draft.name.saying == "idle" and draft.name.tokens[0].glued:  # Sit_Idle
+        return last.kind == "posture"
     waits = draft.link == "and" and draft.name.saying in LISTS["waiting"] and not last.said.keys() & AMOUNTS
     return draft.move == last.move != "" and (waits or (draft.restated and not draft.said))
 
@@ -50,7 +52,8 @@ def _is_at_once(last: Draft, draft: Draft) -> bool:
     if draft.turns and last.is_a("jump") and draft.says(*LISTS["airborne"]):
         return True
     if draft.link == "and":  # "walk and talk"
-        return last.travels and (draft.move == "talk" or draft.name.saying in ("veer", "swerve"))
+        along = draft.move == "talk" or draft.name.saying in ("veer", "swerve")
+        return (last.travels and along) or (draft.says("at once") and draft.is_gesture != last.is_gesture)
     if draft.link not in ("", "comma") or (draft.link and last.meanwhile):
         return False
     one_each = draft.is_gesture != last.is_gesture and bool(draft.move and last.move)
