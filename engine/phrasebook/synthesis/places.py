@@ -17,7 +17,7 @@ from ..meaning.network import WINDOW, network
 from ..meaning.ranges import ranges_of
 from ..meaning.states import State
 from ..plan.plan import Step
-from ..plan.sayings import moves_by_key
+from ..plan.sayings import move_named
 from .beats import PLAIN_GAITS
 from .excerpts import Excerpt
 from .footage import Footage
@@ -188,7 +188,7 @@ class Survey:
     @cached_property
     def _lexicon_moves(self) -> list[str]:
         """Of each of the index's occurrences."""
-        return [moves_by_key().get(one.move.keys[0], "") for one in self.index.occurrences]
+        return [move_named(one.move.keys[0]) for one in self.index.occurrences]
 
     def in_state(self, state: State) -> Places:
         edges, states = self.state_runs
