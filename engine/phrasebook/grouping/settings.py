@@ -27,8 +27,8 @@ class ActivitySettings:
     """tools/tuning/activities.py chooses them, leaving each performer out."""
 
     bandwidth: float = 2.0  # in Signals.kind; fixed, so that a take of one activity is not magnified into several
-    kind_weight: float = 0.5  # for a human, what a wholly other pose and effort take from two moments' likeness
-    moves_weight: float = 0.4  # and what wholly other moves take, as the built-in recogniser sees them
+    kind_weight: float = 0.4  # for a human, what a wholly other pose and effort take from two moments' likeness
+    moves_weight: float = 0.5  # and what wholly other moves take, as the built-in recogniser sees them
     familiar: float = 0.71  # in Signals.kind: from a moment to its nearest twin in another stretch of the same activity
     snap: float = 0.3  # seconds within which a change moves to a local boundary; less would leave slivers of gestures
 
