@@ -36,6 +36,11 @@ def test_one_activity_stays_one(words):
     assert pb.segment(pb.synthetic_take(words)[0]).boundaries("activity") == []
 
 
+def test_a_jump_of_two_seconds_after_a_walk_is_an_activity():
+    take, spans = pb.synthetic_take("walk jump")
+    assert pb.segment(take).boundaries("activity") == pytest.approx([spans[0].end], abs=15)
+
+
 def test_a_walks_phrases_are_its_cycles():
     tree = pb.segment(pb.synthetic_take("walk " * 5)[0])
     assert np.median(np.diff(tree.boundaries("phrase"))) == pytest.approx(

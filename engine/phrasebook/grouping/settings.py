@@ -24,7 +24,7 @@ class SignalSettings:
 
 @dataclass(frozen=True)
 class ActivitySettings:
-    """tools/tuning/activities.py chooses them, leaving each performer out."""
+    """tools/tuning/activities.py compares weights, leaving each performer out. From 0.4 to 0.5 they score alike."""
 
     bandwidth: float = 2.0  # in Signals.kind; fixed, so that a take of one activity is not magnified into several
     kind_weight: float = 0.4  # for a human, what a wholly other pose and effort take from two moments' likeness
