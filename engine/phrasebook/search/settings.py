@@ -13,14 +13,14 @@ class ExampleSettings:
     fitted: int = 12  # ranges whose ends are fitted to the example frame by frame
     whole_clip: float = 2.85  # a clip up to this many times as long or as short as the example is also tried whole
     whole_activity: float = 1.9  # the same for an activity, whose ends are less sure
-    recogniser: float = 0.35  # the share of a gap that hangs on whether the recogniser sees the same moves in both
+    recogniser: float = 0.21  # the share of a gap that hangs on whether the recogniser sees the same moves in both
     strictness: float = 6.0  # the power of the cosine between two gists that counts as their agreement
     context: float = 0.6  # how much the rest of its activity counts against a range
     compared: int = 128  # ranges that share their evidence
-    neighbours: int = 6  # with how many each shares it
+    neighbours: int = 9  # with how many each shares it
     spreads: int = 3  # and how many times over
     trust: float = 0.7  # the most that its neighbours count for
-    half_score: float = 2.0  # the gap past which two ranges are different moves
+    half_score: float = 1.95  # the gap past which two ranges are different moves
 
 
 @dataclass(frozen=True)
