@@ -15,10 +15,21 @@ from phrasebook.index.parts import Part
 from phrasebook.published.decoding import DECODING, DecodingSettings, decode_words
 from phrasebook.published.matching import containing
 from phrasebook.search.by_example import search_by_example
+from phrasebook.search.by_text import search_by_text
 from phrasebook.search.by_words import meanings_to_find, search_by_words
 from phrasebook.search.naming import name_motion
 from phrasebook.search.ranking import Hit
-from phrasebook.search.settings import EXAMPLES, NAMING, WORDS, ExampleSettings, NamingSettings, WordSettings
+from phrasebook.search.settings import (
+    EXAMPLES,
+    GUESSES,
+    NAMING,
+    WORDS,
+    ExampleSettings,
+    GuessSettings,
+    NamingSettings,
+    WordSettings,
+)
+from phrasebook.search.text import read_text
 
 from .folds import CORPUS, Fold, folds
 from .peers import by_dtw
@@ -67,6 +78,16 @@ def by_words(fold: Fold, settings: WordSettings) -> list[float]:
     for word in _known(fold, index):
         part, meanings = Part.of(index.body, "whole"), meanings_to_find(index, word)
         hits = search_by_words(index, part, meanings, False, len(index.names), 1, settings)
+        scores.append(average_precision(_own_hits(fold, index, word, hits), fold.holding(word, own=True)))
+    return scores
+
+
+def with_guesses(fold: Fold, settings: GuessSettings) -> list[float]:
+    """As by_words, with the built-in recogniser's help."""
+    index, scores = fold.two_labels, []
+    for word in _known(fold, index):
+        part, reading = Part.of(index.body, "whole"), read_text(index, word)
+        hits = search_by_text(index, part, reading, False, len(index.names), 1, settings)
         scores.append(average_precision(_own_hits(fold, index, word, hits), fold.holding(word, own=True)))
     return scores
 
@@ -173,6 +194,7 @@ JOBS: dict[str, tuple[str, Callable[[list[Fold]], None]]] = {
     "peers": ("By example, beside DTW: mean average precision, and first hits that are right", compare),
     "example": ("By example: the same figures", partial(tune, by_example, EXAMPLES)),
     "words": ("By words: mean average precision", partial(tune, by_words, WORDS)),
+    "guesses": ("By words and guesses: mean average precision", partial(tune, with_guesses, GUESSES)),
     "naming": ("Naming", partial(tune, naming, NAMING)),
     "published": ("The published method, by words: share of hits that are right", partial(tune, published, DECODING)),
 }

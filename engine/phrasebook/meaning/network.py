@@ -72,10 +72,10 @@ class Network:
 
     def log_odds(self, vector: Array) -> Array:
         """(windows, moves). Several moves may happen at once."""
-        last = zip(self.members(), self.hidden(vector))
+        last = zip(self.members(), self._hidden(vector))
         return np.asarray(np.mean([_layer(member, "last", hidden) for member, hidden in last], axis=0))
 
-    def hidden(self, vector: Array) -> list[Array]:
+    def _hidden(self, vector: Array) -> list[Array]:
         """Each member's last hidden layer: (windows, width)."""
         read = inputs(Figure(np.pad(vector, ((0, -len(vector) % WINDOW), (0, 0)), "edge")))
         return [_hidden(member, read) for member in self.members()]
