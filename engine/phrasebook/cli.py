@@ -193,6 +193,7 @@ def _generate(options: argparse.Namespace) -> Output:
         "notes": made.notes,
         "symbols": made.symbols,
         "spans": [asdict(span) for span in made.spans],
+        "sources": [[asdict(source) for source in sources] for sources in made.sources],
     }
     return Output(data, [*_span_lines(made.spans), f"Seed {made.seed}"], notes=made.notes)
 

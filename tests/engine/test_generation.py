@@ -121,6 +121,7 @@ def test_one_word_is_performed_anew_and_the_rest_is_kept(sample, walk):
     changes = quat.angle(old.motion.rotations, new.motion.rotations).max(1)
     assert max(changes[:before].max(), changes[after:].max()) < 1e-4 < 0.1 < changes[before:after].max()
     assert np.allclose(hips(old.motion)[after:], hips(new.motion)[after:], atol=1e-4)
+    assert all(a.start < a.end <= b.start for a, b in zip(new.spans, new.spans[1:]))
     assert harshest(new.motion) < 1.5 * harshest(old.motion)
 
 

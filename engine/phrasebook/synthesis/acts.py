@@ -143,7 +143,7 @@ def _whole(around: Excerpt, move: str, labelled: bool) -> list[Excerpt]:
     )
     act = around.cut(first, last, (start, end))
     if entry.kind == "posture":
-        act = resting(act, *act.core)
+        act = replace(resting(act, *act.core), breaks_off=True)
     elif entry.happens_once:  # it is kept up, if that is asked for, where it is furthest from how it began
         away = np.linalg.norm(act.middle.vector[:, POINTS] - act.middle.vector[0, POINTS], axis=1)
         act = replace(act, rest=(act.core[1] if act.closing.is_down else act.core[0] + int(away.argmax()),) * 2)

@@ -27,6 +27,7 @@ _RETIMED = (0.5, 2.2)  # and a move's time
 _OFF = np.radians(20)  # what the sway of the hips, and the strides on either side, may add to an angle
 _JOLT = 240  # leg lengths a second squared, which no limb reaches
 _ALOFT = 0.16  # leg lengths from the floor to an ankle, which no heel lifts it by
+_TIGHTEST = np.radians(220)  # a second, of a stride that is steered
 _TOGETHER = 0.3 * FPS  # two limbs that peak within this make one beat
 _SEEN, _AVOIDED = 0.2, 0.6  # likelihoods
 
@@ -41,24 +42,21 @@ class Check:
     made: Assembly
     stretches: Mapping[int, float]  # by piece, the factor by which its steps were lengthened
     tempos: Mapping[int, float]  # by span, the factor by which it was slowed
+    inside: slice  # the frames that do not depend on the user's own motion at either end
 
     def faults(self) -> Iterator[Fault]:
         for number, piece in enumerate(self.made.pieces):
-            if (
-                not (piece.excerpt.own or piece.excerpt.tumbles)
-                and self._jolts[slice(*self.made.ranges[number])].max(initial=0) > _JOLT
-            ):
-                word = f'"{piece.task.want.step.word}"' if piece.task else "The way between two moves"
-                yield Fault(piece.excerpt, f"{word} has a glitch in every clip that was tried: add a clean one.")
-            elif self._turns_unasked(number):
-                yield Fault(
-                    piece.excerpt, "Every clip that was tried turns, which was not asked for: add a straight one."
-                )
-            elif task := piece.task:
-                found = [*self._of_amounts(number, task)]
-                if self.made.track.body.is_human and task.want.step.move and not piece.excerpt.literal:
-                    found += self._of_meaning(number, task, piece.excerpt.vouched)
-                yield from (Fault(piece.excerpt, f'"{task.want.step.word}" {what}.') for what in found[:1])
+            task, excerpt = piece.task, piece.excerpt
+            found = [*self._of_amounts(number, task)] if task else []
+            if self._has_a_glitch(number):
+                found.append("has a glitch in every clip that was tried: add a clean one")
+            if self._turns_unasked(number):
+                found.append("turns in every clip that was tried: add a straight one")
+            if task and self.made.track.body.is_human and task.want.step.move and not excerpt.literal:
+                found += self._of_meaning(number, task, excerpt.vouched)
+            if found:
+                word = f'"{task.want.step.word}"' if task else "The way between two moves"
+                yield Fault(excerpt, f"{word} {found[0]}.")
 
     @cached_property
     def _motion(self) -> BodyMotion:
@@ -71,7 +69,9 @@ class Check:
     @cached_property
     def _jolts(self) -> Array:
         places = self._motion.points + self._motion.root[:, None]
-        return np.pad(length(np.diff(places, 2, axis=0)).max(1) * FPS**2, 1)
+        jolts = np.zeros(len(places))
+        jolts[self.inside] = np.pad(length(np.diff(places, 2, axis=0)).max(1) * FPS**2, 1)[self.inside]
+        return jolts
 
     @cached_property
     def _beats(self) -> Beats:
@@ -81,12 +81,26 @@ class Check:
     def _evidence(self) -> Array:
         return evidence_of(self._vector) / 255
 
+    def _has_a_glitch(self, number: int) -> bool:
+        """A move that a label vouches for may be as violent as it was captured."""
+        excerpt = self.made.pieces[number].excerpt
+        limit = max(_JOLT, 1.5 * excerpt.vouched * excerpt.footage.measures["jolt"].max())
+        return (
+            not (excerpt.own or excerpt.tumbles)
+            and self._jolts[slice(*self.made.ranges[number])].max(initial=0) > limit
+        )
+
     def _turns_unasked(self, number: int) -> bool:
         """A change of posture may turn, as people do to sit down, and so may a move of the whole body."""
         piece, task = self.made.pieces[number], self.made.pieces[number].task
         plain = is_plain(task.want.step.move) and not task.angle if task else piece.excerpt.handover is not None
         turned = self._vector[slice(*self.made.ranges[number]), TURN].sum() / FPS
-        return bool(plain and not (piece.excerpt.own or piece.excerpt.steady) and abs(turned) > ASKEW + _OFF / 2)
+        strikes = task and beat_of(task.want.step.move) in ("kick", "punch")  # a fighter's hips turn with the stance
+        return bool(
+            plain
+            and not (piece.excerpt.own or piece.excerpt.steady)
+            and abs(turned) > ASKEW + (ASKEW if strikes else _OFF / 2)
+        )
 
     def _of_amounts(self, number: int, task: Task) -> Iterator[str]:
         if not _STRETCHED[0] < self.stretches.get(number, 1) < _STRETCHED[1]:
@@ -94,8 +108,9 @@ class Check:
         if not _RETIMED[0] < (tempo := self.tempos.get(task.span, 1)) < _RETIMED[1]:
             yield f"takes about {np.ptp(self.made.spans[task.span]) / tempo / FPS:.1f} seconds: allow it nearer to that"
         turned = self._vector[slice(*self.made.ranges[number]), TURN].sum() / FPS
-        if task.angle and abs(turned - task.angle) > _OFF + abs(task.angle) / 4:
-            yield "cannot turn by that much: add a clip that does"
+        hurried = task.travels and abs(turned) > _TIGHTEST * np.ptp(self.made.ranges[number]) / FPS
+        if task.angle and (hurried or abs(turned - task.angle) > _OFF + abs(task.angle) / 4):
+            yield "cannot turn by that much: allow it more time or way, or add a clip that does"
 
     def _of_meaning(self, number: int, task: Task, vouched: bool) -> Iterator[str]:
         want, move, (start, end) = task.want, task.want.step.move, self.made.ranges[number].tolist()
@@ -116,7 +131,7 @@ class Check:
             and not want.before.travels
         ):
             yield "ends above the floor in every clip that was tried: add one on level ground"
-        if task.count and task.travels:
+        if task.count and task.travels and move == "walk":
             first, last = self.made.travel(number)
             closing = not self.made.pieces[
                 min(number + 1, len(self.made.pieces) - 1)

@@ -90,21 +90,23 @@ class Excerpt:
         core = (len(self) - 1 - self.core[1], len(self) - 1 - self.core[0])
         return replace(self, footage=self.footage.played_backwards(), core=core, rest=None)
 
+    @property
+    def _heart(self) -> tuple[int, int]:
+        """What is played even if it breaks off."""
+        return self.cycle or ((self.rest[0],) * 2 if self.rest else (self.core[0], self.core[0] + round(FPS)))
+
     @cached_property
     def entries(self) -> Array:
         if self.steady:
             return np.arange(len(self) - 1)
-        late = np.arange(
-            self.core[0] + 2 * _STRIDE, self.cycle[0] if self.cycle and self.breaks_off else 0, 2 * _STRIDE
-        )
+        late = np.arange(self.core[0] + 2 * _STRIDE, self._heart[0] * self.breaks_off, 2 * _STRIDE)
         return np.concatenate([np.arange(self.core[0], -1, -_STRIDE)[::-1], late])
 
     @cached_property
     def exits(self) -> Array:
         if self.steady or self.holds:
             return self.entries[-1:] if self.holds else self.entries
-        first = self.cycle[1] if self.cycle else self.core[0] + round(FPS)
-        early = np.arange(first, self.core[1] * self.breaks_off, 2 * _STRIDE)
+        early = np.arange(self._heart[1], self.core[1] * self.breaks_off, 2 * _STRIDE)
         return np.concatenate([early, np.arange(self.core[1], len(self), _STRIDE)])
 
     @cached_property
@@ -127,7 +129,8 @@ class Excerpt:
         """Up to each frame: the footfalls, or of a cycle that stays where it is, its repetitions."""
         vector, human = self.footage.vector, self.footage.body.is_human
         if self.steady and human and self.opening.travels:
-            return sums_before(footfalls(Figure(np.tile(vector[:-1], (3, 1))))[len(self) - 1 : 2 * len(self) - 1])
+            falls = sums_before(footfalls(Figure(np.tile(vector[:-1], (3, 1))))[len(self) - 1 : 2 * len(self) - 1])
+            return falls if falls[-1] == 2 else np.floor(np.linspace(0, 2, len(self)))
         if self.steady:
             return np.linspace(0, 1, len(self))
         if self.cycle:

@@ -15,7 +15,7 @@ from .track import FORWARD, HEIGHT, SIDEWAYS, Track
 
 _SHORTEST_GAP, _USUAL_GAP, _LONGEST_GAP = round(0.3 * FPS), round(0.8 * FPS), round(1.6 * FPS)
 _COASTING = 0.1 * FPS  # frames in which a movement that is let go loses two thirds of its speed
-_SETTLING = round(0.3 * FPS)  # frames, on each side of a seam
+SETTLING = round(0.3 * FPS)  # frames, on each side of a seam
 _STEP = 0.14  # leg lengths: a change of stance that is larger needs a step
 _ALIKE = 0.5  # between two outlines: poses further apart are given time to change
 _UPRIGHT = 0.7  # leg lengths, of the hips' height
@@ -69,9 +69,9 @@ def _mended(made: Track, seams: Sequence[_Seam]) -> Track:
         return made
     turns, shifts = np.zeros((*made.pose.shape[:2], 3), np.float32), np.zeros(made.root.shape)
     for frame, old, new, share in seams:
-        near = np.arange(max(frame - _SETTLING, 0), min(frame + _SETTLING, len(made)))
+        near = np.arange(max(frame - SETTLING, 0), min(frame + SETTLING, len(made)))
         time = near - frame
-        weights = np.where(time < 0, -share, 1 - share) * (1 - ease(np.abs(time) / _SETTLING))
+        weights = np.where(time < 0, -share, 1 - share) * (1 - ease(np.abs(time) / SETTLING))
         difference = quat.log(quat.relative(new.pose[0], old.pose[1]))
         faster = quat.log(quat.relative(*old.pose)) - quat.log(quat.relative(*new.pose))
         fading = time * np.exp(-np.abs(time) / _COASTING)

@@ -16,6 +16,7 @@ from .checking import Check, Fault, blended_postures
 from .excerpts import Excerpt, Key
 from .fitting import Piece
 from .footage import Footage
+from .joins import SETTLING
 from .layering import layer_pieces, layered
 from .planting import grounded
 from .playing import played
@@ -76,7 +77,8 @@ class Performer:
         made, layers = self._with_layers(made.timed(lengths, gaps))
         track, stretches = warped(made, Track.of(grounded(made.track.performed(0, np.zeros(3)), self.rig)))
         made = replace(made, track=track)
-        return Performance(made, layers, notes), list(Check(made, stretches, tempos).faults())
+        inside = slice(SETTLING if self.opening else None, -SETTLING if self.close else None)
+        return Performance(made, layers, notes), list(Check(made, stretches, tempos, inside).faults())
 
     def _assembled(self, steps: Sequence[Step]) -> Assembly:
         opening, close = (_moment(motion, end) for motion, end in ((self.opening, -1), (self.close, 0)))

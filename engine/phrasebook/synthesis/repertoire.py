@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from ..body.body import LEG_METRES
 from ..common import PhrasebookError
 from ..index.index import Index
 from ..meaning.lexicon import lexicon, lineage
@@ -71,6 +72,11 @@ class Repertoire:
     def lack(self, want: Want) -> LackError:
         step, has_starter = want.step, self.index.of_starter().any()
         plain = Step(step.move, step.word, label=step.label, own=step.own)
+        if want.speed and (found := self.excerpts(replace(want, speed=None))):
+            asked, usual = (f"{speed * LEG_METRES:.1f} m/s" for speed in (want.speed, found[0].speed))
+            return LackError(
+                f'"{step.word}" goes at about {usual}, and cannot go at {asked}: change its time or its way.'
+            )
         if want.way != "turn" and self.excerpts(Want(plain, want.way, want.before, want.goal)):
             return LackError(f'The library has "{step.word}", but none that can be "{step.line}": add a clip of that.')
         advice = ", or download the starter library" if self.survey.human and not has_starter else ""

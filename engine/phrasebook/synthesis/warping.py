@@ -48,8 +48,10 @@ def warped(made: Assembly, track: Track) -> tuple[Track, dict[int, float]]:
         factors[number] = factors.get(number, 1) * (1 + more)
         velocity[start:end] *= np.clip(1 + more * pliable, 0.1, 3)
     for piece, (start, end) in zip(made.pieces, made.ranges.tolist()):
-        if _is_on_the_spot(piece) and (flying := smoothed(1.0 - track.standing[start:end].max(1), 1)).sum() > 1:
-            velocity[start:end] -= (velocity * headings)[start:end].sum() * flying / flying.sum() / headings[start:end]
+        if (loose := _adrift(piece, track.standing[start:end])).sum() > 1:
+            drift = (velocity * headings)[start:end].sum() / FPS
+            drift *= min(2 * _LEAP / max(abs(drift), 1e-6), 1)
+            velocity[start:end] -= drift * FPS * loose / loose.sum() / headings[start:end]
     root[:, FORWARD], root[:, SIDEWAYS] = velocity.real, velocity.imag
     # A body leans into a curve that it is steered round.
     lean = _LEANING * np.arctan(smoothed(steered * velocity.real, _SWAY) / _GRAVITY)
@@ -58,14 +60,15 @@ def warped(made: Assembly, track: Track) -> tuple[Track, dict[int, float]]:
     return replace(track, pose=pose, root=root), factors
 
 
-def _is_on_the_spot(piece: Piece) -> bool:
-    """A jump that was not asked to go anywhere, and that drifts by little, lands where it left."""
-    if not piece.task or piece.excerpt.own or abs(piece.excerpt.offset) > 2 * _LEAP:
-        return False
-    want = piece.task.want
-    return beat_of(want.step.move) == "jump" and not (
-        want.before.travels or want.reach or want.step.bearing is not None
-    )
+def _adrift(piece: Piece, standing: Array) -> Array:
+    """A jump or a turn that was not asked to go anywhere ends where it began. The frames in which it is put right."""
+    want = piece.task.want if piece.task and not piece.excerpt.literal else None
+    if want and not (want.before.travels or want.reach or want.step.bearing is not None):
+        if want.way == "turn":
+            return smoothed(1.0 - standing.min(1), _EASING)
+        if beat_of(want.step.move) == "jump" and not piece.excerpt.own:
+            return smoothed(1.0 - standing.max(1), 1)
+    return np.zeros(1)
 
 
 def sway_of(piece: Piece, frame: int) -> float:
