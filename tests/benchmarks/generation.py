@@ -7,7 +7,7 @@ import numpy as np
 
 from .inputs import clips, part, pb
 
-SEEDS = 4
+SEEDS = 6
 SENTENCES = (
     "walk, jump, run",
     "run 8 m, stop, wave",
@@ -15,7 +15,13 @@ SENTENCES = (
     "kick, walk, punch",
     "walk, sit down, stand up, walk",
     "jump twice, walk backwards",
-    "walk, pick something up, jog",
+    "jog, turn right, jog, stop",
+"run, jump, run",
+"dance, walk, kick",
+"punch, jump, walk 2 m",
+"sneak, walk, jump forward",
+"wave, run 6 m, sit down",
+"walk slowly, turn left, run",
     "squat, turn around, run",
 )
 # Words by which CMU's description of a trial shows that it holds a move. The unlabelled library never sees them.
@@ -30,12 +36,14 @@ DESCRIBED = {
     "sit down": ("sit",),
     "squat": ("squat", "crouch"),
     "turn": ("turn",),
+"dance": ("dance",),
+"sneak": ("sneak", "stealth"),
 }
 
 
 def run(scratch, _):
     method = part("engine.synthesis.method").METHOD
-    whole = replace(method, word_model=0.3, bigram=0.05, analogy=0.3, hmms=True)
+    whole = replace(method, word_model=1, bigram=0.6, hmms=True)
     methods = {
         "All of it": whole,
         "No word model": replace(whole, word_model=0),

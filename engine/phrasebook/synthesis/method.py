@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Method:
-    """tests/benchmarks/generation.py takes out each part in turn."""
+    """tests/benchmarks/generation.py takes out each part in turn. Those that gained nothing there count for 0."""
 
-    word_model: float = 0.3  # for each nat of t(word | symbol)
-    bigram: float = 0.05  # for each nat of P(symbol | symbol before) at a join
-    analogy: float = 0.3  # the share of the bigram that is its clusters' (Eq. 9)
+    word_model: float = 0  # for each nat of t(word | symbol)
+    bigram: float = 0  # for each nat of P(symbol | symbol before) at a join
+    analogy: float = 0.7  # the share of the bigram that is its clusters' (Eq. 9)
     hmms: bool = True  # whether a performance is drawn from its symbols' states, or played as it was captured
 
     join: float = 6.0  # for each leg length squared between two outlines

@@ -115,7 +115,7 @@ class Repertoire:
         step, rejected = want.step, self.survey.rejected(want.step)
         found = suited(self._found(want, starter, witness), want)
         found = [one for one in found if self.avoids(one, step.avoid) and not one.overlaps(rejected)]
-        return sorted(found, key=lambda one: (bool(one.shortfall), one.cost))[:_KEPT]
+        return sorted(found, key=lambda one: (bool(one.shortfall), one.cost))[: _KEPT * (1 if starter or witness == "evidence" else 2)]
 
     def _find(self, want: Want, starter: bool, witness: Witness) -> list[Excerpt]:
         step, found = want.step, list[Excerpt]()

@@ -25,7 +25,7 @@ _MOST_LINKS = 2  # between two tasks
 _BRANCHES, _VISITS, _LOOK_BACK = 6, 3, 2  # successors of a path, paths through an excerpt, and tasks to go back by
 _PHASES = 2  # of a stride, at each of which it is entered
 _BLENDED = 200.0  # the cost of floating from one posture to another
-_OWN_LUCK = 3  # each of the user's examples of a word is a right one, so luck counts for more among them
+_OWN_LUCK = 4.5  # each of the user's examples of a word is a right one, so luck counts for more among them
 _BROKEN_OFF = 1.2
 _STATES_LINKED = 8  # the best excerpts of a pool, whose states links are looked for
 
