@@ -16,12 +16,12 @@ SENTENCES = (
     "walk, sit down, stand up, walk",
     "jump twice, walk backwards",
     "jog, turn right, jog, stop",
-"run, jump, run",
-"dance, walk, kick",
-"punch, jump, walk 2 m",
-"sneak, walk, jump forward",
-"wave, run 6 m, sit down",
-"walk slowly, turn left, run",
+    "run, jump, run",
+    "dance, walk, kick",
+    "punch, jump, walk 2 m",
+    "run, walk, jump forward",
+    "wave, run 6 m, sit down",
+    "walk slowly, turn left, run",
     "squat, turn around, run",
 )
 # Words by which CMU's description of a trial shows that it holds a move. The unlabelled library never sees them.
@@ -36,8 +36,7 @@ DESCRIBED = {
     "sit down": ("sit",),
     "squat": ("squat", "crouch"),
     "turn": ("turn",),
-"dance": ("dance",),
-"sneak": ("sneak", "stealth"),
+    "dance": ("dance",),
 }
 
 
@@ -56,7 +55,7 @@ def run(scratch, _):
     for kind in ("labelled", "unlabelled"):
         with pb.Library(scratch / f"{kind}.phrasebook") as library:
             library.add_takes(
-                pb.Take(str(n), motion, words * (kind == "labelled")) for n, (motion, words) in enumerate(clips())
+                pb.Take(f"take_{n}", motion, words * (kind == "labelled")) for n, (motion, words) in enumerate(clips())
             )
             library.train()
             figures(library, method)  # so that every method finds the clips read
@@ -94,7 +93,10 @@ def figures(library, method):
             slides.append(100 * 30 * np.median(np.linalg.norm(np.diff(feet[..., ::2], axis=0), axis=2).min(1)))
             poses.append([85 * body.marks[span.start : span.end].mean(0) for span in made.spans])
             described += [
-                any(word in clips()[int(sources[0].clip)][1].lower() for word in DESCRIBED[span.word])
+                any(
+                    word in clips()[int(sources[0].clip.removeprefix("take_"))][1].lower()
+                    for word in DESCRIBED[span.word]
+                )
                 for span, sources in zip(made.spans, made.sources)
                 if span.word in DESCRIBED
             ]

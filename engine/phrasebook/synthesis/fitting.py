@@ -75,7 +75,12 @@ def fit(task: Task, excerpt: Excerpt, entry: int, beside: Amounts, method: Metho
     elif task.frames:
         sums, whole, wanted = clock, task.frames, task.frames - beside.frames
     elif excerpt.cycle and task.usual:
-        sums, whole, wanted, weight = clock, task.usual, task.usual - beside.frames / 2, _USUAL * weight
+        sums, whole, wanted, weight = (
+            clock,
+            task.usual,
+            task.usual - beside.frames * (0 if excerpt.own else 0.5),
+            _USUAL * weight,
+        )
     else:
         return np.zeros((len(exits), 1), int), unfinished
     done, laps = sums[exits] - sums[entry] + np.zeros_like(wanted), np.zeros((len(exits), 1))

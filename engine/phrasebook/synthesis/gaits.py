@@ -10,7 +10,7 @@ from ..plan.plan import Step
 from .beats import PLAIN_GAITS, unasked_in
 from .cycles import one_cycle
 from .excerpts import Excerpt
-from .places import Places, Survey
+from .places import OWN_ODDNESS, Places, Survey
 from .wants import Want
 
 _PACES = {"walk": (0.85, 1.3, 1.7), "run": (2.5, 3.2, 4.6)}  # metres a second: slow, usual and fast
@@ -31,15 +31,19 @@ def usual_speed(step: Step) -> float | None:
 
 def find_gaits(survey: Survey, want: Want, places: Places) -> list[Excerpt]:
     step, tiles = want.step, places.tiled(_TILE)
-    measured, speed = survey.stretches(tiles), want.speed or usual_speed(step)
+    measured, speed = (
+        survey.stretches(tiles),
+        want.speed or (usual_speed(step) if step.pace or not places.own else None),
+    )
     astray = np.abs(np.abs(measured.bearing) - abs(step.bearing or 0)) / 20
     costs = np.maximum(astray - 0.5, 0) + 3 * np.abs(measured.mean("turn")) + 1.5 / measured.seconds
     if speed:
         costs += 3 * np.abs(np.log((measured.pace / LEG_METRES + 0.05) / speed))
-    if step.move in PLAIN_GAITS:
+    if step.move in PLAIN_GAITS and not places.own:
         costs += 3 * survey.likelihood("striking", tiles)
     strides = filter(None, map(one_cycle, survey.read(tiles, costs, _READ)))
-    return [one.costing(_oddness(survey, one, step.move)) for one in strides if _is_a_stride(one, step.move)]
+    heeded = OWN_ODDNESS if places.own else 1
+    return [one.costing(heeded * _oddness(survey, one, step.move)) for one in strides if _is_a_stride(one, step.move)]
 
 
 def _is_a_stride(stride: Excerpt, move: str) -> bool:

@@ -77,6 +77,7 @@ def generate(index: Index, text: str, rig: Rig, seed: int, shot: Shot, method: M
         symbols_of(repertoire, performance),
         sources_of(repertoire, performance),
         shot.metre,
+        tuple(step.gist for step in steps),
     )
 
 

@@ -25,6 +25,7 @@ from .footage import Footage
 _FLOOR = 0.2  # of a likelihood
 _SURE, _SURE_IF_RARE = 0.45, 0.75  # the least score of a move that the recogniser knows well, and of another
 _PER_CLIP = 4
+OWN_ODDNESS = 0.4  # what being unusual counts for among the user's examples of a word
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,7 @@ class Places:
     ends: Array
     costs: Array
     labelled: bool = False
+    own: bool = False  # the labels are the user's
     barred: Array = field(default_factory=lambda: np.zeros((0, 2), int))  # ranges that they are not widened into
 
     @classmethod
@@ -130,7 +132,10 @@ class Survey:
 
     def usable(self, places: Places) -> Places:
         cut = self.widened(places, 0)
-        return cut[(cut.ends - cut.starts > 2) & (2 * (cut.ends - cut.starts) > places.ends - places.starts)]
+        return cut[
+            ((cut.ends - cut.starts > 2) | places.labelled)
+            & (2 * (cut.ends - cut.starts) > places.ends - places.starts)
+        ]
 
     def read(
         self, places: Places, ranking: Array | float = 0, count: int | None = None, context: int = 0

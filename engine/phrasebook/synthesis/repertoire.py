@@ -115,7 +115,9 @@ class Repertoire:
         step, rejected = want.step, self.survey.rejected(want.step)
         found = suited(self._found(want, starter, witness), want)
         found = [one for one in found if self.avoids(one, step.avoid) and not one.overlaps(rejected)]
-        return sorted(found, key=lambda one: (bool(one.shortfall), one.cost))[: _KEPT * (1 if starter or witness == "evidence" else 2)]
+        return sorted(found, key=lambda one: (bool(one.shortfall), one.cost))[
+            : _KEPT * (2 if found and found[0].own else 1)
+        ]
 
     def _find(self, want: Want, starter: bool, witness: Witness) -> list[Excerpt]:
         step, found = want.step, list[Excerpt]()
@@ -127,7 +129,7 @@ class Repertoire:
         if self.method.word_model and found and len(places):
             costs = word_costs(self.index, places, found)
             found = [one.costing(self.method.word_model * cost) for one, cost in zip(found, costs)]
-        return [replace(one, vouched=places.labelled, own=places.labelled and not starter) for one in found]
+        return [replace(one, vouched=places.labelled, own=places.own) for one in found]
 
     def _is_literal(self, want: Want, labels: Places, starter: bool, witness: Witness) -> bool:
         """Whether labels that hold nothing like the lexicon's move are to be played as they are."""
@@ -174,7 +176,10 @@ class Repertoire:
         )
 
     def _allowed(self, places: Places, step: Step, starter: bool) -> Places:
-        places, middles = replace(places, barred=self.survey.rejected(step)), (places.starts + places.ends) // 2
+        places, middles = (
+            replace(places, own=places.labelled and not starter, barred=self.survey.rejected(step)),
+            (places.starts + places.ends) // 2,
+        )
         rejected = Places(middles, middles + 1, places.costs).touching(places.barred) & (not places.labelled)
         places = places[(self.index.of_starter()[self.index.clip_at(places.starts)] == starter) & ~rejected]
         return places if step.clip else self.survey.usable(places)

@@ -30,6 +30,7 @@ class Generated:
     symbols: list[int] = field(default_factory=list)  # whose HMMs it was drawn from, in order
     sources: tuple[tuple[Source, ...], ...] = ()  # of each span: the move's own first, then what leads into it
     metre: float | None = None  # the Shot's
+    labels: tuple[str, ...] = ()  # of each span, without its amounts: fit for a marker or a label
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,13 @@ from ..meaning.states import State
 from .beats import beat_of, is_plain
 from .excerpts import ASKEW, Excerpt
 from .gaits import usual_speed
+from .places import OWN_ODDNESS
 from .wants import Want
 
 _MOST_ASTRAY = {True: np.radians(52), False: np.radians(40)}  # of a stride, which can be steered, and of a one-off
 _GOES_SOMEWHERE, _STAYS = 0.5, 0.45  # leg lengths
 _SMOOTH = 110  # leg lengths a second squared: a hard kick
 _UNDER_WAY = 0.75  # leg lengths a second
-_OWN_ODDNESS = 0.4  # what being unusual counts for among the user's examples of a word
 _TEMPOS = (0.7, 1.35)
 _SIZES = {"small": 0.6, "": 1.0, "big": 1.5}  # of a beat, as shares of a full one
 
@@ -30,7 +30,11 @@ def suited(excerpts: list[Excerpt], want: Want) -> list[Excerpt]:
     for excerpt, odd in zip(excerpts, _oddness(excerpts)):
         ways = [one for side in _sides(excerpt, want) if (one := _suited(side, want, usual))]
         found += (
-            [min(ways, key=lambda one: one.cost + 0.2 * one.footage.mirrored).costing(odd * (_OWN_ODDNESS if excerpt.own else 1) + roughness(excerpt))]
+            [
+                min(ways, key=lambda one: one.cost + 0.2 * one.footage.mirrored).costing(
+                    odd * (OWN_ODDNESS if excerpt.own else 1) + roughness(excerpt)
+                )
+            ]
             if ways
             else []
         )

@@ -22,7 +22,9 @@ class Want:
 
     def bare(self) -> "Want":
         """Without the amounts that any of its excerpts can be made to meet."""
-        step = replace(self.step, text="", line="", count=None, seconds=None, distance=None, steps=None, hold=None)
+        step = replace(
+            self.step, text="", line="", gist="", count=None, seconds=None, distance=None, steps=None, hold=None
+        )
         return replace(self, step=replace(step, meanwhile=None, angle=step.angle and 1, radius=None, speed=None))
 
     @property
