@@ -61,7 +61,7 @@ def _keep(
     show_report("Notes", list(made.notes))
     notes |= {name: getattr(made, name) for name in _STORED}
     notes["spans"] = [astuple(span) for span in made.spans]
-    notes.setdefault("labels", [span.word for span in made.spans])
+    notes.setdefault("labels", made.labels or made.phrases)
     notes["sources"] = [[astuple(source) for source in sources] for sources in made.sources]
     name = textwrap.wrap(notes["prompt"], _LONGEST_NAME)[0]
     action = yield from action_from(name, obj, made, notes["start"], scene)

@@ -164,11 +164,11 @@ def test_each_word_keeps_its_source_clips_through_redoing_and_saving(scene, tmp_
 
 def test_counts_and_distances_are_no_words_of_a_generated_action(scene, tmp_path):
     performer("wave")
-    run.generate(words="walk 2 m, then jump twice", seed=1)
-    assert [name for _, name in markers()] == ["walk", "jump", "jump"]
+    run.generate(words="walk slowly 2 m, then jump twice", seed=1)
+    assert [name for _, name in markers()] == ["walk slowly", "jump", "jump"]
     scene.phrasebook.library = str(tmp_path / "own.phrasebook")
     run.add_action()
-    assert set(bpy.context.window_manager.phrasebook.vocabulary.keys()) == {"walk", "jump"}
+    assert set(bpy.context.window_manager.phrasebook.vocabulary.keys()) == {"walk", "slowly", "jump"}
 
 
 def test_a_move_from_the_starter_is_said_to_be(scene, tmp_path):
