@@ -58,8 +58,9 @@ def doubt(survey: Survey, act: Excerpt, move: str) -> float:
     cost = 16 * max(1 - float(middle.measures[limbs].max()) / _STRIKE[limbs], 0)
     if name := evidence_name(move):
         cost += 3 * (1 - survey.likelihood(name, Places.of(peak))[0])
-    if limbs == "arms":  # it goes ahead, and the other hand stays back
+    if limbs == "arms":  # it goes ahead, and the other hand stays by the chest
         hand = Figure(peak.vector).points[0, HANDS[act.side == "right"]]
+        cost += 15 * max(-Figure(middle.vector).points[:, HANDS, Z].mean(0).min(), 0)
         cost += 8 * max(abs(np.arctan2(hand[X], hand[Z])) - ASKEW, 0)
         return float(cost + 15 * max(act.footage.measures["punch"].max(0).min() - LEVELS["punch"].rest, 0))
     figure = Figure(middle.vector)

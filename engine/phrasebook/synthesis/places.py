@@ -142,6 +142,8 @@ class Survey:
     ) -> list[Excerpt]:
         """The cheapest once `ranking` is added, with few from any one clip. Each has its place for its core."""
         order = np.argsort(places.costs + ranking, kind="stable")[: count and 50 * count]
+        if np.ndim(ranking):  # copies of one clip cost the very same
+            order = order[np.diff((places.costs + ranking)[order], prepend=-1) != 0]
         clips = self.index.clip_at(places.starts[order])
         by_clip, ranks = np.argsort(clips, kind="stable"), np.empty(len(order), int)
         ranks[by_clip] = np.arange(len(order)) - np.searchsorted(clips[by_clip], clips[by_clip])

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
-from ..body.body import FPS, UP, BodyMotion
-from ..body.human import TRUNK
+from ..body.body import FPS, LEFT, UP, BodyMotion
+from ..body.human import ARM, SIDES, TRUNK
 from ..body.placing import FLAT
 from ..body.rig import Rig
 from ..common import Array
@@ -19,6 +19,7 @@ _MOST_HELD = 0.36  # leg lengths that a foot is held away from where the pose ha
 _MOST_DROP = 0.06  # leg lengths that the hips come down to keep a foot planted
 _SUNK = 0.02  # leg lengths below a standing ankle, at which the flesh round a joint meets the floor
 _FOLDED = 0.26  # leg lengths from a hip to the floor under its ankle, with the knee bent as far as it goes
+_HAND, _SOLE = 0.2, 0.07  # leg lengths from a wrist to the fingertips, and from a standing ankle to the floor
 _STEP_HEIGHT = 0.05
 _EDGE = 0.02 * FPS  # frames over which a foot is taken hold of and let go
 
@@ -62,7 +63,25 @@ def planted(motion: BodyMotion, rig: Rig) -> BodyMotion:
     rotations = motion.rotations.copy()
     rotations[:, uppers] = quat.multiply(swing, rotations[:, uppers])
     rotations[:, lowers] = quat.multiply(bend, rotations[:, lowers])
-    return replace(motion, rotations=rotations, root=motion.root - drop)
+    return _hands_above_the_floor(replace(motion, rotations=rotations, root=motion.root - drop), points - drop[:, None])
+
+
+def _hands_above_the_floor(motion: BodyMotion, points: Array) -> BodyMotion:
+    """Longer arms than the performer's would reach through it."""
+    if not motion.body.is_human:
+        return motion
+    shoulders, elbows, wrists = ([motion.body.joints.index(f"{side}_{bone}") for side in SIDES] for bone in ARM[1:])
+    fingers = quat.rotate(motion.rotations[:, wrists], np.outer([1, -1], LEFT) * _HAND)[..., 1]
+    sunk = (-points[:, wrists, 1] - fingers.clip(max=0) - _SOLE).clip(0)
+    if not sunk.any():
+        return motion
+    targets = points[:, wrists] + np.stack([_eased_over(side) for side in sunk.T], axis=1)[..., None] * UP
+    hinges = quat.rotate(motion.rotations[:, shoulders], np.outer([-1, 1], UP))
+    swing, bend = two_bone_ik(points[:, shoulders], points[:, elbows], points[:, wrists], targets, hinges, 0.05 * FPS)
+    rotations = motion.rotations.copy()
+    rotations[:, shoulders] = quat.multiply(swing, rotations[:, shoulders])
+    rotations[:, elbows] = quat.multiply(bend, rotations[:, elbows])
+    return replace(motion, rotations=rotations)
 
 
 def _clearance(motion: BodyMotion, points: Array) -> Array:

@@ -14,7 +14,12 @@ from .places import Places, Survey
 from .wants import Want
 
 _IDLE_KEPT = round(0.25 * FPS)  # of the waiting before and after a move
-_AT_EASE = {"raise": (0.1, 3), "squat": (0.07, 6), "bend": (0.15, 4), "jump": (0, 9)}  # each measure's slack and weight
+_AT_EASE = {
+    "raise": (0.1, 3),
+    "squat": (0.02, 12),
+    "bend": (0.15, 4),
+    "jump": (0, 9),
+}  # each measure's slack and weight
 _TILE, _READ = round(3 * FPS), 16
 
 
