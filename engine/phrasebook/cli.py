@@ -175,7 +175,15 @@ def _generate(options: argparse.Namespace) -> Output:
     check_output(options.output, BVH)
     if options.rig and _same_file(options.output, options.rig):
         raise pb.PhrasebookError("The output is the rig's own file: choose another name.")
-    shot = pb.Shot(options.fps, options.variety, options.seconds, in_place=options.in_place, loop=options.loop)
+    shot = pb.Shot(
+        options.fps,
+        options.variety,
+        options.seconds,
+        in_place=options.in_place,
+        loop=options.loop,
+        to=options.to,
+        facing=options.facing,
+    )
     with _existing(options.library) as library:
         clips = library.info().clips
         if not clips:
@@ -295,6 +303,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--seconds", type=float, help="the length of the whole")
     add("--fps", type=float, help="by default, the rig's")
     add("--in-place", action="store_true", help="leave the travel out")
+    add("--to", type=float, nargs=3, metavar=("X", "Y", "Z"), help="where the hips end, in the rig's units")
+    add("--facing", type=float, nargs=3, metavar=("X", "Y", "Z"), help="the direction that they then face")
     add("--loop", action="store_true", help="end as it starts")
     method(add)
     return parser

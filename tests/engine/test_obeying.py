@@ -1,11 +1,13 @@
 """Sentences are obeyed, on real capture that nobody labelled. All is measured on the rig's own joints."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import phrasebook as pb
+from phrasebook.motion import quaternions as quat
 from phrasebook.motion.sampling import runs
 from phrasebook.synthesis import checking
 from support.limbs import foot_slide
@@ -113,6 +115,22 @@ def test_stops_and_sitting_down_are_real_motion(see):
     assert (sitting[0] > 0.8, sitting[-1] < 0.65, seen.hips[-1, 1] > 0.85) == (True, True, True)
     assert {source.clip for source in seen.made.sources[1]} > {"14_31"}  # and a stop
     assert np.abs(np.diff(seen.speeds[::6])).max() < 1.6
+
+
+def test_a_time_that_is_too_short_for_sitting_down_is_that_of_staying(see):
+    brief, longer = (len(see(f"sit down for {seconds} seconds").hips) for seconds in (0.5, 1))
+    assert (brief > 45, longer - brief) == (True, 15)
+
+
+def test_nobody_rolls_over_through_the_air(library, walk):
+    lying = pb.read_bvh(data("hdm05/HDM_bd_lieDownFloor_001_120.bvh"))[1:]
+    rolled = quat.multiply(lying.rotations[:, 0], quat.about([0, 1, 0], np.pi))[:, None]
+    other_way = replace(lying, rotations=np.concatenate([rolled, lying.rotations[:, 1:]], 1))
+    library.add(lying, "lie down", name="down")
+    library.add(other_way.picked(np.arange(len(lying))[::-1]), name="up from the other side")
+    library.train()
+    made = library.generate("lie down, get up", walk, 1)
+    assert made.sources[1][0].clip == "down"
 
 
 def test_momentum_carries_through_a_jump_in_a_run(see):

@@ -30,9 +30,10 @@ def places_between(survey: Survey, before: State, after: State) -> Places:
     """From the last window in one state to the first in the other. A change of posture may start or end in any gait."""
     edges, states = survey.state_runs
     of_posture = not {before, after} <= {*_UPRIGHT}
-    starting, ending = (np.isin(states, _UPRIGHT if of_posture and s in _UPRIGHT else s) for s in (before, after))
-    lasts = (np.diff(edges) > 1) | np.isin(edges[1:], survey.firsts) | np.isin(edges[:-1], survey.firsts)
-    marked = np.flatnonzero((starting | ending) & lasts)
+    starting, ending = (
+        np.isin(list(State), _UPRIGHT if of_posture and s in _UPRIGHT else s)[states] for s in (before, after)
+    )
+    marked = np.flatnonzero((starting | ending) & survey.lasting_runs)
     pairs = starting[marked[:-1]] & ending[marked[1:]]
     starts, ends = edges[marked[:-1][pairs] + 1] - 1, edges[marked[1:][pairs]] + 1
     one_clip = np.searchsorted(survey.firsts, starts, "right") == np.searchsorted(survey.firsts, ends - 1, "right")

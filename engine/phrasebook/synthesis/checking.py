@@ -18,7 +18,7 @@ from ..meaning.states import State, states_of
 from ..motion.quaternions import length
 from .assembly import Assembly
 from .beats import Beats, beat_measures, beat_of, is_plain, unasked_in
-from .excerpts import ASKEW, FAR, Excerpt
+from .excerpts import ASKEW, FAR, OVERTURNED, Excerpt
 from .places import evidence_name
 from .tasks import Task
 
@@ -163,5 +163,6 @@ def blended_postures(made: Assembly) -> Iterator[tuple[State, State]]:
         ends = ((first.excerpt, first.frames[-1]), (second.excerpt, second.entry))
         before, after = (State(excerpt.footage.states[frame]) for excerpt, frame in ends)
         rise = np.ptp([excerpt.footage.vector[frame, HEIGHT] for excerpt, frame in ends])
-        if (before.is_down or after.is_down) and rise > FAR:
+        apart = np.linalg.norm(np.subtract(*(excerpt.footage.outline[frame] for excerpt, frame in ends)))
+        if (before.is_down or after.is_down) and (rise > FAR or apart > OVERTURNED):
             yield before, after

@@ -15,6 +15,7 @@ from .footage import Footage, sums_before
 
 FAR = 0.25  # leg lengths of the hips' height between two postures, which no blend may make up
 ASKEW = np.radians(45)  # a move that turns by more than this, unasked, is not just that move
+OVERTURNED = 1.3  # likewise, between two outlines: from lying on the face to lying on the back is further
 STILL = 0.16  # leg lengths a second
 _STRIDE = 2  # frames between those at which a join is tried
 Key = tuple[int, int]

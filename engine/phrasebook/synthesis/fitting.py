@@ -120,5 +120,5 @@ def piece_of(task: Task | None, excerpt: Excerpt, entry: int, exit_: int, laps: 
     piece = Piece(excerpt, entry, exit_, laps, task)
     if not (task and excerpt.rest):
         return piece
-    lacking = task.frames * excerpt.tempo - len(piece.frames) + 1 if task.frames else task.usual
+    lacking = task.frames * excerpt.tempo - len(piece.frames) + 1 if task.frames else task.usual * (not task.hold)
     return replace(piece, linger=max(lacking, 0) * task.stays + task.hold)

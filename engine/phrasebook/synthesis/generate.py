@@ -11,19 +11,20 @@ from ..body.retarget_to_body import to_body
 from ..body.rig import Rig
 from ..common import Array, PhrasebookError, Span
 from ..index.index import Index
-from ..language.limits import MAX_FRAMES, MAX_SECONDS
+from ..language.limits import MAX_FRAMES
 from ..motion.motion import Motion
 from ..plan.plan import Step
 from .crediting import notes_on, sources_of, symbols_of
 from .finishing import eased_from, on_rig
+from .marks import Mark, onto_mark, to_the_end
 from .method import METHOD, Method
-from .performing import Performance, Performer
+from .performing import Performer
 from .planting import planted
 from .repertoire import Repertoire
 from .results import Generated
 from .scheduling import Schedule
 from .settings import Shot
-from .steering import Path, along_path, distance_travelled
+from .steering import Path, along_path
 from .tasks import single_steps
 from .track import Track
 from .understanding import plan_of
@@ -43,17 +44,16 @@ def generate(index: Index, text: str, rig: Rig, seed: int, shot: Shot, method: M
     performer = Performer(repertoire, rig, metre_of(rig, shot.metre), shot.variety, luck, before, loop=shot.loop)
     pins = dict(enumerate(shot.starts or ())) | ({} if shot.seconds is None else {len(steps): shot.seconds})
     schedule = Schedule({number: round(second * FPS) for number, second in pins.items()})
-    performance = performer.perform(steps, schedule)
+    heading, position = (rig.facing, np.zeros(3)) if before is None else (before.heading[-1], before.root[-1])
     path = None if shot.path is None else Path(rig.upright_places(np.asarray(shot.path, float)))
-    if path:
-        performance = _covering(performer, steps, schedule, performance, path)
-    made = performance.made
+    if shot.to is not None or shot.facing is not None:
+        performance = onto_mark(performer, steps, schedule, Mark.of(shot, rig, heading, position))
+    else:
+        performance = to_the_end(performer, steps, schedule, path) if path else performer.perform(steps, schedule)
+    made, heading = performance.made, heading + performance.sway
     length = len(made.track) - 1
     _check_frames(length / FPS, fps)
 
-    heading, position = (
-        (rig.facing + performance.sway, np.zeros(3)) if before is None else (before.heading[-1], before.root[-1])
-    )
     # Of three turns of a loop, the middle one is planted as if it had no ends.
     body = (Track.chained([made.track[:-1]] * 3) if shot.loop else made.track).performed(heading, position)
     body = planted(along_path(body, path) if path else body, rig)
@@ -134,25 +134,6 @@ def _sampling(
     edges = new[1:-1].reshape(-1, 2).astype(int)
     edges[-1, 1] += edges[-1, 1] == new[-1] and not steps[-1].seconds
     return np.interp(np.arange(max(new[-1], 1) + 1), new, old), edges
-
-
-def _covering(
-    performer: Performer, steps: Sequence[Step], schedule: Schedule, first: Performance, path: Path
-) -> Performance:
-    """With the moves that travel going on until the path ends, unless the sentence or the markers time them."""
-    tasks = [piece.task for piece in first.made.pieces if piece.task and piece.task.travels]
-    free = [t.span for t in tasks if not (t.frames or t.distance or t.count)]
-    if not free or schedule.pins:
-        return first
-    body = first.made.track.performed(0, np.zeros(3))
-    ways = {n: distance_travelled(body[first.made.spans[n, 0] : first.made.spans[n, 1] + 1]) for n in free}
-    share = max(1 + (path.length - distance_travelled(body)) / sum(ways.values()), 0.2)
-    if share * len(body) > MAX_SECONDS * FPS:
-        raise PhrasebookError(f"The path would take more than the limit of {MAX_SECONDS // 60} minutes: shorten it.")
-    steps = [
-        replace(step, distance=share * ways[n] / performer.metre) if n in ways else step for n, step in enumerate(steps)
-    ]
-    return performer.perform(steps, schedule)
 
 
 def _closed(motion: Motion, rig: Rig, stays: bool) -> Motion:

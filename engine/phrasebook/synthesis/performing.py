@@ -18,12 +18,13 @@ from .fitting import Piece
 from .footage import Footage
 from .joins import SETTLING
 from .layering import layer_pieces, layered
+from .planning import Planner
 from .planting import grounded
 from .playing import played
 from .repertoire import LackError, Repertoire
 from .scheduling import Schedule
 from .search import Search
-from .tasks import Caster, Task
+from .tasks import Task
 from .track import Track
 from .warping import sway_of, warped
 
@@ -33,11 +34,12 @@ class Performance:
     made: Assembly  # whose track meets every amount, on the rig's own legs
     layers: Mapping[int, list[Piece]]  # by span
     notes: tuple[str, ...]
+    carries_on: bool  # from a pose that is given
 
     @property
     def sway(self) -> float:
         """Of the hips at the first frame, from the way that the body faces."""
-        return sway_of(self.made.pieces[0], self.made.pieces[0].entry) if not self.made.ranges[0, 0] else 0
+        return 0 if self.carries_on else sway_of(self.made.pieces[0], self.made.pieces[0].entry)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,8 @@ class Performer:
 
     def perform(self, steps: Sequence[Step], schedule: Schedule) -> Performance:
         faults: list[Fault] = []
+        steps = [Planner(self.repertoire, self.metre).with_its_stay(step) for step in steps]
+
         for _ in range(self.repertoire.method.tries):
             try:
                 performance, found = self._attempt(steps, schedule)
@@ -78,11 +82,13 @@ class Performer:
         track, stretches = warped(made, Track.of(grounded(made.track.performed(0, np.zeros(3)), self.rig)))
         made = replace(made, track=track)
         inside = slice(SETTLING if self.opening else None, -SETTLING if self.close else None)
-        return Performance(made, layers, notes), list(Check(made, stretches, tempos, inside).faults())
+        return Performance(made, layers, notes, bool(self.opening)), list(
+            Check(made, stretches, tempos, inside).faults()
+        )
 
     def _assembled(self, steps: Sequence[Step]) -> Assembly:
         opening, close = (_moment(motion, end) for motion, end in ((self.opening, -1), (self.close, 0)))
-        tasks = Caster(self.repertoire, self.metre, self.failed).tasks(steps, opening.closing if opening else None)
+        tasks = Planner(self.repertoire, self.metre, self.failed).tasks(steps, opening.closing if opening else None)
         check_length(tasks)
         search = Search(self.repertoire, self.repertoire.method, self.variety, self.seed, self.failed)
         pieces = search.path(tasks, opening, close)
@@ -114,7 +120,8 @@ class Performer:
         """A human never floats from one posture to another. What a creature's postures are is less sure."""
         notes = []
         for before, after in blended_postures(made):
-            notes.append(f"The library has no motion that leads from {before.words} to {after.words}")
+            goal = after.words + " another way" * (before == after)
+            notes.append(f"The library has no motion that leads from {before.words} to {goal}")
             if self.repertoire.survey.human:
                 raise PhrasebookError(f"{notes[0]}: add a clip that does.")
         return tuple(f"{note}, so they are only blended: add a clip that does." for note in notes)

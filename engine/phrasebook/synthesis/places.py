@@ -223,3 +223,10 @@ class Survey:
         states = self.index.states()
         edges = np.union1d(np.flatnonzero(np.diff(states)) + 1, self.firsts)
         return edges, states[edges[:-1]]
+
+    @cached_property
+    def lasting_runs(self) -> Array:
+        """Whether each of those is more than a flicker, or may be, as its clip cuts it short."""
+        edges, opens = self.state_runs[0], np.zeros(self.firsts[-1] + 1, bool)
+        opens[self.firsts] = True
+        return np.asarray((np.diff(edges) > 1) | opens[edges[1:]] | opens[edges[:-1]])

@@ -16,9 +16,9 @@ _LEAST = 6  # frames of a move
 
 @dataclass(frozen=True)
 class Schedule:
-    pins: Mapping[int, int] = field(
-        default_factory=dict
-    )  # the frame at which a step starts, or after the last, the end
+    """`pins` has the frame at which a step starts, or for the number after the last, at which the whole ends."""
+
+    pins: Mapping[int, int] = field(default_factory=dict)
 
     def _parts(self, steps: Sequence[Step]) -> Iterator[tuple[Array, int]]:
         """For each two pins: the places in Assembly.lengths of all that lies between them, and its frames."""
@@ -36,12 +36,15 @@ class Schedule:
             for p in made.pieces
             if p.task and (p.excerpt.cycle or p.excerpt.holds or p.excerpt.closing.is_down)
         }
+        travelling = {piece.task.span for piece in made.pieces if piece.task and piece.task.travels}
         for places, frames in self._parts(steps):
             inside = (places[places % 2 == 1] // 2).tolist()
             free = [n for n in inside if not steps[n].seconds] or inside
             cyclic = [n for n in free if n in going_on and not (steps[n].distance or steps[n].steps or steps[n].count)]
             spare = frames - lengths[places].sum()
-            pliable = cyclic if cyclic and spare > -0.7 * lengths[1::2][cyclic].sum() else free
+            strides = [n for n in free if n in travelling]  # whose pace can change
+            options = (these for these in (cyclic, strides) if these and spare > -0.7 * lengths[1::2][these].sum())
+            pliable = next(options, free)
             for n in pliable:
                 own = max(lengths[2 * n + 1] * (1 + spare / max(lengths[1::2][pliable].sum(), 1)), _LEAST)
                 shared[n] = replace(steps[n], seconds=float(own / FPS))

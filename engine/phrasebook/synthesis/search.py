@@ -5,7 +5,7 @@ import itertools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -13,12 +13,12 @@ from ..body.body import FPS
 from ..body.features import HEIGHT
 from ..common import Array
 from ..meaning.states import State
-from .excerpts import FAR, Excerpt, Key
+from .excerpts import FAR, OVERTURNED, Excerpt, Key
 from .fitting import Amounts, Piece, amounts_between, fit, handover, piece_of, with_stillness_shared
 from .language_model import bigram_costs, symbols_at
 from .method import Method
+from .pools import Pool
 from .repertoire import Repertoire
-from .stillness import unease
 from .tasks import Task
 
 _MOST_LINKS = 2  # between two tasks
@@ -26,69 +26,7 @@ _BRANCHES, _VISITS, _LOOK_BACK = 6, 3, 2  # successors of a path, paths through 
 _PHASES = 2  # of a stride, at each of which it is entered
 _BLENDED = 200.0  # the cost of floating from one posture to another
 _OWN_LUCK = 4.5  # each of the user's examples of a word is a right one, so luck counts for more among them
-_BROKEN_OFF = 1.2
 _STATES_LINKED = 8  # the best excerpts of a pool, whose states links are looked for
-
-
-@dataclass(frozen=True, eq=False)
-class Pool:
-    """Excerpts side by side: a row for each of their exits, and a column for each of their entries."""
-
-    excerpts: tuple[Excerpt, ...]
-    costs: Array
-    links: bool
-    method: Method
-
-    def stacked(self, side: str, values: Sequence[Array]) -> Array:
-        return np.concatenate([its[getattr(one, side)] for one, its in zip(self.excerpts, values)])
-
-    @cached_property
-    def rows(self) -> Array:
-        return np.cumsum([0, *(len(one.exits) for one in self.excerpts)])
-
-    @cached_property
-    def columns(self) -> Array:
-        return np.cumsum([0, *(len(one.entries) for one in self.excerpts)])
-
-    @cached_property
-    def margins(self) -> list[Array]:
-        return [_margin_costs(one, self.links, self.method) for one in self.excerpts]
-
-    @cached_property
-    def entering(self) -> Array:
-        return np.asarray(self.stacked("entries", self.margins) + self.costs.repeat(np.diff(self.columns)))
-
-    @cached_property
-    def ahead(self) -> Amounts:
-        each = [amounts_between(one, one.entries, handover(one)[0], self.links) for one in self.excerpts]
-        return Amounts(*map(np.concatenate, zip(*each)))
-
-    def restless(self, side: str) -> Array:
-        """The cost of starting or ending the whole motion at each entry or exit."""
-        return self.stacked(side, [_restlessness(one) for one in self.excerpts])
-
-
-def _margin_costs(excerpt: Excerpt, link: bool, method: Method) -> Array:
-    """Of playing from each frame to the core: the time, and any turning and travel."""
-    frames = np.arange(len(excerpt))
-    if excerpt.steady:
-        return np.zeros(len(excerpt))
-    nearest = frames.clip(*excerpt.core)
-    costs = (
-        method.second * np.abs(frames - nearest) / FPS
-        + np.abs(excerpt.footage.turned - excerpt.footage.turned[nearest]) * 1.5
-    )
-    if not (link or excerpt.handover is not None or excerpt.closing == State.RUNNING):
-        costs += np.abs(excerpt.way - excerpt.way[nearest])
-    return np.asarray(costs + _BROKEN_OFF * ((excerpt.core[0] < frames) & (frames < excerpt.core[1])))
-
-
-def _restlessness(excerpt: Excerpt) -> Array:
-    if excerpt.steady:  # just after a foot has come down
-        return np.asarray(0.1 * (np.roll(np.diff(excerpt.counted, append=excerpt.counted[-1]), 3) == 0))
-    return np.asarray(
-        unease(excerpt.footage) + np.where(excerpt.footage.states == State.STANDING, excerpt.footage.bustle, 0.5)
-    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,13 +94,14 @@ class Search:
         ends = ((first, "exits"), (second, "entries"))
         leaving, coming = (pool.stacked(side, [one.footage.outline for one in pool.excerpts]) for pool, side in ends)
         costs = leaving @ (-2 * coming.T) + (leaving**2).sum(1)[:, None] + (coming**2).sum(1)
+        apart = costs > OVERTURNED**2
         costs = self.method.join * costs + first.stacked("exits", first.margins)[:, None] + second.entering
         downs = [pool.stacked(side, [one.footage.down for one in pool.excerpts]) for pool, side in ends]
         if downs[0].any() or downs[1].any():
             heights = [
                 pool.stacked(side, [one.footage.vector[:, HEIGHT] for one in pool.excerpts]) for pool, side in ends
             ]
-            costs += _BLENDED * (np.logical_or.outer(*downs) & (np.abs(np.subtract.outer(*heights)) > FAR))
+            costs += _BLENDED * (np.logical_or.outer(*downs) & (apart | (np.abs(np.subtract.outer(*heights)) > FAR)))
         frames = [pool.stacked(side, [one.footage.frames for one in pool.excerpts]) for pool, side in ends]
         if self.method.bigram and min(frames[0][0], frames[1][0]) >= 0:
             symbols = [symbols_at(self.repertoire.index, its) for its in frames]

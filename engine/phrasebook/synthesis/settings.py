@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from ..common import Array, PhrasebookError
 from ..language.limits import MAX_SECONDS, SHORTEST_SECONDS
 from ..motion.motion import Motion
+
+Point = Sequence[float] | Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +25,8 @@ class Shot:
     loop: bool = False  # the last frame repeats the first
     path: Array | None = None  # (points, 3), in the rig's world: the line to travel along
     metre: float | None = None  # its length in the rig's world, which holds if the rig's size is then plausible
+    to: Point | None = None  # in the rig's world: where the hips end, over the ground
+    facing: Point | None = None  # in the rig's world: the way that they then face
 
     def __post_init__(self) -> None:
         if not 0 <= self.variety <= 1:
@@ -37,6 +42,11 @@ class Shot:
             raise PhrasebookError(f"A move needs at least {SHORTEST_SECONDS} seconds: allow more time.")
         if self.loop and (self.after is not None or self.path is not None):
             raise PhrasebookError("A loop cannot also follow a path or start from a pose: choose one.")
+        for point in (point for point in (self.to, self.facing) if point is not None):
+            if np.shape(point) != (3,) or np.asarray(point).dtype.kind not in "iuf" or not np.isfinite(point).all():
+                raise PhrasebookError("A mark's place and its facing are three numbers each: correct it.")
+            if self.loop or self.in_place or self.path is not None:
+                raise PhrasebookError("Motion that loops, stays in place or follows a path has no mark: choose one.")
         if self.path is not None:
             if self.in_place:
                 raise PhrasebookError("Motion in place cannot follow a path: choose one.")

@@ -6,9 +6,10 @@ from ..plan.plan import Plan
 from ..plan.reading import read_plan
 from .crediting import remarks
 from .method import METHOD
+from .planning import Planner
 from .repertoire import LackError, Repertoire
 from .results import Understanding
-from .tasks import Caster, Task, single_steps
+from .tasks import Task, single_steps
 
 
 def plan_of(index: Index, text: str, fps: float = FPS) -> Plan:
@@ -17,12 +18,12 @@ def plan_of(index: Index, text: str, fps: float = FPS) -> Plan:
 
 def understand(index: Index, text: str, fps: float = FPS) -> Understanding:
     plan, repertoire = plan_of(index, text, fps), Repertoire.of(index, METHOD)
-    caster, steps = Caster(repertoire, 1 / LEG_METRES), single_steps(plan.steps)
+    planner, steps = Planner(repertoire, 1 / LEG_METRES), single_steps(plan.steps)
     tasks, lacking = list[Task](), list[str]()
     for step, following in zip(steps, [*steps[1:], None]):
         last = tasks[-1] if tasks else None
         try:
-            tasks += caster.of_step(step, last.pool[0].closing if last else None, last, following)
+            tasks += planner.of_step(step, last.pool[0].closing if last else None, last, following)
         except LackError as lack:
             lacking.append(str(lack))
     notes = remarks(repertoire, [(task.want.step, task.pool[0]) for task in tasks])
