@@ -7,7 +7,7 @@ import bpy
 
 from . import engine
 from .jobs.background import run_in_background
-from .jobs.library import refresh_guesses, refresh_library, refresh_understanding
+from .jobs.library import refresh_library, refresh_spans, refresh_understanding
 from .scene import rates, view
 from .scene.armatures import active_armature
 from .scene.groupings import holder_of
@@ -46,8 +46,8 @@ def group_clicked(settings: Any, context: Any) -> None:
 
 
 def clip_chosen(session: Any, context: Any) -> None:
-    session.guesses.clear()
-    run_in_background(refresh_guesses)
+    session.spans.clear()
+    run_in_background(refresh_spans)
 
 
 def prompt_changed(settings: Any, context: Any) -> None:

@@ -54,7 +54,7 @@ def refresh_library(scene: bpy.types.Scene) -> Job[None]:
     info, problem = None, ""
     if session.library != path:
         session.library = path
-        for items in (session.moves, session.guesses, session.kinds):
+        for items in (session.moves, session.spans, session.kinds):
             items.clear()
     try:
         info = (yield from ask_library(scene, remote.Library.info)) if Path(path).exists() else None
@@ -72,6 +72,7 @@ def refresh_library(scene: bpy.types.Scene) -> Job[None]:
     for clip in info.clips if info else ():
         item = session.clips.add()
         item.name, item.words, item.timed = clip.name, clip.words, " ".join(span.word for span in clip.spans)
+        item.frames, item.fps = clip.frames, clip.fps
     for word, count in sorted(info.vocabulary.items(), key=lambda pair: -pair[1]) if info else ():
         item = session.vocabulary.add()
         item.name, item.count = word, count
@@ -84,19 +85,21 @@ def refresh_library(scene: bpy.types.Scene) -> Job[None]:
     for move in moves:
         item = session.moves.add()
         item.name, item.count, item.seconds, item.guessed = move.word, move.count, move.seconds, move.guessed
-    yield from refresh_guesses(scene)
+    yield from refresh_spans(scene)
     session.starter_megabytes = session.starter_megabytes or (yield from call(remote.bridge.starter_megabytes))
 
 
-def refresh_guesses(scene: bpy.types.Scene) -> Job[None]:
-    """Of the chosen clip."""
+def refresh_spans(scene: bpy.types.Scene) -> Job[None]:
+    """The words and guesses of the chosen clip."""
     session = session_of(bpy.context)
     clip = session.clips[session.clip].name if session.moves and 0 <= session.clip < len(session.clips) else None
-    guesses = (yield from ask_library(scene, remote.Library.guesses, clip)) if clip else []
-    session.guesses.clear()
-    for guess in guesses:
-        item = session.guesses.add()
-        item.name, item.words, item.start, item.end, item.guessed = clip, guess.word, guess.start, guess.end, True
+    spans = []
+    for method, guessed in ((remote.Library.spans, False), (remote.Library.guesses, True)) if clip else ():
+        spans += [(span, guessed) for span in (yield from ask_library(scene, method, str(clip)))]
+    session.spans.clear()
+    for span, guessed in sorted(spans, key=lambda pair: pair[0].start):
+        item = session.spans.add()
+        item.name, item.words, item.start, item.end, item.guessed = clip, span.word, span.start, span.end, guessed
 
 
 def refresh_understanding(scene: bpy.types.Scene) -> Job[None]:

@@ -9,6 +9,7 @@ from . import (
     inserting,
     labelling,
     library,
+    previewing,
     rig,
     searching,
     segmenting,
@@ -17,5 +18,5 @@ from . import (
 )
 
 _GENERAL, _SEGMENT = (general, takes, rig), (segmenting, editing, splitting, evaluating)
-_LIBRARY = (library, clips, searching, inserting, labelling)
+_LIBRARY = (library, clips, searching, previewing, inserting, labelling)
 CLASSES = tuple(cls for part in (*_GENERAL, *_SEGMENT, *_LIBRARY, generating) for cls in part.CLASSES)

@@ -1,7 +1,7 @@
 """What all operators share: a reason for each greyed button, errors as one sentence, and running a job."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
 import bpy
@@ -85,6 +85,11 @@ class JobOperator(Operator):
     def ask(self, context: Any) -> set[Any] | None:
         """Opens a dialog first, if the job needs one."""
         return None
+
+    def warn_scripts(self, lines: Iterable[str]) -> None:
+        """Of what the panel shows, which a script cannot see."""
+        for line in () if self._from_window else filter(None, lines):
+            self.report({"WARNING"}, line)
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         self._from_window = True

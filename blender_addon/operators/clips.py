@@ -17,10 +17,7 @@ from .library import LibraryChange
 
 
 class _ClipChange(LibraryChange):
-    @classmethod
-    def obstacle(cls, context: Any) -> str | None:
-        session = session_of(context)
-        return needs.unless(0 <= session.clip < len(session.clips), "Choose a clip in the list")
+    obstacle = staticmethod(needs.clip)
 
     def clip(self, context: Any) -> Any:
         return session_of(context).clips[session_of(context).clip]

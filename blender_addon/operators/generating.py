@@ -12,6 +12,7 @@ from .. import engine
 from ..jobs.library import ask_library
 from ..jobs.motion import action_from
 from ..jobs.worker import Job, remote
+from ..properties.words import words_field
 from ..scene import view
 from ..scene.actions import all_or_none
 from ..scene.armatures import active_armature, describe, metre_of, require_editable_armature
@@ -22,8 +23,9 @@ from ..scene.poses import pose_at_playhead, read_rig
 from ..scene.rates import capture_rate, scene_rate
 from ..scene.sampling import read_motion
 from ..scene.source import active_action, playing
+from ..scene.strips import keep_playing_until
 from ..scene.timing import timing_of
-from ..state import settings_of, show_report
+from ..state import session_of, settings_of, show_report
 from . import needs
 from .base import JobOperator, Operator
 
@@ -31,6 +33,7 @@ from .base import JobOperator, Operator
 
 
 _NEW_SEED = -1
+_WIDE = 800  # pixels
 _STORED = ("seed", "phrases", "bones", "in_place", "loop", "symbols", "metre")  # of a Generated, with its action
 _LONGEST_NAME = 56  # Blender 4 cuts a name at 63 bytes, and may add ".001"
 
@@ -58,7 +61,8 @@ def _needs_generated(context: Any) -> str | None:
 def _keep(
     scene: bpy.types.Scene, obj: bpy.types.Object, made: "engine.Generated", **notes: Any
 ) -> Job[bpy.types.Action]:
-    show_report("Notes", list(made.notes))
+    planned = {line.name for line in session_of(bpy.context).understanding}
+    show_report("Notes", [note for note in made.notes if note not in planned])
     notes |= {name: getattr(made, name) for name in _STORED}
     notes["spans"] = [astuple(span) for span in made.spans]
     notes.setdefault("labels", made.labels or made.phrases)
@@ -111,9 +115,10 @@ class PHRASEBOOK_OT_generate(JobOperator):
                 )
                 actions.append((yield from _keep(scene, obj, made, **notes, number=number)))
             settings.seed = seed
+            if carries_on:
+                keep_playing_until(obj, timing.start)
             view.present(context, obj, actions[0])
-        for note in made.notes:
-            self.report({"WARNING"}, note)
+        self.warn_scripts(made.notes)
         return f'Made "{actions[0].name}", with seed {seed}'
 
     def _seed(self, settings: Any) -> int:
@@ -175,4 +180,27 @@ class PHRASEBOOK_OT_flip(Operator):
         view.present(context, obj, family[(family.index(action) + self.step) % len(family)])
 
 
-CLASSES = (PHRASEBOOK_OT_generate, PHRASEBOOK_OT_regenerate, PHRASEBOOK_OT_flip)
+class PHRASEBOOK_OT_edit_sentence(Operator):
+    bl_idname = "phrasebook.edit_sentence"
+    bl_label = "Sentence"
+    bl_description = "Write the sentence in a wide field, with the library's moves in view"
+    bl_property = "words"
+
+    words: words_field("What to perform")
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        self.words = settings_of(context.scene).generate.words
+        return context.window_manager.invoke_props_dialog(self, width=_WIDE)
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.prop(self, "words", text="")
+        moves = ", ".join(dict.fromkeys(move.name for move in session_of(context).moves))
+        for line in textwrap.wrap(f"In the library: {moves}" if moves else "", _WIDE // 7, max_lines=5):
+            layout.label(text=line, translate=False)
+
+    def run(self, context: Any) -> None:
+        settings_of(context.scene).generate.words = self.words
+
+
+CLASSES = (PHRASEBOOK_OT_edit_sentence, PHRASEBOOK_OT_generate, PHRASEBOOK_OT_regenerate, PHRASEBOOK_OT_flip)

@@ -1,10 +1,10 @@
-"""Putting a listed motion on the armature, for a moment or for good."""
+"""Putting a listed motion on the armature."""
 
 from dataclasses import replace
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty
+from bpy.props import EnumProperty
 
 from .. import engine
 from ..jobs.library import ask_library
@@ -12,10 +12,9 @@ from ..jobs.motion import action_from
 from ..jobs.worker import Job, call, remote
 from ..scene import view
 from ..scene.actions import all_or_none
-from ..scene.armatures import describe, require_armature, require_editable_armature
+from ..scene.armatures import require_editable_armature
 from ..scene.notes import write_notes
 from ..scene.poses import pose_at_playhead, read_rig
-from ..scene.preview import preview
 from ..scene.rates import scene_rate
 from ..scene.strips import add_on_top, stash
 from ..state import settings_of
@@ -27,7 +26,7 @@ from .base import JobOperator
 _BLEND = 0.25  # seconds over which an inserted strip takes over
 
 
-def _carried_over(
+def carried_over(
     scene: bpy.types.Scene, item: Any, rig: "engine.Motion", after: "engine.Motion | None"
 ) -> Job["engine.Transferred"]:
     mirrored = item.mirrored
@@ -53,33 +52,12 @@ def _stashed_clips(scene: bpy.types.Scene, obj: bpy.types.Object, rig: "engine.M
     results = settings_of(scene).search.results
     with all_or_none() as actions:
         for item in [needs.Listed.of(row) for row in [row for row in results if row.chosen] or results]:
-            made = yield from _carried_over(scene, item, rig, after=None)
+            made = yield from carried_over(scene, item, rig, after=None)
             made = replace(made, motion=(yield from call(remote.at_origin, made.motion)))
             actions.append((yield from _action_of(item, obj, made, 1, scene)))
         for action in actions:
             stash(obj, action)
     return f"Made {len(actions)} clips"
-
-
-class PHRASEBOOK_OT_preview(JobOperator):
-    bl_idname = "phrasebook.preview"
-    bl_label = "Preview"
-    bl_description = "Play it on the active armature, leaving no action or key behind. Esc stops it"
-    bl_options = set()  # noqa: RUF012
-    obstacle = staticmethod(needs.armature)
-    gives_way = True
-
-    unnamed: BoolProperty(
-        name="Unnamed", description="Play the chosen unnamed kind, not the chosen result", options={"SKIP_SAVE"}
-    )
-    guess: BoolProperty(name="Guess", description="Play the chosen guess, not the chosen result", options={"SKIP_SAVE"})
-
-    def job(self, context: Any) -> Job[None]:
-        scene, obj, item = context.scene, require_armature(context), needs.picked(context, self.unnamed, self.guess)
-        name, rig = item.name, (yield from read_rig(obj, scene))
-        made = yield from _carried_over(scene, item, rig, (yield from pose_at_playhead(obj, scene)))
-        keys = yield from call(remote.bridge.keys_for, describe(obj), made.motion, made.bones)
-        yield from preview(obj, keys, made.motion.fps, name)
 
 
 class PHRASEBOOK_OT_insert(JobOperator):
@@ -114,7 +92,7 @@ class PHRASEBOOK_OT_insert(JobOperator):
         item, as_strip = needs.picked(context), self.to == "STRIP"
         start = scene.frame_current if as_strip else scene.frame_start
         after = (yield from pose_at_playhead(obj, scene)) if as_strip else None
-        action = yield from _action_of(item, obj, (yield from _carried_over(scene, item, rig, after)), start, scene)
+        action = yield from _action_of(item, obj, (yield from carried_over(scene, item, rig, after)), start, scene)
         if as_strip:
             add_on_top(obj, action, _BLEND * scene_rate(scene))
             view.make_room(context, action)
@@ -124,4 +102,4 @@ class PHRASEBOOK_OT_insert(JobOperator):
         return f"Inserted {action.name}"
 
 
-CLASSES = (PHRASEBOOK_OT_preview, PHRASEBOOK_OT_insert)
+CLASSES = (PHRASEBOOK_OT_insert,)

@@ -67,38 +67,37 @@ class PHRASEBOOK_OT_name_result(LibraryChange):
             row.words, row.verdict, row.guessed = self.words, 1, False
 
 
-class PHRASEBOOK_OT_correct_guess(LibraryChange):
-    bl_idname = "phrasebook.correct_guess"
+class PHRASEBOOK_OT_correct_word(LibraryChange):
+    bl_idname = "phrasebook.correct_word"
     bl_label = "Correct"
-    bl_description = "Settle a guess of the chosen clip. Motion like it is guessed accordingly from now on"
+    bl_description = "Settle a guess or a word of the chosen clip. Motion like it is guessed accordingly from now on"
     bl_property = "words"
     described_by = "verdict"
 
     words: StringProperty(name="Words", description="What really happens there", options={"SKIP_SAVE"})
-    guess: IntProperty(name="Guess", description="Its number in the list, from 0", min=0, options={"HIDDEN"})
+    span: IntProperty(name="Word", description="Its number in the list, from 0", min=0, options={"HIDDEN"})
     verdict: EnumProperty(
         name="Verdict",
-        description="What you say of the guess",
+        description="What you say of the word",
         items=(
             ("OTHER", "Other", "Type what really happens there. Motion like it gets that word too"),
             ("RIGHT", "Right", "The guess is right: make it your own word"),
-            ("WRONG", "Wrong", "The guess is wrong. Motion like it loses that word too"),
+            ("WRONG", "Wrong", "The word is wrong. Motion like it loses that word too"),
         ),
         options={"HIDDEN", "SKIP_SAVE"},
     )
 
     def ask(self, context: Any) -> Any:
-        if self.verdict != "OTHER" or self.guess >= len(guesses := session_of(context).guesses):
+        if self.verdict != "OTHER" or self.span >= len(spans := session_of(context).spans):
             return None
-        self.words = guesses[self.guess].words
+        self.words = spans[self.span].words
         return context.window_manager.invoke_props_dialog(self)
 
     def change(self, context: Any) -> Job[None]:
-        session_of(context).guess = self.guess
-        item = needs.picked(context, guess=True)
+        item = needs.row_of(session_of(context).spans, self.span)
         words = {"OTHER": self.words, "RIGHT": item.words, "WRONG": ""}[self.verdict]
         guess = engine.Span(item.words, item.start, item.end)
         yield from ask_library(context.scene, remote.Library.correct, item.name, guess, words)
 
 
-CLASSES = (PHRASEBOOK_OT_judge, PHRASEBOOK_OT_name_result, PHRASEBOOK_OT_correct_guess)
+CLASSES = (PHRASEBOOK_OT_judge, PHRASEBOOK_OT_name_result, PHRASEBOOK_OT_correct_word)

@@ -44,11 +44,11 @@ class LibraryChange(JobOperator):
     def told(self, intake: "engine.Intake") -> str:
         """Lists what failed, and gives the summary. If all failed, that is an error."""
         reasons = [reason for _, reason in intake.failed]
-        show_report("Not added", reasons)
-        if reasons and not (intake.added or intake.updated or intake.unchanged):
+        all_failed = reasons and not (intake.added or intake.updated or intake.unchanged)
+        show_report("Not added", reasons if not all_failed or len(reasons) > 1 else [])
+        if all_failed:
             raise engine.PhrasebookError(reasons[0])
-        for reason in reasons:
-            self.report({"WARNING"}, reason)
+        self.warn_scripts(reasons)
         return intake.summary
 
 

@@ -26,16 +26,23 @@ def result(context: Any) -> str | None:
     return unless(0 <= search.result < len(search.results), "Search first, and choose a result")
 
 
+def clip(context: Any) -> str | None:
+    session = session_of(context)
+    return unless(0 <= session.clip < len(session.clips), "Choose a clip in the list")
+
+
 def unless(met: object, reason: str) -> str | None:
     return None if met else reason
 
 
-def picked(context: Any, unnamed: bool = False, guess: bool = False) -> "Listed":
-    """The chosen search result, kind of unnamed motion, or guess."""
+def picked(context: Any, unnamed: bool = False) -> "Listed":
+    """The chosen search result, or the chosen kind of unnamed motion."""
     search, session = settings_of(context.scene).search, session_of(context)
     items, index = (session.kinds, session.kind) if unnamed else (search.results, search.result)
-    if guess:
-        items, index = session.guesses, session.guess
+    return row_of(items, index)
+
+
+def row_of(items: Any, index: int) -> "Listed":
     if not 0 <= index < len(items):
         raise engine.PhrasebookError("Nothing is chosen: choose a result first.")
     return Listed.of(items[index])

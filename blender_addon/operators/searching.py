@@ -50,7 +50,7 @@ def _search(scene: bpy.types.Scene, query: "str | engine.Motion", doubtful: bool
         item.score, item.words, item.mirrored, item.guessed = match.score, match.words, match.mirrored, match.guessed
     search.result, search.asked, search.doubtful = 0, text, len(possible) - len(matches)
     search.remark = " ".join([*([] if matches else [_nothing_fits(text, nearest)]), *caveats])
-    return search.remark or f"Found {len(matches)} result{'s' * (len(matches) > 1)}"
+    return f"Found {len(matches)} result{'s' * (len(matches) != 1)}"
 
 
 def _nothing_fits(text: str, nearest: list["engine.Match"]) -> str:
@@ -79,7 +79,9 @@ class PHRASEBOOK_OT_search(JobOperator):
         if search.by == "FRAMES" and not self.words:
             source = playing(require_armature(context))
             query = yield from captured(source, scene, selected_range(source, scene))
-        return (yield from _search(scene, query, self.doubtful, search.top, search.per_clip))
+        found = yield from _search(scene, query, self.doubtful, search.top, search.per_clip)
+        self.warn_scripts([search.remark])
+        return found
 
 
 class PHRASEBOOK_OT_show_move(JobOperator):

@@ -23,7 +23,11 @@ class PhrasebookGenerate(bpy.types.PropertyGroup):
         description="Where and when the action starts",
         items=(
             ("ORIGIN", "Origin", "At the armature's origin, on the scene's first frame"),
-            ("PLAYHEAD", "Playhead", "From the character's present pose and place"),
+            (
+                "PLAYHEAD",
+                "Playhead",
+                "From the character's present pose and place. What plays before it goes on doing so",
+            ),
         ),
     )
     timing: EnumProperty(

@@ -17,6 +17,8 @@ class PhrasebookLine(bpy.types.PropertyGroup):
 class PhrasebookClip(bpy.types.PropertyGroup):
     words: StringProperty()
     timed: StringProperty()
+    frames: IntProperty()
+    fps: FloatProperty(default=1)
 
 
 class PhrasebookMove(bpy.types.PropertyGroup):
@@ -48,8 +50,8 @@ class PhrasebookSession(bpy.types.PropertyGroup):
     needs_training: BoolProperty()
     clips: CollectionProperty(type=PhrasebookClip)
     clip: IntProperty(name="Clip", description="The clip to relabel, rename or remove", update=callbacks.clip_chosen)
-    guesses: CollectionProperty(type=PhrasebookResult)  # of the chosen clip
-    guess: IntProperty(name="Guess", description="The guess to preview")
+    spans: CollectionProperty(type=PhrasebookResult)  # the chosen clip's words and guesses, in order
+    span: IntProperty(name="Word", description="A word of the chosen clip, and the second at which it starts")
     vocabulary: CollectionProperty(type=PhrasebookLine)
     moves: CollectionProperty(type=PhrasebookMove)
     move: IntProperty(name="Move", description="How often the library has this move, and for how long", default=-1)

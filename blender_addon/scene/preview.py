@@ -1,7 +1,7 @@
 """Showing motion on an armature with no action, so that nothing is left afterwards."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import bpy
@@ -13,8 +13,13 @@ from .armatures import pose_bones, require_bones
 _TURNS = 3
 
 
-def preview(obj: bpy.types.Object, keys: "bridge.Keys", rate: float, title: str) -> Iterator[tuple[float, str] | None]:
-    """Plays the keys a few times over. However it ends, every bone is put back as it was."""
+def preview(
+    obj: bpy.types.Object, keys: "bridge.Keys", rate: float, title: Callable[[float], str]
+) -> Iterator[tuple[float, str] | None]:
+    """Plays the keys a few times over. However it ends, every bone is put back as it was.
+
+    `title` says what is playing, given the share that has been played.
+    """
     names = tuple(pose_bones(obj).keys())
     if not {bone for bone, _, _ in keys.curves} <= set(names):
         raise engine.PhrasebookError(f'"{obj.name}" has lost bones in the meantime: try again.')
@@ -31,7 +36,7 @@ def preview(obj: bpy.types.Object, keys: "bridge.Keys", rate: float, title: str)
         while (row := int((time.monotonic() - started) * rate)) < count * (1 if bpy.app.background else _TURNS):
             require_bones(obj, names)
             pose(keys.values[:, row % count].tolist())
-            yield row % count / count, f"Previewing {title}"
+            yield row % count / count, f"Previewing {title(row % count / count)}"
             yield None
     finally:
         with suppress(ReferenceError):  # the armature has been deleted

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from .curves import play, slot_of
+from .curves import live_strips, play, slot_of
 from .notes import read_notes, write_notes
 
 Piece = tuple[str, float, float]  # a name, and a range of the action's frames
@@ -99,13 +99,31 @@ def add_on_top(obj: bpy.types.Object, action: bpy.types.Action, blend_frames: fl
     data = obj.animation_data_create()
     assert data
     if data.action:
-        strip = _whole(obj, data.action, slot_of(obj), mute=False).strips[0]
-        strip.blend_type, strip.extrapolation = data.action_blend_type, data.action_extrapolation
-        if data.action_influence != 1:
-            strip.use_animated_influence, strip.influence = True, data.action_influence
-        data.action, data.action_blend_type, data.action_influence = None, "REPLACE", 1
+        _take_over(_whole(obj, data.action, slot_of(obj), mute=False).strips[0], data)
+        data.action = None
     strip = _whole(obj, action, "", mute=False).strips[0]
     strip.extrapolation, strip.blend_in, data.use_nla = "HOLD_FORWARD", blend_frames, True
+
+
+def keep_playing_until(obj: bpy.types.Object, frame: int) -> None:
+    """So that what plays before the frame still does, once an action that starts there is made the active one."""
+    if not (data := obj.animation_data):
+        return
+    if (action := data.action) and action.frame_range[0] < frame:
+        # It ends at the frame, or it would go on moving whatever the new action has no keys for.
+        piece = (action.name, action.frame_range[0], frame)
+        _take_over(add_track(obj, action, slot_of(obj), action.name, [piece], mute=False).strips[0], data)
+        data.use_nla = True
+    if live_strips(obj):
+        data.action_extrapolation = "HOLD_FORWARD"
+
+
+def _take_over(strip: Any, data: Any) -> None:
+    """The strip blends as the active action did."""
+    strip.blend_type, strip.extrapolation = data.action_blend_type, data.action_extrapolation
+    if data.action_influence != 1:
+        strip.use_animated_influence, strip.influence = True, data.action_influence
+    data.action_blend_type, data.action_influence = "REPLACE", 1
 
 
 def _whole(obj: bpy.types.Object, action: bpy.types.Action, slot: str, mute: bool) -> Any:

@@ -44,13 +44,27 @@ class List(bpy.types.UIList):
         self.draw_row(layout, item, index)
 
 
+def text_width(context: Any) -> float:
+    """In pixels, at a scale of one."""
+    return float(context.region.width / context.preferences.system.ui_scale - _MARGINS)
+
+
+def line_length(context: Any) -> int:
+    return max(int(text_width(context) / _CHARACTER), 15)
+
+
 def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
     """A label does not wrap by itself."""
-    width = context.region.width / context.preferences.system.ui_scale - _MARGINS - 20 * (icon != "NONE")
     column = layout.column(align=True)
     column.scale_y = 0.8
-    for number, line in enumerate(textwrap.wrap(text, max(int(width / _CHARACTER), 12))):
+    for number, line in enumerate(textwrap.wrap(text, line_length(context) - 3 * (icon != "NONE"))):
         column.label(text=line, icon=icon if not number or icon == "NONE" else "BLANK1", translate=False)
+
+
+def clip_rate(name: str) -> float:
+    """30 until the library has been read."""
+    clip = session_of(bpy.context).clips.get(name)
+    return float(clip.fps) if clip else 30.0
 
 
 def marked(words: str, guessed: bool) -> str:

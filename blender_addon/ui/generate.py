@@ -8,7 +8,19 @@ from ..scene.generated import WORDS_OUT_OF_DATE, generated_spans, sources_at
 from ..scene.notes import read_notes
 from ..scene.source import active_action
 from ..state import session_of, settings_of
-from .common import Page, Panel, lines, main_button, method_choice, paragraph, starter_button, way_to_library
+from .common import (
+    Page,
+    Panel,
+    line_length,
+    lines,
+    main_button,
+    method_choice,
+    paragraph,
+    starter_button,
+    way_to_library,
+)
+
+_BUTTONS = 6  # characters of the sentence's row that its buttons take
 
 
 class PHRASEBOOK_PT_generate(Page):
@@ -19,7 +31,11 @@ class PHRASEBOOK_PT_generate(Page):
         if settings.timing == "MARKERS":
             paragraph(layout, context, "Name a marker after each move, on the frame where it starts.")
         else:
-            layout.prop(settings, "words", text="", placeholder="walk, then jump twice")
+            row = layout.row(align=True)
+            row.prop(settings, "words", text="", placeholder="walk, then jump twice")
+            row.operator("phrasebook.edit_sentence", text="", icon="FULLSCREEN_ENTER")
+            if len(settings.words) > line_length(context) - _BUTTONS:
+                paragraph(layout, context, settings.words)
             if settings.words and session.trained and session.understanding:
                 lines(layout.box().column(align=True), context, session.understanding)
                 if session.lacks_moves and not session.has_starter:

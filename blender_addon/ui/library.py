@@ -5,7 +5,7 @@ from typing import Any
 
 from ..scene.user_files import SAMPLE_LIBRARY
 from ..state import session_of, settings_of
-from .common import List, Page, Panel, SubPanel, marked, paragraph, picture, starter_button
+from .common import List, Page, Panel, SubPanel, clip_rate, marked, paragraph, picture, starter_button
 from .thumbnails import icon_of
 
 
@@ -28,13 +28,16 @@ class PHRASEBOOK_UL_moves(List):
             row.operator("phrasebook.show_move", text=text, icon=icon, translate=False, emboss=False).move = index
 
 
-class PHRASEBOOK_UL_guesses(List):
+class PHRASEBOOK_UL_spans(List):
     def draw_row(self, layout: Any, item: Any, index: int) -> None:
-        row = layout.row(align=True)
-        row.label(text=marked(item.words, guessed=True), translate=False)
-        for verdict, icon in (("RIGHT", "CHECKMARK"), ("WRONG", "X"), ("OTHER", "GREASEPENCIL")):
-            button = row.operator("phrasebook.correct_guess", text="", icon=icon)
-            button.guess, button.verdict = index, verdict
+        row, seconds = layout.row(align=True), item.start / clip_rate(item.name)
+        row.operator("phrasebook.preview_clip", text="", icon="PLAY", emboss=False).span = index
+        row.label(
+            text=f"{seconds // 60:.0f}:{int(seconds % 60):02}  {marked(item.words, item.guessed)}", translate=False
+        )
+        for verdict, icon in (("RIGHT", "CHECKMARK"), ("WRONG", "X"), ("OTHER", "GREASEPENCIL"))[not item.guessed :]:
+            button = row.operator("phrasebook.correct_word", text="", icon=icon)
+            button.span, button.verdict = index, verdict
 
 
 class PHRASEBOOK_UL_kinds(List):
@@ -91,16 +94,12 @@ class PHRASEBOOK_PT_clips(Panel):
             return
         layout.template_list("PHRASEBOOK_UL_clips", "", session, "clips", session, "clip", rows=4)
         row = layout.row(align=True)
+        row.operator("phrasebook.preview_clip", text="", icon="PLAY")
         for name in ("relabel_clip", "rename_clip"):
             row.operator(f"phrasebook.{name}")
         row.operator("phrasebook.remove_clip", text="", icon="TRASH")
-        if session.guesses:
-            layout.label(text="Guessed in this clip")
-            layout.template_list("PHRASEBOOK_UL_guesses", "", session, "guesses", session, "guess", rows=3)
-            guess = session.guesses[min(max(session.guess, 0), len(session.guesses) - 1)]
-            layout.operator(
-                "phrasebook.preview", text=f"Preview {guess.start} - {guess.end - 1}", icon="PLAY"
-            ).guess = True
+        if session.spans:
+            layout.template_list("PHRASEBOOK_UL_spans", "", session, "spans", session, "span", rows=4)
         layout.operator("phrasebook.draw_symbols", icon="OUTLINER_DATA_POINTCLOUD")
 
 
@@ -123,6 +122,6 @@ class PHRASEBOOK_PT_unnamed(SubPanel):
 
 
 CLASSES = (
-    PHRASEBOOK_UL_clips, PHRASEBOOK_UL_moves, PHRASEBOOK_UL_guesses, PHRASEBOOK_UL_kinds,
+    PHRASEBOOK_UL_clips, PHRASEBOOK_UL_moves, PHRASEBOOK_UL_spans, PHRASEBOOK_UL_kinds,
     PHRASEBOOK_PT_library, PHRASEBOOK_PT_clips, PHRASEBOOK_PT_adding, PHRASEBOOK_PT_unnamed,
 )  # fmt: skip

@@ -3,18 +3,39 @@
 from typing import Any
 
 from ..state import settings_of
-from .common import List, Page, Panel, main_button, marked, method_choice, paragraph, picture, way_to_library
+from .common import (
+    Page,
+    Panel,
+    clip_rate,
+    main_button,
+    marked,
+    method_choice,
+    paragraph,
+    text_width,
+    way_to_library,
+)
 from .thumbnails import icon_of
 
+_CELL, _ROWS = 105, 2  # the grid's pixels for each result, and its height
 
-class PHRASEBOOK_UL_results(List):
-    def draw_row(self, layout: Any, item: Any, index: int) -> None:
-        row = layout.row(align=True)
-        row.prop(item, "chosen", text="")
-        row.label(text=item.name, icon_value=icon_of(item.thumbnail), translate=False)
-        numbers = row.row(align=True)
-        numbers.alignment = "RIGHT"
-        numbers.label(text=marked(f"{item.score:.0%}", item.guessed), icon=("NONE", "CHECKMARK", "X")[item.verdict])
+
+def _grid(layout: Any, context: Any, settings: Any, chosen: int) -> None:
+    """The page of results that holds the chosen one."""
+    columns = max(int(text_width(context) // _CELL), 1)
+    first = chosen - chosen % (columns * _ROWS)
+    grid = layout.grid_flow(row_major=True, columns=columns, even_columns=True)
+    for number, item in enumerate(settings.results[first : first + columns * _ROWS], first):
+        cell = grid.column(align=True)
+        cell.template_icon(icon_of(item.thumbnail), scale=5)
+        cell.operator(
+            "phrasebook.choose_result",
+            text=marked(item.words, item.guessed) or f"{item.score:.0%} alike",
+            icon=("NONE", "CHECKMARK", "X")[item.verdict],
+            depress=number == chosen,
+            translate=False,
+        ).result = number
+        caption = f"{(item.end - item.start) / clip_rate(item.name):.1f} s  {item.name}"
+        cell.prop(item, "chosen", text=caption, translate=False)
 
 
 class PHRASEBOOK_PT_search(Page):
@@ -37,18 +58,18 @@ class PHRASEBOOK_PT_search(Page):
         if not settings.results:
             way_to_library(layout, context, needs_training=settings.method == "PAPER")
             return
-        layout.template_list("PHRASEBOOK_UL_results", "", settings, "results", settings, "result", rows=8)
-        item = settings.results[min(max(settings.result, 0), len(settings.results) - 1)]
-        row = layout.row()
-        picture(row, settings.results, settings.result)
-        column = row.column(align=True)
-        column.label(text=f"Frames {item.start} - {item.end - 1}{', mirrored' * item.mirrored}")
-        column.label(text=marked(item.words, item.guessed) or "(no words)", translate=False)
-        column.operator("phrasebook.preview", icon="PLAY")
-        row = column.row(align=True)
+        chosen = min(max(settings.result, 0), len(settings.results) - 1)
+        _grid(layout, context, settings, chosen)
+        item, row = settings.results[chosen], layout.row(align=True)
+        row.operator("phrasebook.choose_result", text="", icon="TRIA_LEFT").result = chosen - 1
+        row.label(text=f" {chosen + 1} of {len(settings.results)}: {item.score:.0%}{', mirrored' * item.mirrored}")
+        row.operator("phrasebook.choose_result", text="", icon="TRIA_RIGHT").result = chosen + 1
+        paragraph(layout, context, f"{item.name}, frames {item.start} - {item.end - 1}")
+        row = layout.row(align=True)
         row.operator("phrasebook.judge", text="", icon="CHECKMARK").accept = True
         row.operator("phrasebook.judge", text="", icon="X").accept = False
         row.operator("phrasebook.name_result")
+        row.operator("phrasebook.preview", icon="PLAY")
         row = layout.row(align=True)
         row.label(text="Insert")
         for kind in ("ACTION", "STRIP", "CLIPS"):
@@ -70,4 +91,4 @@ class PHRASEBOOK_PT_search_options(Panel):
         method_choice(self.layout, settings)
 
 
-CLASSES = (PHRASEBOOK_UL_results, PHRASEBOOK_PT_search, PHRASEBOOK_PT_search_options)
+CLASSES = (PHRASEBOOK_PT_search, PHRASEBOOK_PT_search_options)

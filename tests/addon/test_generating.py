@@ -64,6 +64,20 @@ def test_it_starts_at_the_playhead_from_the_present_pose(scene):
     assert np.linalg.norm(hips(obj)[-1] - pose[0, 0, :3, 3]) < 0.5
 
 
+def test_carrying_on_leaves_everything_earlier_playing_as_it_did(scene):
+    obj, scene.phrasebook.generate.start = performer("walk run"), "PLAYHEAD"
+    for frame, x in ((1, 0), (160, 3)):  # travel that the new action has no keys for
+        obj.location.x = x
+        obj.keyframe_insert("location", frame=frame)
+    take, keys = obj.animation_data.action, keys_of(obj.animation_data.action)
+    for playhead, words in ((60, "wave"), (60, "wave"), (100, "jump")):  # the second replaces the first
+        before = world_matrices(obj, range(1, playhead + 1))
+        run.generate(words=words, seed=1)
+        assert np.allclose(world_matrices(obj, range(1, playhead + 1)), before, atol=2e-3)
+        assert np.ptp(hips(obj)[:, 0]) < 0.5
+    assert (len(addon("scene.curves").live_strips(obj)), keys_of(take)) == (2, keys)
+
+
 def test_a_frame_range_or_markers_give_the_timing(scene):
     obj, settings = performer("wave"), scene.phrasebook.generate
     settings.timing, scene.frame_start, scene.frame_end = "RANGE", 10, 300

@@ -1,6 +1,8 @@
 """Capture that nobody labelled: naming a take, what the library says it holds, and whose words are whose."""
 
+from itertools import count, groupby
 from pathlib import Path
+from types import SimpleNamespace
 
 import bpy
 import pytest
@@ -128,10 +130,26 @@ def test_the_library_lists_its_moves_and_a_click_shows_each(scene, session):
 def test_one_click_settles_a_guess(scene, session, verdict, words):
     session.clip = session.clips.find("take_2")
     run.refresh_library()
-    run.correct_guess(guess=[row.words for row in session.guesses].index("wave"), verdict=verdict, words="salute")
+    run.correct_word(span=[row.words for row in session.spans].index("wave"), verdict=verdict, words="salute")
     assert set(session.vocabulary.keys()) == words <= held(session).keys()
-    assert "wave" not in [row.words for row in session.guesses]
+    assert {(row.words, row.guessed) for row in session.spans if row.words != "stand"} == {
+        (word, False) for word in words
+    }
     assert ("wave?" in held(session)) == (verdict == "RIGHT")
+
+
+def test_a_clip_is_previewed_with_its_words_along_its_time(scene, session):
+    performer("wave")
+    session.clip = session.clips.find("take_1")
+    run.refresh_library()
+    run.correct_word(span=[row.words for row in session.spans].index("jump"), words="hop")
+    shown, advance = [], addon("jobs.running").Running.advance
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(addon("jobs.running").Running, "advance", lambda job: (advance(job), shown.append(job.doing))[0])
+        patch.setattr(addon("scene.preview"), "time", SimpleNamespace(monotonic=count(0, 0.1).__next__))
+        run.preview_clip()
+    words = [doing.removeprefix("Previewing ") for doing, _ in groupby(shown)]
+    assert [word for word in words if word.startswith(("run", "hop"))] == ["run?", "hop", "run?"]
 
 
 def test_accepting_a_guessed_result_stores_its_move_and_not_the_sentence(scene, session):

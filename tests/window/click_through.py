@@ -52,9 +52,9 @@ def hovered():
     return ""
 
 
-def press(operator):
+def press(operator, options=""):
     """Moves down the sidebar until Blender says that the button is under the pointer, and clicks it."""
-    region, command = sidebar()[1], f"bpy.ops.phrasebook.{operator}("
+    region, command = sidebar()[1], f"bpy.ops.phrasebook.{operator}({options}"
     for y in range(region.y + region.height - 14, region.y, -16):
         for x in (region.x + 0.3 * region.width, region.x + 0.66 * region.width):
             for _ in range(2):  # Blender leaves one button on the first move, and enters the next on the second
@@ -202,9 +202,9 @@ def unlabelled():
     """The takes of /io/takes have no words: a guess is shown by a click, and settled by another."""
     session, search = bpy.context.window_manager.phrasebook, window.scene.phrasebook.search
     session.clip = session.clips.find("0")
-    yield from until(lambda: session.guesses)
+    yield from until(lambda: session.spans)
     yield from screenshot("library")
-    yield from press("correct_guess")
+    yield from press("correct_word")
     yield from finished()
     assert {(move.name, move.guessed) for move in session.moves} >= {("jump", True), ("jump", False)}
     yield from press("show_move")
@@ -270,6 +270,11 @@ def steps():
     yield from finished()
     assert markers() == ["run", "wave", "jump", "jump"]
     yield from screenshot("generated")
+    yield from event("MOUSEMOVE", "NOTHING", 500, 400)
+    invoke("edit_sentence")
+    yield from screenshot("sentence")
+    for _ in range(3):  # the field's offers, the field, and the dialog
+        yield from escape()
     yield from turn_to("SEARCH")
     yield from press("search")
     yield from finished()
@@ -277,8 +282,9 @@ def steps():
     yield from screenshot("found")
 
     pose = [bone.matrix_basis.copy() for bone in bpy.context.object.pose.bones]
-    invoke("preview")
+    yield from press("choose_result", "result=1")
     yield 1.5
+    assert bpy.context.scene.phrasebook.search.result == 1
     assert pose != [bone.matrix_basis for bone in bpy.context.object.pose.bones]
     yield from event("ESC", "PRESS", area.x + 200, area.y + 200)
     yield from finished()
