@@ -184,7 +184,6 @@ class PHRASEBOOK_OT_edit_sentence(Operator):
     bl_idname = "phrasebook.edit_sentence"
     bl_label = "Sentence"
     bl_description = "Write the sentence in a wide field, with the library's moves in view"
-    bl_property = "words"
 
     words: words_field("What to perform")
 
@@ -194,10 +193,11 @@ class PHRASEBOOK_OT_edit_sentence(Operator):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        layout.prop(self, "words", text="")
         moves = ", ".join(dict.fromkeys(move.name for move in session_of(context).moves))
         for line in textwrap.wrap(f"In the library: {moves}" if moves else "", _WIDE // 7, max_lines=5):
             layout.label(text=line, translate=False)
+        layout.activate_init = True
+        layout.prop(self, "words", text="")  # last, since its offers cover what is under it
 
     def run(self, context: Any) -> None:
         settings_of(context.scene).generate.words = self.words

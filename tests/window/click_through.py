@@ -273,8 +273,12 @@ def steps():
     yield from event("MOUSEMOVE", "NOTHING", 500, 400)
     invoke("edit_sentence")
     yield from screenshot("sentence")
-    for _ in range(3):  # the field's offers, the field, and the dialog
-        yield from escape()
+    for kind, letter in (("END", ""), ("SPACE", " "), *((letter.upper(), letter) for letter in "now")):
+        yield from event(kind, "PRESS", 500, 400, unicode=letter) if letter else event(kind, "PRESS", 500, 400)
+        yield from event(kind, "RELEASE", 500, 400)
+    yield from confirm()  # the field
+    yield from drag((640, 334), (640, 334))  # OK
+    assert window.scene.phrasebook.generate.words == "run, wave, then jump twice now"
     yield from turn_to("SEARCH")
     yield from press("search")
     yield from finished()
