@@ -18,7 +18,7 @@ from ..scene.actions import all_or_none
 from ..scene.armatures import active_armature, describe, metre_of, require_editable_armature
 from ..scene.generated import WORDS_OUT_OF_DATE, generated_spans, span_at
 from ..scene.notes import read_notes, write_notes
-from ..scene.paths import path_points
+from ..scene.paths import mark_for, path_points
 from ..scene.poses import pose_at_playhead, read_rig
 from ..scene.rates import capture_rate, scene_rate
 from ..scene.sampling import read_motion
@@ -94,6 +94,7 @@ class PHRASEBOOK_OT_generate(JobOperator):
         scene, obj, settings = context.scene, require_editable_armature(context), settings_of(context.scene).generate
         timing, seed = timing_of(scene, self.words or settings.words), self._seed(settings)
         carries_on = settings.start == "PLAYHEAD" and not settings.loop
+        to, facing = mark_for(obj, settings.mark) if settings.mark else (None, None)
         shot = engine.Shot(
             fps=scene_rate(scene),
             metre=metre_of(obj, scene),
@@ -101,6 +102,8 @@ class PHRASEBOOK_OT_generate(JobOperator):
             seconds=timing.seconds,
             starts=timing.starts,
             after=(yield from pose_at_playhead(obj, scene)) if carries_on else None,
+            to=to,
+            facing=facing if settings.face_as_mark else None,
             in_place=settings.in_place,
             loop=settings.loop,
             path=describe(obj).points_from_world(path_points(settings.path)) if settings.path else None,

@@ -65,6 +65,10 @@ class PHRASEBOOK_PT_generate_options(Panel):
         for name in ("start", "timing", "path"):
             layout.prop(settings, name)
         row = layout.row(align=True)
+        row.prop(settings, "mark")
+        if settings.mark:
+            row.prop(settings, "face_as_mark", text="", icon="ORIENTATION_LOCAL")
+        row = layout.row(align=True)
         row.prop(settings, "in_place", toggle=True)
         row.prop(settings, "loop", toggle=True)
         column = layout.column(align=True)

@@ -144,6 +144,22 @@ def test_a_metre_is_the_scenes(scene, scale, unit):
     assert np.linalg.norm((hips(obj)[-1] - hips(obj)[0])[:2]) * unit == pytest.approx(4, rel=0.05)
 
 
+def test_it_ends_on_its_mark_on_the_last_frame(scene):
+    settings = scene.phrasebook.generate
+    obj, settings.mark = performer("wave"), bpy.data.objects.new("Door", None)
+    scene.collection.objects.link(settings.mark)
+    obj.location, obj.rotation_euler.z = (1, 1, 0), 0.5
+    settings.mark.location, settings.mark.rotation_euler.z, settings.face_as_mark = (2, -3, 1), np.pi / 2, True
+    settings.timing, scene.frame_end = "RANGE", 170
+    bpy.context.view_layer.update()
+    run.generate(words="walk", seed=1)
+    points = body_of(obj, [170])[0]
+    left = (points["left_thigh"] - points["right_thigh"])[0, :2]
+    assert frames_of(obj)[-1] == 170
+    assert np.allclose(points["hips"][0, :2], (2, -3), atol=0.05)
+    assert left[1] / np.linalg.norm(left) > np.cos(np.radians(15))
+
+
 def plan_for(scene, words):
     scene.phrasebook.generate.words = words
     finish(addon("jobs.library").refresh_understanding(scene))
