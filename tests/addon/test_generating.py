@@ -150,12 +150,12 @@ def test_it_ends_on_its_mark_on_the_last_frame(scene):
     scene.collection.objects.link(settings.mark)
     obj.location, obj.rotation_euler.z = (1, 1, 0), 0.5
     settings.mark.location, settings.mark.rotation_euler.z, settings.face_as_mark = (2, -3, 1), np.pi / 2, True
-    settings.timing, scene.frame_end = "RANGE", 170
+    settings.timing, scene.frame_end = "RANGE", 115
     bpy.context.view_layer.update()
     run.generate(words="walk", seed=1)
-    points = body_of(obj, [170])[0]
+    points = body_of(obj, [115])[0]
     left = (points["left_thigh"] - points["right_thigh"])[0, :2]
-    assert frames_of(obj)[-1] == 170
+    assert frames_of(obj)[-1] == 115
     assert np.allclose(points["hips"][0, :2], (2, -3), atol=0.05)
     assert left[1] / np.linalg.norm(left) > np.cos(np.radians(15))
 
