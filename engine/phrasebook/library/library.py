@@ -35,6 +35,7 @@ from ..search.text import read_text
 from ..search.unnamed import unnamed_kinds
 from ..symbols.observations import gestures
 from ..synthesis.generate import generate
+from ..synthesis.leading import lead_into
 from ..synthesis.regenerate import regenerate
 from ..synthesis.results import Generated, Understanding
 from ..synthesis.settings import Shot
@@ -252,6 +253,8 @@ class Library:
         target = rig_for(skeleton_of(rig), index.body)
         if published:
             return sample_motion(index, decode_words(index, words, analogy), target, _seed(seed), shot)
+        if shot.before is not None:
+            return lead_into(index, words, target, _seed(seed), shot)
         return generate(index, words, target, _seed(seed), shot)
 
     @_mending

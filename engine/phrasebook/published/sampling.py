@@ -26,7 +26,7 @@ _RIDGE = 0.03  # leg lengths
 
 
 def sample_motion(index: Index, decoded: Decoded, rig: Rig, seed: int, shot: Shot) -> Generated:
-    if shot.loop or any(given is not None for given in (shot.seconds, shot.starts, shot.after, shot.path)):
+    if shot.loop or any(given is not None for given in (shot.seconds, shot.starts, shot.after, shot.before, shot.path)):
         raise PhrasebookError("The published method has no timing, paths, loops or starting pose: turn them off.")
     random, fps = np.random.default_rng(seed % 2**64 * (shot.variety > 0)), shot.fps or FPS
     count = round(_SAMPLES[0] ** (1 - shot.variety) * _SAMPLES[1] ** shot.variety)

@@ -84,6 +84,13 @@ def _hands_above_the_floor(motion: BodyMotion, points: Array) -> BodyMotion:
     return replace(motion, rotations=rotations)
 
 
+def footholds(motion: BodyMotion, rig: Rig) -> Array:
+    """The height of the lowest planted heel or toe, at each frame that has one."""
+    assert motion.contacts is not None
+    heights = np.where(motion.contacts, _soles(motion, rig, _points(motion, rig))[..., 1], np.inf)
+    return np.asarray((lowest := heights.min((1, 2), initial=np.inf))[lowest < np.inf])
+
+
 def _clearance(motion: BodyMotion, points: Array) -> Array:
     """How far a human must be raised to keep the trunk and knees out of the floor, and the heels out of the hips."""
     body = motion.body

@@ -27,6 +27,7 @@ class Shot:
     metre: float | None = None  # its length in the rig's world, which holds if the rig's size is then plausible
     to: Point | None = None  # in the rig's world: where the hips end, over the ground
     facing: Point | None = None  # in the rig's world: the way that they then face
+    before: Motion | None = None  # likewise: the motion leads into its first frame. With both, it repeats neither
 
     def __post_init__(self) -> None:
         if not 0 <= self.variety <= 1:
@@ -47,6 +48,8 @@ class Shot:
                 raise PhrasebookError("A mark's place and its facing are three numbers each: correct it.")
             if self.loop or self.in_place or self.path is not None:
                 raise PhrasebookError("Motion that loops, stays in place or follows a path has no mark: choose one.")
+        if self.before is not None and (self.loop or self.in_place or self.path is not None):
+            raise PhrasebookError("A bridge cannot also loop, stay in place or follow a path: choose one.")
         if self.path is not None:
             if self.in_place:
                 raise PhrasebookError("Motion in place cannot follow a path: choose one.")

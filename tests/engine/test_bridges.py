@@ -1,0 +1,76 @@
+"""Leading from one animation into another."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import phrasebook as pb
+from phrasebook.body.placing import starting_at
+from phrasebook.body.rigging import rig_of
+from support.motions import points_of
+from support.shared import data
+
+
+def played(*motions):
+    """(frames, joints, 3), end to end and just as each is placed."""
+    parts = [np.concatenate([getattr(motion, part) for motion in motions]) for part in ("rotations", "translations")]
+    return np.stack(list(points_of(pb.Motion(motions[0].skeleton, motions[0].fps, *parts)).values()), 1)
+
+
+def jolt(points):
+    return np.linalg.norm(np.diff(points, 2, axis=0), axis=2).max()
+
+
+def put(motion, heading, ahead):
+    return starting_at(motion, rig_of(motion.skeleton), heading, np.array([0, 0, ahead]))
+
+
+@pytest.mark.parametrize(("start", "seconds"), [(1, 1), (6, 2), (33, 1), (48, 2)])
+def test_a_cut_from_a_stranger_is_filled_nearer_than_straight_lines_and_with_no_jolt(cmu, start, seconds):
+    take = pb.read_bvh(data("takes/86_10.bvh"))
+    rate = round(take.fps)
+    after, gap, before = (
+        take[a * rate : b * rate] for a, b in np.add(start, [(-1, 0), (0, seconds), (seconds, seconds + 1)])
+    )
+    made = cmu.generate("", take, 1, pb.Shot(after=after, before=before, seconds=seconds))
+    real, ours = played(after, gap, before), played(after, made.motion, before)
+    straight = np.linspace(real[rate - 1], real[-rate], len(gap) + 2)[1:-1]
+    assert len(made.motion) == len(gap)
+    assert np.abs(ours - real)[rate:-rate].mean() < 0.8 * np.abs(straight - real[rate:-rate]).mean()
+    assert jolt(ours) < 1.5 * jolt(real)
+    assert made.sources[0]
+
+
+def test_with_no_length_given_it_walks_and_turns_to_the_other_side(cmu):
+    still = pb.synthetic_take("wave", 1)[0].picked(np.zeros(20, int))
+    after, before = put(still, 0, 0), put(still, np.pi, 5)
+    made = cmu.generate("", still, 1, pb.Shot(after=after, before=before)).motion
+    assert {"walk", "turn"} <= {span.word.split()[0] for span in pb.describe(made)}
+    steps = np.linalg.norm(np.diff(played(after, made, before), axis=0), axis=2).max(1)
+    assert steps[[len(after) - 1, -len(before)]].max() < steps.max() / 10
+
+
+@pytest.mark.parametrize("fps", [24, 120])
+def test_the_length_is_exact_at_any_rate(sample, fps):
+    take = pb.synthetic_take("walk", 3, fps=fps)[0]
+    shot = pb.Shot(after=take[:fps], before=take[2 * fps :], seconds=1)
+    assert len(sample.generate("", take, 1, shot).motion) == fps
+
+
+def test_what_cannot_be_joined_is_refused(sample, walk):
+    near = pb.Shot(after=walk[:30], before=walk[60:])
+    with pytest.raises(pb.PhrasebookError, match="allow about"):
+        sample.generate("", walk, 1, replace(near, before=put(walk[60:], 0, 40), seconds=1))
+    with pytest.raises(pb.PhrasebookError, match="both sides"):
+        sample.generate("", walk, 1, replace(near, after=None))
+    with pytest.raises(pb.PhrasebookError, match="limit"):
+        sample.generate("", walk, 1, replace(near, seconds=600))
+    with pytest.raises(pb.PhrasebookError, match="skeleton"):
+        sample.generate("", walk, 1, replace(near, before=walk[:0]))
+    with pytest.raises(pb.PhrasebookError, match="loop"):
+        pb.Shot(before=walk, loop=True)
+
+
+def test_single_poses_are_enough(sample, walk):
+    assert len(sample.generate("", walk, 1, pb.Shot(after=walk[30:31], before=walk[60:61], seconds=1)).motion) == 30
