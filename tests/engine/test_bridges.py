@@ -30,9 +30,8 @@ def put(motion, heading, ahead):
 def test_a_cut_from_a_stranger_is_filled_nearer_than_straight_lines_and_with_no_jolt(cmu, start, seconds):
     take = pb.read_bvh(data("takes/86_10.bvh"))
     rate = round(take.fps)
-    after, gap, before = (
-        take[a * rate : b * rate] for a, b in np.add(start, [(-1, 0), (0, seconds), (seconds, seconds + 1)])
-    )
+    first, last = start * rate, (start + seconds) * rate
+    after, gap, before = take[first - rate : first], take[first:last], take[last : last + rate]
     made = cmu.generate("", take, 1, pb.Shot(after=after, before=before, seconds=seconds))
     real, ours = played(after, gap, before), played(after, made.motion, before)
     straight = np.linspace(real[rate - 1], real[-rate], len(gap) + 2)[1:-1]

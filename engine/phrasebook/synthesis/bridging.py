@@ -24,6 +24,7 @@ MAX_SECONDS = 30
 _WALKING, _SHORTEST, _TURNING = 1.3, 0.7, 2.0  # leg lengths a second, seconds, radians a second
 _STILL, _RISING = 0.3, 5.0  # leg lengths a second, and seconds for each leg length
 _INSISTING = 8
+_SOFTENING = 0.025 * FPS  # frames, over which the library's capture noise is smoothed
 _TIPPED = 0.6  # the sine of the hips' lean, by which a low posture differs from one that it cannot blend into
 _HEEDED = 1.0 * FPS  # frames for which each side's velocity shapes the course
 _MOST_STRETCH, _SHUFFLE = 0.4, 0.3  # the share of its way, and the leg lengths besides, by which real travel may change
@@ -43,7 +44,7 @@ def bridge(index: Index, rig: Rig, seed: int, shot: Shot, settings: Matching = M
 
     def attempt(settings: Matching) -> tuple[list[Run], BodyMotion]:
         runs = matched(index, (before, after), course, seed % 2**64, shot.variety, settings)
-        track = _played(index, runs).lasting(frames + 1)
+        track = _played(index, runs).softened(_SOFTENING).lasting(frames + 1)
         body = grounded(track.performed(first.motion.heading[-1], first.motion.root[-1]), rig)
         ends = index.frames[np.ravel([run[:2] for run in runs])]
         _check(body, first, second, np.vstack([before.vector[-1], ends, after.vector[0]]))

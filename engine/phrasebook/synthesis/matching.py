@@ -15,6 +15,7 @@ from .excerpts import FAR
 from .footage import Footage, sums_before
 
 _STRIDE = 2  # frames between those at which a run may start or end
+_CALM = 10.0  # leg lengths a second squared, which any move may have
 LOW, _LEVEL, _BOB = 0.7, 0.15, 0.1  # leg lengths: of hips that are not standing, between levels, and of a stride's rise
 
 
@@ -30,6 +31,7 @@ class Matching:
     travel: float = 3.0  # for the distance by which a run misses its part of the course
     turn: float = 0.6  # the same for radians
     likeness: float = 1.0  # for a second of difference from the sides' mean pose, which keeps out unasked moves
+    jolt: float = 0.3  # for a frame that jerks twice as hard as anything on either side
     luck: float = 0.1  # the most that it takes off a run's cost, at full variety
     beam: int = 96  # paths that are kept, shared among the heights at which they end
     minutes: int = 60  # of the library, that are looked through
@@ -60,6 +62,7 @@ class _Reel(NamedTuple):
     room: Array  # the rows that follow each in its clip
     outline: Array
     heights: Array
+    jolts: Array
     places: Array
     turned: Array
 
@@ -83,7 +86,9 @@ def matched(
     low = min(before.vector[-1, HEIGHT], after.vector[0, HEIGHT]) < LOW
     rising = low and abs(before.vector[-1, HEIGHT] - after.vector[0, HEIGHT]) > FAR
     unlike[rising & (reel.heights < 1 - _LEVEL)] /= 3  # the way up or down is like neither side
-    unlike = sums_before(unlike.astype(float)) * (settings.likeness * _STRIDE / FPS)
+    calm = max(side.measures["jolt"].max() for side in sides) + _CALM
+    glitches = settings.jolt * np.maximum(reel.jolts / calm - 1, 0)
+    unlike = sums_before(settings.likeness * unlike.astype(float) * _STRIDE / FPS + glitches)
     luck = settings.luck * variety * np.random.default_rng(seed).random(len(squares))
     lengths = np.unique(np.maximum(np.round(course.frames / _STRIDE * settings.tempo ** np.arange(-1, 2)), 1))
     starts, spans = np.nonzero(reel.room[:, None] >= lengths)
@@ -128,7 +133,12 @@ def _reel(index: Index, minutes: int) -> _Reel:
     sides = [one for footage in read for one in ([footage, footage.mirror_image] if index.body.mirror else [footage])]
     rooms = [np.arange(len(one))[::-1] // _STRIDE for one in sides]
     parts = [
-        (one.frames, np.full(len(one), one.mirrored), room, one.outline, one.vector[:, HEIGHT], one.places, one.turned)
-        for one, room in zip(sides, rooms)
+        (one.frames, np.full(len(one), one.mirrored), room, *_measures(one)) for one, room in zip(sides, rooms)
     ]
     return _Reel(*(np.concatenate([values[::_STRIDE] for values in column]) for column in zip(*parts)))
+
+
+def _measures(footage: Footage) -> tuple[Array, ...]:
+    jolts = footage.measures["jolt"][:, 0]
+    jolts = np.maximum(jolts, np.r_[jolts[1:], 0])  # or that of a frame which is not kept would be missed
+    return footage.outline, footage.vector[:, HEIGHT], jolts, footage.places, footage.turned

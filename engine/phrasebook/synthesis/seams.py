@@ -18,7 +18,7 @@ from .joins import SETTLING
 from .planting import footholds, planted
 
 _CONTEXT = round(FPS)  # frames of each side, which show what it is doing
-_COASTING = 0.12 * FPS  # frames in which a difference of velocity at an end dies away
+_COASTING = 0.15 * FPS  # frames in which a difference of velocity at an end dies away
 _MANNER = 2.0 * FPS  # and in which a side's own way of holding itself does
 _LOWEST_STEP = 0.08  # leg lengths
 
