@@ -73,3 +73,19 @@ def test_what_cannot_be_joined_is_refused(sample, walk):
 
 def test_single_poses_are_enough(sample, walk):
     assert len(sample.generate("", walk, 1, pb.Shot(after=walk[30:31], before=walk[60:61], seconds=1)).motion) == 30
+
+
+@pytest.mark.parametrize(("words", "ahead", "seconds"), [("walk, jump", 5, None), ("walk", 5, 5), ("wave", 0.5, 7)])
+def test_words_happen_on_the_way(sample, words, ahead, seconds):
+    still = pb.synthetic_take("wave", 1)[0].picked(np.zeros(20, int))
+    after, before = put(still, 0, 0), put(still, 0, ahead)
+    made = sample.generate(words, still, 1, pb.Shot(after=after, before=before, seconds=seconds))
+    assert words.split()[-1] in [span.word for span in pb.describe(made.motion)]
+    assert not seconds or len(made.motion) == 30 * seconds
+    steps = np.linalg.norm(np.diff(played(after, made.motion, before), axis=0), axis=2).max(1)
+    assert steps[-len(before)] < steps.max() / 10
+
+
+def test_with_nothing_to_carry_on_from_it_starts_wherever_it_must(sample, walk):
+    made = sample.generate("jump, then walk", walk, 1, pb.Shot(before=walk[60:])).motion
+    assert jolt(played(made[-10:], walk[60:70])) < 2 * jolt(played(walk))

@@ -132,9 +132,7 @@ def _reel(index: Index, minutes: int) -> _Reel:
     read = Footage.read(index, index.starts[clips], index.starts[clips + 1])
     sides = [one for footage in read for one in ([footage, footage.mirror_image] if index.body.mirror else [footage])]
     rooms = [np.arange(len(one))[::-1] // _STRIDE for one in sides]
-    parts = [
-        (one.frames, np.full(len(one), one.mirrored), room, *_measures(one)) for one, room in zip(sides, rooms)
-    ]
+    parts = [(one.frames, np.full(len(one), one.mirrored), room, *_measures(one)) for one, room in zip(sides, rooms)]
     return _Reel(*(np.concatenate([values[::_STRIDE] for values in column]) for column in zip(*parts)))
 
 

@@ -27,7 +27,7 @@ class Shot:
     metre: float | None = None  # its length in the rig's world, which holds if the rig's size is then plausible
     to: Point | None = None  # in the rig's world: where the hips end, over the ground
     facing: Point | None = None  # in the rig's world: the way that they then face
-    before: Motion | None = None  # likewise: the motion leads into its first frame. With both, it repeats neither
+    before: Motion | None = None  # like `after`, but to lead into. With both, neither's frame is repeated
 
     def __post_init__(self) -> None:
         if not 0 <= self.variety <= 1:
@@ -48,8 +48,9 @@ class Shot:
                 raise PhrasebookError("A mark's place and its facing are three numbers each: correct it.")
             if self.loop or self.in_place or self.path is not None:
                 raise PhrasebookError("Motion that loops, stays in place or follows a path has no mark: choose one.")
-        if self.before is not None and (self.loop or self.in_place or self.path is not None):
-            raise PhrasebookError("A bridge cannot also loop, stay in place or follow a path: choose one.")
+        places = (self.path, self.to, self.facing)
+        if self.before is not None and (self.loop or self.in_place or any(its is not None for its in places)):
+            raise PhrasebookError("A bridge cannot also loop, stay in place, or have a path or a mark: choose one.")
         if self.path is not None:
             if self.in_place:
                 raise PhrasebookError("Motion in place cannot follow a path: choose one.")
