@@ -69,6 +69,16 @@ def test_one_example_is_enough_for_any_length(library, walk):
     assert quat.angle(first.rotations, second.rotations).mean() > 0.01
 
 
+def test_one_cycle_on_the_spot_goes_on_and_travels(library, walk):
+    cycle = pb.read_bvh(data("failing/walk_on_the_spot.bvh"))
+    library.add(cycle, "walk")
+    library.train()
+    assert len(library.generate("walk for 6 seconds", walk, 1, pb.Shot(24)).motion) == 145
+    made = library.generate("walk 5 m", walk, 1).motion
+    assert hips(made)[-1, 2] == pytest.approx(5, rel=0.05)
+    assert foot_slide(feet(made), made.fps) < 0.1
+
+
 @pytest.mark.parametrize("fps", [24, 29.97, 120])
 def test_durations_counts_and_pace(sample, walk, fps):
     made = sample.generate("walk for 5 seconds, jump twice, wave for 7 s, run slowly", walk, 3, pb.Shot(fps))

@@ -40,7 +40,7 @@ def find_acts(survey: Survey, want: Want, places: Places) -> list[Excerpt]:
     acts = [act.costing(oddness(survey, act, move)) for act in list(found.values())[: 2 * _READ]]
     if lexicon()[move].kind == "cycle":
         ways = (one for act in acts for one in with_cycles(act))
-        acts = [replace(one, breaks_off=True, cost=one.cost + _NO_CYCLE * (not one.cycle)) for one in ways]
+        acts = [replace(one, breaks_off=not one.steady, cost=one.cost + _NO_CYCLE * (not one.cycle)) for one in ways]
     doubts = [doubt(survey, act, move) for act in acts]
     return [act.costing(min(its, NOT_IT) / 2) for act, its in zip(acts, doubts) if places.labelled or its < NOT_IT]
 

@@ -5,12 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from ..body.body import FPS
+from ..body.features import GROUND_SPEED, HEIGHT, POINTS, point_columns
 from ..common import Array
+from ..motion.sampling import rate_of_change
 from ..motion.warping import distances
 from .excerpts import Excerpt
+from .footage import Footage
 
 _SHORTEST, _LONGEST = round(0.3 * FPS), round(4 * FPS)
 _LOOSEST = 0.55  # of the move's own spread: two frames further apart are not the same point of a cycle
+_STANDING = 0.03  # leg lengths above its lowest, within which a foot bears weight
 _AS_GOOD = 0.15  # likewise
 _STRAIGHT = np.radians(25)  # in all
 
@@ -39,10 +43,36 @@ def returns_of(excerpt: Excerpt) -> Array:
 def one_cycle(excerpt: Excerpt) -> Excerpt | None:
     """Its best cycle alone, which costs as much more as its ends differ."""
     if not len(returns := returns_of(excerpt)):
-        return None
+        return _as_a_loop(excerpt)
     start, end = returns[0].tolist()
     seam = float(np.linalg.norm(excerpt.footage.outline[start] - excerpt.footage.outline[end]))
     return replace(excerpt.cut(start, end + 1, (start, end)), cycle=(0, end - start), steady=True).costing(2 * seam)
+
+
+def _as_a_loop(excerpt: Excerpt) -> Excerpt | None:
+    """A game's cycle is a clip whose last pose leads into its first. Its speed cannot be read at its very ends."""
+    footage, points = excerpt.footage, excerpt.footage.vector[:, POINTS]
+    moves = np.linalg.norm(np.diff(points, axis=0, append=points[:1]), axis=1)
+    if len(footage) <= _SHORTEST or moves[-1] > 1.5 * moves[:-1].mean() or min(moves[0], moves[-2]) <= moves.mean() / 4:
+        return None
+    period = len(footage) - int(moves[-1] < moves.mean() / 3)  # the last frame may repeat the first
+    vector, laps = footage.vector.copy(), np.arange(3 * period) % period
+    vector[:, GROUND_SPEED] = _ground_speed(footage[np.arange(-1, period + 1) % period])
+    looped = Footage.of(footage.body, vector[laps], footage.frames[laps])[period : 2 * period + 1]
+    return replace(excerpt, footage=looped, core=(0, period), cycle=(0, period), steady=True, rest=None)
+
+
+def _ground_speed(cycle: Footage) -> Array:
+    """As fast as the feet slide back while they are lowest."""
+    body, vector = cycle.body, cycle.vector
+    feet = vector[
+        :, [point_columns(body, leg.end) for leg in body.legs if leg.end in body.watched] or np.zeros((0, 3), int)
+    ]
+    if not feet.size:
+        return np.asarray(np.median(vector[:, GROUND_SPEED], axis=0))
+    heights = (feet[..., 1] + vector[:, [HEIGHT]])[1:-1]
+    slides = rate_of_change(feet)[1:-1][heights < heights.min(0) + _STANDING]
+    return np.asarray(-np.median(slides[:, ::2], axis=0) * FPS)
 
 
 def is_steady(excerpt: Excerpt, cycle: Excerpt) -> bool:
@@ -56,7 +86,7 @@ def is_steady(excerpt: Excerpt, cycle: Excerpt) -> bool:
 def with_cycles(excerpt: Excerpt) -> list[Excerpt]:
     """Able to go round again; and if it goes round often, also with the one cycle in place of them all."""
     if not len(returns := returns_of(excerpt)):
-        return [excerpt]
+        return [_as_a_loop(excerpt) or excerpt]
     start, end = returns[0].tolist()
     alike = np.abs(returns - start).min(1) <= 1
     first, last = min(returns[alike].min(), start), max(returns[alike].max(), end)

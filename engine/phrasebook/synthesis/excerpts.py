@@ -65,7 +65,7 @@ class Excerpt:
 
     def overlaps(self, ranges: Array) -> bool:
         """Whether it lies in any of these (ranges, 2) of the timeline."""
-        first, last = sorted(self.footage.frames[[0, -1]])
+        first, last = self.footage.frames.min(), self.footage.frames.max()
         return bool(((ranges[:, 0] <= last) & (first < ranges[:, 1])).any())
 
     def cut(self, start: int, end: int, core: tuple[int, int]) -> "Excerpt":

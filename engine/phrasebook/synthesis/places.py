@@ -174,7 +174,7 @@ class Survey:
         return Places(starts, ends, costs, labelled=True)
 
     def labelled_as(self, step: Step) -> Places:
-        """The starter's labels mean what the lexicon does, so a jog is a run there, and a run may be a jog."""
+        """By the lexicon's meaning of each label, in which a jog is a run and a run may be a jog."""
         fitting = {move for move in lexicon() if _without_manner(move) == _without_manner(step.move)}
         uses = [use for use, move in enumerate(self._lexicon_moves) if move in fitting]
         said, found = {*step.own.uses} if step.own else set(), [self.index.occurrences[use] for use in uses]

@@ -89,9 +89,9 @@ class Planner:
         elif "turn" in family and step.move != "pirouette":
             tasks = self._turn(step, state, last, following)
         elif _is_gait(step):
-            tasks = [self._gait(step)]
+            tasks = self._gait(step)
         elif step.move == "step" and not self._pool(Want(step, "act")):
-            tasks = [self._gait(replace(step, move="walk", own=None, steps=None if step.distance else 2))]
+            tasks = self._gait(replace(step, move="walk", own=None, steps=None if step.distance else 2))
         elif entry.part == "arms" and step.side in ("left", "right") and self._has_only_both(step):
             still = self._hold(Step("stand", step.word, seconds=step.seconds), State.STANDING, last, "stop")
             tasks = self._layered([still], step)
@@ -116,13 +116,18 @@ class Planner:
                 return Task(want, pool, frames=step.seconds and step.seconds * FPS, hold=(step.hold or 0) * FPS)
         raise self.repertoire.lack(wants[0])
 
-    def _gait(self, step: Step) -> Task:
+    def _gait(self, step: Step) -> list[Task]:
         angle, distance = np.radians(step.angle or 0), step.distance and step.distance * self.metre
         speed = (
             step.speed * self.metre if step.speed else distance / step.seconds if distance and step.seconds else None
         )
         task = self._task(Want(step, "act" if step.path == "spot" else "gait", speed=speed))
         best = task.pool[0]
+        if cyclic := [one for one in task.pool if one.cycle]:
+            task = replace(task, pool=cyclic) if step.seconds or distance or step.steps else task
+        elif task.frames and not distance:  # it never comes round to itself, so it is done again
+            times = max(round(task.frames / task.natural), 1)
+            return [replace(task, frames=task.frames / times)] * times
         if speed and step.seconds:
             distance = distance or speed * step.seconds
         usual = float(np.median([one.lasts for one in task.pool])) or _USUAL["gait"] * FPS
@@ -135,11 +140,11 @@ class Planner:
         if speed and distance and not step.seconds:
             task = replace(task, frames=distance / speed * FPS)
         usual = max(usual, abs(angle) / _TURN_RATE * 1.5 * FPS)
-        return replace(task, distance=distance or None, count=step.steps, angle=step.angle and angle, usual=usual)
+        return [replace(task, distance=distance or None, count=step.steps, angle=step.angle and angle, usual=usual)]
 
     def _act(self, step: Step, momentum: State, runs_on: bool = False) -> list[Task]:
         if not step.move and (step.distance or step.steps or step.speed):
-            return [self._gait(step)]
+            return self._gait(step)
         reach = step.distance and step.distance * self.metre
         task = self._task(Want(step, "act", momentum, reach=reach, angle=float(np.radians(step.angle or 0))))
         best = task.pool[0]

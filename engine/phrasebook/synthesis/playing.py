@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..body.body import FPS
+from ..body.retarget_to_body import foot_contacts
 from ..common import Array
 from ..index.index import Index
 from ..meaning.figure import FEET, Figure, Y
@@ -15,7 +16,7 @@ from .excerpts import Excerpt
 from .fitting import Piece
 from .footage import Footage
 from .joins import spliced
-from .track import HEIGHT, TURN, Track
+from .track import FORWARD, HEIGHT, SIDEWAYS, TURN, Track
 
 _PUSHING = 3  # frames on either side of a flight in which the feet leave and land
 _JOGGING, _LOW = 1.2, 0.2  # leg lengths a second, and from the floor to an ankle whose toes are down
@@ -30,6 +31,12 @@ def played(index: Index, piece: Piece, variety: float, random: np.random.Generat
     sources = len(guide) - 1 - sources if excerpt.footage.backwards else sources
     if excerpt.steady:  # a slight curve in the capture would become a circle
         guide = replace(guide, root=guide.root - np.eye(4)[TURN] * guide.root[:-1, TURN].mean())
+    if (
+        excerpt.steady
+        and np.hypot(*guide.root[:, [SIDEWAYS, FORWARD]].mean(0)) < excerpt.speed / 3
+        and excerpt.opening.travels
+    ):
+        guide = _under_way(guide, excerpt.offset * FPS / (len(excerpt) - 1))
     track, durations = _on_its_feet(spliced(guide, sources), excerpt.footage[piece.frames]), np.ones(len(sources))
     if excerpt.tumbles:
         return track, durations / excerpt.tempo
@@ -48,6 +55,16 @@ def source_track(index: Index, excerpt: Excerpt) -> Track:
     motion = index.body_motion(int(excerpt.footage.frames.min()), int(excerpt.footage.frames.max()) + 1)
     motion = motion[::-1] if excerpt.footage.backwards else motion
     return Track.of(motion.mirrored() if excerpt.footage.mirrored else motion)
+
+
+def _under_way(cycle: Track, velocity: complex) -> Track:
+    """A cycle that was keyed on the spot travels as fast as its standing foot slides back."""
+    root = cycle.root.copy()
+    root[:, FORWARD] += velocity.real
+    root[:, SIDEWAYS] += velocity.imag
+    motion = replace(cycle, root=root).performed(0, np.zeros(3))
+    ankles = motion.points[:, [leg.end for leg in cycle.body.legs]] + motion.root[:, None]
+    return replace(cycle, root=root, contacts=foot_contacts(ankles[:, :, None].repeat(2, 2), motion.root))
 
 
 def _on_its_feet(track: Track, footage: Footage) -> Track:

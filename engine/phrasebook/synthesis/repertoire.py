@@ -26,7 +26,7 @@ from .suiting import roughness, suited
 from .turns import find_turns
 from .wants import Want
 
-# The labels that say all of a step, those that say its word, the starter's for its move, and the recogniser.
+# Labels that say all of a step, its word, or its move in other words; and the recogniser.
 Witness = Literal["phrase", "word", "lexicon", "evidence"]
 _KEPT, _LINKS_KEPT = 20, 5
 _LEEWAY = 2.5  # of cost: no join is so good that it makes up for a worse performance
@@ -105,7 +105,7 @@ class Repertoire:
             if step.clip or (step.own and (not starter or styled or not known)):
                 yield starter, "phrase"
             if known and not styled:
-                if starter and want.way not in ("turn", "hold"):
+                if (starter or not step.own) and want.way not in ("turn", "hold"):
                     yield starter, "lexicon"
                 elif not starter and step.label and step.label.modifiers:
                     yield starter, "word"
@@ -134,7 +134,7 @@ class Repertoire:
     def _is_literal(self, want: Want, labels: Places, starter: bool, witness: Witness) -> bool:
         """Whether labels that hold nothing like the lexicon's move are to be played as they are."""
         if witness == "lexicon":
-            return want.way == "act" and not want.has_signature
+            return not want.has_signature and want.way == "act" if starter else want.way == "gait"
         if witness != "phrase":
             return False
         if want.way == "change" and want.before.is_down:  # they may be getting up from another posture

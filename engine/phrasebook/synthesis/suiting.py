@@ -19,6 +19,7 @@ _GOES_SOMEWHERE, _STAYS = 0.5, 0.45  # leg lengths
 _SMOOTH = 110  # leg lengths a second squared: a hard kick
 _UNDER_WAY = 0.75  # leg lengths a second
 _TEMPOS = (0.7, 1.35)
+_PACED_TEMPOS = {"slow": (_TEMPOS[0], 1), "": (0.9, 1.1), "fast": (1, _TEMPOS[1])}
 _SIZES = {"small": 0.6, "": 1.0, "big": 1.5}  # of a beat, as shares of a full one
 
 
@@ -54,7 +55,7 @@ def _oddness(excerpts: list[Excerpt]) -> list[float]:
 
 
 def _as_labelled(excerpt: Excerpt, want: Want) -> bool:
-    return excerpt.literal and not (want.step.own and want.step.own.unmet)
+    return excerpt.literal and bool(not want.step.own.unmet if want.step.own else want.step.clip)
 
 
 def _sides(excerpt: Excerpt, want: Want) -> list[Excerpt]:
@@ -105,7 +106,11 @@ def _astray(excerpt: Excerpt, want: Want) -> float | None:
     """The cost of going another way than was asked for. None if it will not do."""
     step, offset = want.step, excerpt.offset
     travels = bool(step.move) and "distance" in lexicon()[step.move].takes
-    bearing = 0 if step.bearing is None and (want.way == "gait" or want.reach) and not excerpt.literal else step.bearing
+    bearing = (
+        0
+        if step.bearing is None and (want.way == "gait" or want.reach) and not (excerpt.literal and step.own)
+        else step.bearing
+    )
     if step.path == "spot":
         return None if excerpt.speed > _STAYS else 2 * excerpt.speed
     if bearing is None:
@@ -168,19 +173,20 @@ def _turning(turn: Excerpt, want: Want) -> Excerpt | None:
 def _paced(excerpt: Excerpt, want: Want, usual: float) -> Excerpt | None:
     """The nearest example, and then its tempo."""
     step = want.step
-    said = bool(step.own and step.own.pace == 1 and step.label and step.label.modifiers and not step.own.unmet)
-    tempo = step.own.pace if step.own and step.own.pace != 1 else 1 if said else PACES.get(step.pace, 1)
+    # A label may say the pace itself, or by its word: "jog" is a slow run, and is not slowed again.
+    named = bool(step.move and step.pace and lexicon()[step.move].manner == step.pace)
+    said = excerpt.own and step.own and (named or (step.label and step.label.modifiers and not step.own.unmet))
+    tempo = step.own.pace if said and step.own else 1 if named else PACES.get(step.pace, 1)
     if not (excerpt.steady and excerpt.opening.travels):
         return replace(excerpt, tempo=tempo) if tempo != 1 else excerpt
-    plain = None if excerpt.literal or (excerpt.own and step.move in ("walk", "run")) else usual_speed(step)
+    plain = None if excerpt.literal or excerpt.own else usual_speed(step)
     speed = want.speed or plain or usual * tempo
     ratio = speed / max(excerpt.speed, 0.05)
     if want.speed and not _TEMPOS[0] ** 1.5 < ratio < _TEMPOS[1] ** 1.5:
         return None
-    low, high = (
-        _TEMPOS
-        if want.speed
-        else {"slow": (_TEMPOS[0], 1), "fast": (1, _TEMPOS[1])}.get(step.pace, (0.9, 1.1) if plain else (1, 1))
-    )
-    tempo = float(np.clip(ratio, low, high)) if plain or want.speed or tempo == 1 else tempo
+    if plain or want.speed:
+        low, high = _TEMPOS if want.speed else _PACED_TEMPOS[step.pace]
+        tempo = float(np.clip(ratio, low, high))
+    elif tempo != 1:  # a slow or a fast example needs the less change
+        tempo = float(np.clip(ratio, min(tempo, tempo**0.5), max(tempo, tempo**0.5)))
     return replace(excerpt, tempo=tempo, cost=excerpt.cost + (6 if plain or want.speed else 1) * abs(np.log(ratio)))

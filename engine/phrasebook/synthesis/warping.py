@@ -129,6 +129,10 @@ def _bearing_remainders(made: Assembly, root: Array) -> Array:
         if not (task := piece.task):
             continue
         step, offset = task.want.step, piece.excerpt.offset
+        start, end = made.ranges[number]
+        if task.travels and (laps := (end - start) // (len(piece.excerpt) / piece.excerpt.tempo)):
+            whole = round(laps * (len(piece.excerpt) - 1) / piece.excerpt.tempo)  # in which the sway evens out
+            offset = complex(*root[start : start + whole, [FORWARD, SIDEWAYS]].sum(0)) or offset
         bearing = 0 if step.bearing is None and not piece.excerpt.literal else step.bearing
         if bearing is not None and (task.travels or (beat_of(step.move) == "jump" and abs(offset) > _LEAP)):
             astray = np.angle(np.exp(1j * np.radians([bearing, -bearing][: 1 + step.either_side])) / offset)
