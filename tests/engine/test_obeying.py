@@ -163,6 +163,14 @@ def test_what_cannot_be_done_is_refused(raw, walk, sentence, message):
         raw.generate(sentence, walk, 1)
 
 
+def test_a_move_that_no_measure_confirms_is_owned_to_be_a_guess(library, walk):
+    library.add(trial("49_06"), name="unlabelled")
+    library.train()
+    assert '"cartwheel" is a guess, from "unlabelled"' in library.generate("cartwheel", walk, 1).notes[0]
+    library.relabel("unlabelled", "cartwheel")
+    assert not library.generate("cartwheel", walk, 1).notes
+
+
 def test_what_is_lacking_is_known_beforehand(raw):
     understood = raw.understand("a woman walks, cartwheels and waves")
     assert (len(understood.moves), len(understood.lacking)) == (3, 1)

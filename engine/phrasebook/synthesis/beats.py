@@ -78,6 +78,11 @@ def unasked_in(move: str) -> frozenset[str]:
     return OF_THE_BODY if move in _PLAIN else frozenset()
 
 
+def has_a_shape(move: str) -> bool:
+    """Whether measures say what is this move and what is not, so that no guess has to be trusted."""
+    return bool(beat_of(move)) or move in (*_PLAIN, "spin", "wave")
+
+
 def is_plain(move: str) -> bool:
     """Whether it is done on the spot and without turning, unless that is asked for."""
     return bool(beat_of(move) or unasked_in(move))

@@ -22,6 +22,7 @@ _MARGIN, _STAYING = 1.4, 4  # seconds that are kept of a state, and of a posture
 _CALM = 0.5  # leg lengths a second, of the body and limbs together, from which a stop has ended
 _SETTLED = 0.08  # leg lengths a second, of the hips' height
 _CHAIR, _FLAT = 0.55, 0.12  # leg lengths from the ankles up to the hips
+_NOT_SO = 3.5  # the cost from which a posture is not the one that it looks like
 _UPRIGHT = [state for state in State if state == State.STANDING or state.travels]
 PLAYED_BACKWARDS = "The library has no motion from {} to {}, so the opposite is played backwards: add a clip of it."
 
@@ -65,7 +66,8 @@ def find_changes(survey: Survey, before: State, after: State, places: Places) ->
             continue
         elif of_posture:
             cost += unease(footage)[0 if before in _UPRIGHT else -1] + 0.5 * abs(change.offset)
-            found.append(change.costing(cost + _bad_rest(survey, change, after)))
+            if (bad := _bad_rest(survey, change, after)) < _NOT_SO or places.labelled:
+                found.append(change.costing(cost + bad))
         elif not footage.beats.within(OF_THE_BODY) and abs(change.angle) < ASKEW:
             found.append(change.costing(cost + unease(footage).mean() + 3 * survey.foreign("walk", footage)))
     return found
@@ -75,6 +77,8 @@ def _bad_rest(survey: Survey, change: Excerpt, posture: State) -> float:
     """A squat can look like sitting, and a push-up like lying. A seat is best at a chair's height."""
     if posture == State.LYING:
         return float(15 * max(change.footage.vector[change.core[1], HEIGHT] - _FLAT, 0))
+    if posture == State.KNEELING:
+        return float(4 * (1 - survey.likelihood("kneel", Places.of(change.footage[change.core[1] :]))[0]))
     if posture != State.SITTING:
         return 0
     seen = survey.likelihood("sit", Places.of(change.footage[change.core[1] :]))[0]

@@ -84,11 +84,8 @@ class Check:
     def _has_a_glitch(self, number: int) -> bool:
         """A move that a label vouches for may be as violent as it was captured."""
         excerpt = self.made.pieces[number].excerpt
-        limit = max(_JOLT, 1.5 * excerpt.vouched * excerpt.footage.measures["jolt"].max())
-        return (
-            not (excerpt.own or excerpt.tumbles)
-            and self._jolts[slice(*self.made.ranges[number])].max(initial=0) > limit
-        )
+        excused = excerpt.own or excerpt.tumbles or (excerpt.vouched and not excerpt.steady)
+        return not excused and self._jolts[slice(*self.made.ranges[number])].max(initial=0) > _JOLT
 
     def _turns_unasked(self, number: int) -> bool:
         """A change of posture may turn, as people do to sit down, and so may a move of the whole body."""

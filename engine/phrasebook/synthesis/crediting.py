@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Sequence
 
 from ..plan.plan import Step
+from .beats import has_a_shape
 from .excerpts import Excerpt
 from .fitting import Piece
 from .language_model import symbols_at
@@ -46,6 +47,14 @@ def notes_on(repertoire: Repertoire, performance: Performance) -> tuple[str, ...
 def remarks(repertoire: Repertoire, uses: Sequence[tuple[Step | None, Excerpt]]) -> Iterable[str]:
     """A link has no step."""
     notes = [excerpt.shortfall for _, excerpt in uses]
+    for step, one in uses:
+        if step and not (
+            one.vouched or has_a_shape(step.move) or one.holds or one.opening.is_down or one.closing.is_down
+        ):
+            clip = repertoire.index.in_take(*one.key)[0]
+            notes.append(
+                f'"{step.word}" is a guess, from "{clip}": if it is wrong, reject it in a search, or label one.'
+            )
     borrowed = [
         f'"{step.word}"' if step else "the way between two moves" for step, one in uses if repertoire.borrows(one)
     ]

@@ -19,6 +19,7 @@ SETTLING = round(0.3 * FPS)  # frames, on each side of a seam
 _STEP = 0.14  # leg lengths: a change of stance that is larger needs a step
 _ALIKE = 0.5  # between two outlines: poses further apart are given time to change
 _UPRIGHT = 0.7  # leg lengths, of the hips' height
+_FASTEST = 0.3  # radians a frame: a larger change of speed is a cut in the motion that is carried on from
 _TRAVELLING = 0.6  # leg lengths a second
 
 
@@ -74,6 +75,7 @@ def _mended(made: Track, seams: Sequence[_Seam]) -> Track:
         weights = np.where(time < 0, -share, 1 - share) * (1 - ease(np.abs(time) / SETTLING))
         difference = quat.log(quat.relative(new.pose[0], old.pose[1]))
         faster = quat.log(quat.relative(*old.pose)) - quat.log(quat.relative(*new.pose))
+        faster = faster.clip(-_FASTEST, _FASTEST)
         fading = time * np.exp(-np.abs(time) / _COASTING)
         turns[near] += weights[:, None, None] * (difference + faster * fading[:, None, None])
         shifts[near] += weights[:, None] * (old.root[1] - new.root[0])

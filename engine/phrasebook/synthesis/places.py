@@ -18,12 +18,12 @@ from ..meaning.ranges import ranges_of
 from ..meaning.states import State
 from ..plan.plan import Step
 from ..plan.sayings import move_named
-from .beats import PLAIN_GAITS
+from .beats import PLAIN_GAITS, has_a_shape
 from .excerpts import Excerpt
 from .footage import Footage
 
 _FLOOR = 0.2  # of a likelihood
-_SURE, _SURE_IF_RARE = 0.45, 0.75  # the least score of a move that the recogniser knows well, and of another
+_SURE, _SURE_UNSEEN = 0.45, 0.66  # the least score of a move that measures can confirm, and of any other
 _PER_CLIP = 4
 OWN_ODDNESS = 0.4  # what being unusual counts for among the user's examples of a word
 
@@ -71,12 +71,14 @@ def evidence_name(move: str) -> str:
     """The move by which the recogniser finds this one: a jog is a run of a certain pace, but a jab is not any punch."""
     if not move or move in network().moves:
         return move
-    return evidence_name(lexicon()[move].broader) if lexicon()[move].manner else ""
+    return _without_manner(move) if _without_manner(move) != move else ""
 
 
 @cache
 def _without_manner(move: str) -> str:
-    return next(broader for broader in lineage(move) if not lexicon()[broader].manner)
+    entry = lexicon()[move]
+    measurable = entry.manner and (entry.kind != "cycle" or move in PLAIN_GAITS)  # a moonwalk is more than backwards
+    return _without_manner(entry.broader) if measurable else move
 
 
 def _said_of(move: Move) -> int:
@@ -203,12 +205,12 @@ class Survey:
         return self.places_of(edges[runs], edges[runs + 1], np.zeros(len(runs)))
 
     def recognised(self, move: str) -> Places:
-        if not (self.human and (name := evidence_name(move))):
+        if not (self.human and (name := evidence_name(move)) in network().nameable):
             return Places(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
         evidence = self.index.evidence()
         windows = np.flatnonzero(evidence.row(name) >= _FLOOR * 255)
         ranges = ranges_of(name, evidence, windows, evidence.likelihood(name, windows))
-        sure = ranges.scores >= (_SURE if name in network().nameable else _SURE_IF_RARE)
+        sure = ranges.scores >= (_SURE if has_a_shape(move) else _SURE_UNSEEN)
         return self.places_of(ranges.starts[sure], ranges.ends[sure], 2 * (1 - ranges.scores[sure]))
 
     def rejected(self, step: Step) -> Array:

@@ -14,6 +14,7 @@ from ..meaning.lexicon import lexicon, lineage
 from ..meaning.states import State
 from ..plan.plan import Step
 from .acts import find_acts
+from .beats import has_a_shape
 from .changes import find_changes, places_between, reversed_changes
 from .excerpts import Excerpt, Key
 from .gaits import find_gaits
@@ -77,7 +78,11 @@ class Repertoire:
             return LackError(
                 f'"{step.word}" goes at about {usual}, and cannot go at {asked}: change its time or its way.'
             )
-        if want.way != "turn" and self.excerpts(Want(plain, want.way, want.before, want.goal)):
+        if (
+            want.way != "turn"
+            and step.line != step.word
+            and self.excerpts(Want(plain, want.way, want.before, want.goal))
+        ):
             return LackError(f'The library has "{step.word}", but none that can be "{step.line}": add a clip of that.')
         advice = ", or download the starter library" if self.survey.human and not has_starter else ""
         broader = [f' It does have "{move}".' for move in lineage(step.move)[1:2] if len(self.survey.recognised(move))]
@@ -134,7 +139,7 @@ class Repertoire:
     def _is_literal(self, want: Want, labels: Places, starter: bool, witness: Witness) -> bool:
         """Whether labels that hold nothing like the lexicon's move are to be played as they are."""
         if witness == "lexicon":
-            return not want.has_signature and want.way == "act" if starter else want.way == "gait"
+            return not has_a_shape(want.step.move) and want.way == "act" if starter else want.way == "gait"
         if witness != "phrase":
             return False
         if want.way == "change" and want.before.is_down:  # they may be getting up from another posture

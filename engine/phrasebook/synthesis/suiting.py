@@ -115,6 +115,9 @@ def _astray(excerpt: Excerpt, want: Want) -> float | None:
         return None if excerpt.speed > _STAYS else 2 * excerpt.speed
     if bearing is None:
         stays = want.way == "act" and not want.before.travels and not excerpt.literal
+        if stays and beat_of(step.move) == "jump" and abs(offset) > 3 * _STAYS and not excerpt.own:
+            return None
+
         return (4 if beat_of(step.move) or lexicon()[step.move].part != "whole" else 0.2) * abs(offset) if stays else 0
     if step.move and not travels and not excerpt.steady:  # "kick sideways" is where the limb goes
         offset = _limb_offset(excerpt)

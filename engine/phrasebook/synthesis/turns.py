@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..body.body import FPS
-from ..body.features import TURN
+from ..body.features import TURN, lower_body_columns
 from ..meaning.figure import averaged
 from ..meaning.states import State
 from ..motion.sampling import runs
@@ -46,4 +46,12 @@ def _turn_in(around: Excerpt) -> Excerpt | None:
         return None
     apex = int(np.abs(turn.footage.turned - turn.footage.turned[turn.core[0]] - turn.angle / 2).argmin())
     cut_short = abs(rates[0]) * (start == 0) + abs(rates[-1]) * (end == len(rates))
-    return replace(turn, handover=apex, cost=float(unease(turn.footage).mean() + 0.5 * (end - start) / FPS + cut_short))
+    # A plain turn leaves the arms and the trunk as it found them.
+    first, last = turn.footage.vector[[0, -1]][:, ~lower_body_columns(turn.footage.body)]
+    return replace(
+        turn,
+        handover=apex,
+        cost=float(
+            1.5 * np.linalg.norm(last - first) + unease(turn.footage).mean() + 0.5 * (end - start) / FPS + cut_short
+        ),
+    )

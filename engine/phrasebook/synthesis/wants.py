@@ -5,7 +5,6 @@ from typing import Literal
 
 from ..meaning.states import State
 from ..plan.plan import Step
-from .beats import PLAIN_GAITS, beat_of
 
 Way = Literal["gait", "act", "turn", "change", "hold"]
 
@@ -32,8 +31,3 @@ class Want:
         """Whether the step says how the move is done in a way that measures can tell."""
         step = self.step
         return bool(step.side or step.pace or step.size or step.path or step.angle or step.bearing is not None)
-
-    @property
-    def has_signature(self) -> bool:
-        """Whether geometry says what is this move and what is not."""
-        return bool(beat_of(self.step.move)) or self.step.move in PLAIN_GAITS
