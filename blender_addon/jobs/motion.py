@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from .. import engine
+from ..arrays import np
 from ..scene.actions import curves_from, new_action
 from ..scene.armatures import describe
 from ..scene.notes import can_keep_notes, read_notes
@@ -48,11 +49,20 @@ def rate_remark(source: Source) -> str:
 
 
 def action_from(
-    name: str, obj: bpy.types.Object, made: Any, start: float, scene: bpy.types.Scene, **notes: Any
+    name: str,
+    obj: bpy.types.Object,
+    made: Any,
+    start: float,
+    scene: bpy.types.Scene,
+    held: dict[tuple[str, int, str], float] | None = None,
 ) -> Job[bpy.types.Action]:
-    """Of generated or transferred motion. Bones whose constraints will undo it are told to the user."""
+    """Of generated or transferred motion, with any other channels `held` still.
+
+    Bones whose constraints will undo it are told to the user.
+    """
     keys = yield from call(remote.bridge.keys_for, describe(obj), made.motion, made.bones)
     if keys.overruled:
         lines = [f"A constraint on {bone} overrules its keys: turn it off." for bone in keys.overruled]
         show_report("Constraints", lines)
-    return (yield from new_action(name, obj, curves_from(keys), start, made.motion.fps, scene, made=True, **notes))
+    curves = curves_from(keys) | {channel: np.full(len(keys), value) for channel, value in (held or {}).items()}
+    return (yield from new_action(name, obj, curves, start, made.motion.fps, scene, made=True))

@@ -1,6 +1,7 @@
 """Operators. Each joins steps from scene/ and calls to the engine."""
 
 from . import (
+    bridging,
     clips,
     editing,
     evaluating,
@@ -19,4 +20,4 @@ from . import (
 
 _GENERAL, _SEGMENT = (general, takes, rig), (segmenting, editing, splitting, evaluating)
 _LIBRARY = (library, clips, searching, previewing, inserting, labelling)
-CLASSES = tuple(cls for part in (*_GENERAL, *_SEGMENT, *_LIBRARY, generating) for cls in part.CLASSES)
+CLASSES = tuple(cls for part in (*_GENERAL, *_SEGMENT, *_LIBRARY, generating, bridging) for cls in part.CLASSES)

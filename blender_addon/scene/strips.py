@@ -91,8 +91,8 @@ def stash(obj: bpy.types.Object, action: bpy.types.Action) -> None:
     _whole(obj, action, "", mute=True).lock = True
 
 
-def add_on_top(obj: bpy.types.Object, action: bpy.types.Action, blend_frames: float) -> None:
-    """As a strip that takes over where it starts.
+def add_on_top(obj: bpy.types.Object, action: bpy.types.Action, blend_frames: float, holds: bool = True) -> None:
+    """As a strip that takes over where it starts, and unless it `holds` its last pose, gives way again at its end.
 
     The active action would play over it, so that is pushed down first.
     """
@@ -102,7 +102,7 @@ def add_on_top(obj: bpy.types.Object, action: bpy.types.Action, blend_frames: fl
         _take_over(_whole(obj, data.action, slot_of(obj), mute=False).strips[0], data)
         data.action = None
     strip = _whole(obj, action, "", mute=False).strips[0]
-    strip.extrapolation, strip.blend_in, data.use_nla = "HOLD_FORWARD", blend_frames, True
+    strip.extrapolation, strip.blend_in, data.use_nla = "HOLD_FORWARD" if holds else "NOTHING", blend_frames, True
 
 
 def keep_playing_until(obj: bpy.types.Object, frame: int) -> None:

@@ -41,6 +41,7 @@ class PHRASEBOOK_PT_generate(Page):
                 if session.lacks_moves and not session.has_starter:
                     starter_button(layout, context)
         main_button(layout, "phrasebook.generate")
+        layout.operator("phrasebook.bridge", text="Bridge a Gap", icon="NLA")
         way_to_library(layout, context, needs_training=True)
         obj = active_armature(context)
         if obj and (action := active_action(obj)) and (made := read_notes(action).get("generated")):

@@ -232,6 +232,23 @@ def rebuilt():
     assert "jump" in bpy.context.window_manager.phrasebook.moves
 
 
+def bridged():
+    scene = window.scene
+    scene.phrasebook.library = "/io/sample.phrasebook"
+    bpy.context.window_manager.phrasebook.page = "GENERATE"
+    scene.use_preview_range, scene.frame_preview_start, scene.frame_preview_end = True, 50, 70
+    yield from event("MOUSEMOVE", "NOTHING", 500, 400)
+    invoke("bridge")
+    yield from screenshot("bridge")
+    yield from drag((455, 361), (455, 361))  # OK
+    yield from finished()
+    assert "Bridge" in bpy.context.object.animation_data.nla_tracks
+    yield from undo()
+    yield 0.5
+    assert "Bridge" not in bpy.data.actions and bpy.context.object.animation_data.action
+    window.scene.use_preview_range = False
+
+
 def deleted_during_preview():
     window.scene.phrasebook.library = "/io/sample.phrasebook"
     invoke("search", words="jump")
@@ -313,6 +330,7 @@ def steps():
     assert {"Walk_01", "Jump_01", "Wave_01", "Run_01"} <= set(bpy.data.actions.keys())
 
     yield from edited_keys()
+    yield from bridged()
     yield from offered_rate()
 
     bpy.ops.export_scene.fbx(
