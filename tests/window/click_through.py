@@ -246,7 +246,7 @@ def bridged():
     yield from undo()
     yield 0.5
     assert "Bridge" not in bpy.data.actions and bpy.context.object.animation_data.action
-    window.scene.use_preview_range = False
+    window.scene.use_preview_range, bpy.context.window_manager.phrasebook.page = False, "SEGMENT"
 
 
 def deleted_during_preview():
