@@ -18,6 +18,7 @@ _SETTINGS = {
     "WINEPREFIX": str(_FOLDER / "wine"),
     "WINEDEBUG": "-all",
     "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",  # no offer to install .NET, and no desktop entries
+    "OMP_NUM_THREADS": "1",  # or scikit-learn asks Windows to count its cores, and Wine never answers
     "LC_ALL": "C.UTF-8",  # the encoding of file names
 }
 _REMARK = re.compile(r"wine: Read access denied for device .*\n")  # harmless, and made at each start of Blender
