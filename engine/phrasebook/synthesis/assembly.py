@@ -54,11 +54,14 @@ class Assembly:
         return self.extent(number)
 
     def _reach(self, number: int, way: int, links_only: bool) -> int:
-        side = int(way > 0)
+        side, stride = int(way > 0), self.pieces[number]
+
         edge = self.ranges[number, side]
         for at in range(number + way, len(self.pieces) if side else -1, way):
             excerpt, link = self.pieces[at].excerpt, not self.pieces[at].task
             near, far = (excerpt.opening, excerpt.closing)[::way]
+            if links_only and near != stride.excerpt.opening and not (stride.task and stride.task.frames):
+                break  # the walking that a run starts with is no run
             of_gait = link and excerpt.handover is not None and near.travels
             if excerpt.steady or excerpt.holds or (not of_gait and (links_only or at != number + way)):
                 break

@@ -23,7 +23,7 @@ _MOST_SHIFT = 0.6  # radians, or leg lengths: a state's mean moves no further fr
 _MOST_DELTA_SHIFT = 0.1  # the same, a frame
 _MOST_SHARE = 0.6  # of the way to the partner, at full variety
 _TEMPO_SPREAD = 0.08  # of log duration, at full variety
-_POSE_SPREAD = 0.3  # of each number's own spread in the move, at full variety
+_POSE_SPREAD = 0.35  # of each number's own spread in the move, at full variety
 
 
 @dataclass(frozen=True, eq=False)

@@ -53,7 +53,7 @@ class Check:
             if self._turns_unasked(number):
                 found.append("turns in every clip that was tried: add a straight one")
             if task and self.made.track.body.is_human and task.want.step.move and not excerpt.literal:
-                found += self._of_meaning(number, task, excerpt.vouched)
+                found += self._of_meaning(number, task, excerpt)
             if found:
                 word = f'"{task.want.step.word}"' if task else "The way between two moves"
                 yield Fault(excerpt, f"{word} {found[0]}.")
@@ -109,9 +109,10 @@ class Check:
         if task.angle and (hurried or abs(turned - task.angle) > _OFF + abs(task.angle) / 4):
             yield "cannot turn by that much: allow it more time or way, or add a clip that does"
 
-    def _of_meaning(self, number: int, task: Task, vouched: bool) -> Iterator[str]:
+    def _of_meaning(self, number: int, task: Task, excerpt: Excerpt) -> Iterator[str]:
         want, move, (start, end) = task.want, task.want.step.move, self.made.ranges[number].tolist()
-        if (beat := beat_of(move)) and want.way == "act":
+        vouched = excerpt.vouched
+        if (beat := beat_of(move)) and want.way == "act" and not excerpt.own:  # whose word it is decides that
             peaks = [one.peak for one in self._beats[beat] if start <= one.peak <= end]
             if not peaks or np.ptp(peaks) > _TOGETHER:
                 yield "does not come out as one whole move: add a clean clip of it"
@@ -125,7 +126,7 @@ class Check:
         if (
             is_plain(move)
             and self._heights[max(end - WINDOW, start) : end + 1].min() > _ALOFT
-            and not want.before.travels
+            and not (want.before.travels or excerpt.own)
         ):
             yield "ends above the floor in every clip that was tried: add one on level ground"
         if task.count and task.travels and move == "walk":

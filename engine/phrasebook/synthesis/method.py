@@ -8,7 +8,7 @@ class Method:
     """tests/benchmarks/generation.py takes out each part in turn. Those that gained nothing there count for 0."""
 
     word_model: float = 0  # for each nat of t(word | symbol)
-    bigram: float = 0  # for each nat of P(symbol | symbol before) at a join
+    bigram: float = 0.5  # for each nat of P(symbol | symbol before) at a join
     analogy: float = 0.7  # the share of the bigram that is its clusters' (Eq. 9)
     hmms: bool = True  # whether a performance is drawn from its symbols' states, or played as it was captured
 
@@ -17,7 +17,7 @@ class Method:
     second: float = 0.3  # for each that is played outside a core
     warp: float = 30.0  # for the square of the share by which a distance or a time is missed
     chance: float = 2.4  # the most that luck takes off an excerpt's cost, at full variety
-    tries: int = 4  # paths that are performed and checked before a sentence is refused
+    tries: int = 6  # paths that are performed and checked before a sentence is refused
 
 
 METHOD = Method()

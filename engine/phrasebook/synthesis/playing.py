@@ -20,6 +20,7 @@ from .track import FORWARD, HEIGHT, SIDEWAYS, TURN, Track
 
 _PUSHING = 3  # frames on either side of a flight in which the feet leave and land
 _JOGGING, _LOW = 1.2, 0.2  # leg lengths a second, and from the floor to an ankle whose toes are down
+_PARTNERS = 6  # the best of a pool, towards one of which a performance is drawn
 _SLOWING = 0.1 * FPS  # frames over which a move comes to rest and leaves it
 
 
@@ -41,7 +42,7 @@ def played(index: Index, piece: Piece, variety: float, random: np.random.Generat
     if excerpt.tumbles:
         return track, durations / excerpt.tempo
     if hmms and variety and piece.task and len(track) > 3 and not excerpt.footage.backwards:
-        others = [one for one in piece.task.pool[:6] if _is_a_partner(one, excerpt)]
+        others = [one for one in piece.task.pool[: None if excerpt.own else _PARTNERS] if _is_a_partner(one, excerpt)]
         partner = source_track(index, others[random.integers(len(others))]) if others else None
         track, durations = perform(build_chain(index, first, guide, partner), track, sources, variety, random)
     else:

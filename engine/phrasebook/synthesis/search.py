@@ -25,7 +25,7 @@ _MOST_LINKS = 2  # between two tasks
 _BRANCHES, _VISITS, _LOOK_BACK = 6, 3, 2  # successors of a path, paths through an excerpt, and tasks to go back by
 _PHASES = 2  # of a stride, at each of which it is entered
 _BLENDED = 200.0  # the cost of floating from one posture to another
-_OWN_LUCK = 4.5  # each of the user's examples of a word is a right one, so luck counts for more among them
+_OWN_LUCK = 6  # each of the user's examples of a word is a right one, so luck counts for more among them
 _STATES_LINKED = 8  # the best excerpts of a pool, whose states links are looked for
 
 
@@ -103,7 +103,12 @@ class Search:
             ]
             costs += _BLENDED * (np.logical_or.outer(*downs) & (apart | (np.abs(np.subtract.outer(*heights)) > FAR)))
         frames = [pool.stacked(side, [one.footage.frames for one in pool.excerpts]) for pool, side in ends]
-        if self.method.bigram and min(frames[0][0], frames[1][0]) >= 0:
+        # Among the user's own examples it would favour the commonest, and leave little variety.
+        if (
+            self.method.bigram
+            and min(frames[0][0], frames[1][0]) >= 0
+            and not (first.excerpts[0].own or second.excerpts[0].own)
+        ):
             symbols = [symbols_at(self.repertoire.index, its) for its in frames]
             costs += bigram_costs(self.repertoire.index, self.method)[symbols[0]][:, symbols[1]]
         return np.asarray(costs)
