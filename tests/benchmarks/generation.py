@@ -42,7 +42,7 @@ DESCRIBED = {
 
 def run(scratch, _):
     method = part("engine.synthesis.method").METHOD
-    whole = replace(method, word_model=1, bigram=0.6, hmms=True)
+    whole = replace(method, word_model=1)
     methods = {
         "All of it": whole,
         "No word model": replace(whole, word_model=0),

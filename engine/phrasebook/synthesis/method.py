@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Method:
-    """tests/benchmarks/generation.py takes out each part in turn. Those that gained nothing there count for 0."""
+    """tests/benchmarks/generation.py takes out each part in turn. The word model gains nothing there."""
 
     word_model: float = 0  # for each nat of t(word | symbol)
     bigram: float = 0.5  # for each nat of P(symbol | symbol before) at a join

@@ -42,7 +42,7 @@ def played(index: Index, piece: Piece, variety: float, random: np.random.Generat
     if excerpt.tumbles:
         return track, durations / excerpt.tempo
     if hmms and variety and piece.task and len(track) > 3 and not excerpt.footage.backwards:
-        others = [one for one in piece.task.pool[: None if excerpt.own else _PARTNERS] if _is_a_partner(one, excerpt)]
+        others = [one for one in piece.task.pool[:_PARTNERS] if _is_a_partner(one, excerpt)]
         partner = source_track(index, others[random.integers(len(others))]) if others else None
         track, durations = perform(build_chain(index, first, guide, partner), track, sources, variety, random)
     else:

@@ -58,10 +58,12 @@ class Search:
 
     def _made_pool(self, excerpts: tuple[Excerpt, ...], links: bool) -> Pool:
         """An excerpt has the same luck all through a sentence, so a walk goes on as the same walk."""
-        luck = [np.random.default_rng([self.seed, *(frame % 2**32 for frame in one.key)]).random() for one in excerpts]
-        costs = np.array([one.cost for one in excerpts]) + self.method.link * links
-        reach = 0 if links else _OWN_LUCK if excerpts[0].own else 1
-        return Pool(excerpts, costs - self.method.chance * self.variety * np.array(luck) * reach, links, self.method)
+        luck = np.array([np.random.default_rng([self.seed, *np.abs(one.key)]).random() for one in excerpts])
+        if excerpts[0].own:  # a few stand out however many there are, or the joins alone would choose among them
+            luck = _OWN_LUCK * luck ** max(len(excerpts) / 8, 1)
+        costs = np.array([one.cost for one in excerpts], float)
+        costs += self.method.link if links else -self.method.chance * self.variety * luck
+        return Pool(excerpts, costs, links, self.method)
 
     def _allowed(self, links: list[Excerpt], last: Task | None, task: Task | None) -> tuple[Excerpt, ...]:
         """What leads into a step avoids what it does, and nothing stops on either side of a move on the move."""
