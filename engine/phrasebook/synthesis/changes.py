@@ -12,7 +12,7 @@ from ..meaning.network import RATE, WINDOW
 from ..meaning.states import State
 from ..motion.sampling import rate_of_change, runs
 from .beats import OF_THE_BODY
-from .excerpts import ASKEW, Excerpt
+from .excerpts import ASKEW, STILL, Excerpt
 from .places import Places, Survey
 from .stillness import resting, unease
 
@@ -124,6 +124,11 @@ def _of_posture(around: Excerpt, before: State, after: State) -> Excerpt:
     if not after.is_down:
         return change
 
-    calm = change.core[1] + int(change.footage.bustle[change.core[1] :][:margin].argmin())
-    still = resting(change, change.core[1], len(change) - 1)
-    return still if still.core[1] <= calm else resting(change, change.core[1], calm)
+    # It rests where it first is still, right down, and unless it lies, sitting up.
+    staying = change.footage[change.core[1] :]
+    slump = staying.measures["bend"][:, 0] if "bend" in staying.measures and after != State.LYING else 0
+    unrest = staying.bustle + 6 * staying.vector[:, HEIGHT] + 2 * slump + 0.15 * np.arange(len(staying)) / FPS
+    calm = change.core[1] + int(unrest.argmin())
+    still = [run for run in runs(change.footage.bustle <= STILL).tolist() if run[0] <= calm < run[1]]
+    first, last = (calm, still[0][1] - 1) if still else (calm, calm)
+    return resting(change, first, last).costing(2 * max(change.footage.bustle[calm] - STILL, 0))

@@ -20,6 +20,7 @@ _SWING, _SWINGS = 0.06, 5  # leg lengths from side to side, and how often, in a 
 _SLIPPING = 0.15  # leg lengths a second, of the foot that is stood on
 _LEVEL = 0.06  # leg lengths between two heights of a foot on one floor
 _BOUNCE = 0.7  # of a full jump
+_GUARD = 0.1  # leg lengths ahead of the hips, at least, of both hands in a punch
 _SLOWEST_SWING = 0.7 * FPS
 
 
@@ -60,7 +61,7 @@ def doubt(survey: Survey, act: Excerpt, move: str) -> float:
         cost += 3 * (1 - survey.likelihood(name, Places.of(peak))[0])
     if limbs == "arms":  # it goes ahead, and the other hand stays by the chest
         hand = Figure(peak.vector).points[0, HANDS[act.side == "right"]]
-        cost += 15 * max(-Figure(middle.vector).points[:, HANDS, Z].mean(0).min(), 0)
+        cost += 15 * max(_GUARD - Figure(middle.vector).points[:, HANDS, Z].mean(0).min(), 0)
         cost += 8 * max(abs(np.arctan2(hand[X], hand[Z])) - ASKEW, 0)
         return float(cost + 15 * max(act.footage.measures["punch"].max(0).min() - LEVELS["punch"].rest, 0))
     figure = Figure(middle.vector)
