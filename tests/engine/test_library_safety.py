@@ -39,6 +39,12 @@ def dump(path):
         return list(db.iterdump())
 
 
+def store_the_index(library):
+    """So that nothing of it is left for a later job to store."""
+    library.search("walk", top=99)
+    library.generate("walk", library.motion("take"))
+
+
 @pytest.fixture
 def filled(library, tmp_path):
     for number, word in enumerate(("walk", "jump", "wave")):
@@ -53,7 +59,7 @@ def filled(library, tmp_path):
     ("job", "count"), [("add_folder(folder)", 2), ("add_folder(folder)", 6), ("train()", 2), ("train()", 5)]
 )
 def test_a_kill_in_the_middle_of_writing_changes_nothing(filled, tmp_path, job, count):
-    filled.search("walk", top=99)  # so that nothing of the index is left to store
+    store_the_index(filled)
     before = dump(filled.path)
     process = elsewhere(filled.path, KILLED.format(count=count) + f"folder = {str(tmp_path / 'more')!r}\nlibrary.{job}")
     assert (process.communicate()[1], process.returncode) == ("", 9)
@@ -75,7 +81,7 @@ def test_cancelling_changes_nothing(filled, tmp_path):
         if share > 0.5:
             raise KeyboardInterrupt
 
-    filled.search("walk", top=99)  # so that nothing of the index is left to store
+    store_the_index(filled)
     before = dump(filled.path)
     for job in (lambda: filled.add_folder(tmp_path / "more", cancel), lambda: filled.train(cancel)):
         with pytest.raises(KeyboardInterrupt):
@@ -85,7 +91,7 @@ def test_cancelling_changes_nothing(filled, tmp_path):
 
 
 def test_two_programs_share_one_library(filled):
-    assert len(filled.search("walk", top=99)) == 4
+    assert len(filled.search("walk", top=99)) == 2
     code = (
         "for seed in range({0}, {0} + 6):\n    library.add(pb.synthetic_take('run', seed)[0], 'run')\nlibrary.train()"
     )
