@@ -17,7 +17,7 @@ _PROGRAMS = {
 _SETTINGS = {
     "WINEPREFIX": str(_FOLDER / "wine"),
     "WINEDEBUG": "-all",
-    # No offer to install .NET, no desktop entries, and the C library that came with Python: Wine's has no complex maths.
+    # No offer to install .NET, no desktop entries, and Python's own C library: Wine's has no complex arithmetic.
     "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b",
     "OMP_NUM_THREADS": "1",  # or scikit-learn asks Windows to count its cores, and Wine never answers
     "LC_ALL": "C.UTF-8",  # the encoding of file names

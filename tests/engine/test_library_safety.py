@@ -42,7 +42,7 @@ def dump(path):
 def store_the_index(library):
     """So that nothing of it is left for a later job to store."""
     library.search("walk", top=99)
-    library.generate("walk", library.motion("take"))
+    library._index().states()
 
 
 @pytest.fixture
