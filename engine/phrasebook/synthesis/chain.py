@@ -74,7 +74,9 @@ def perform(
     mean, spread = vector.mean(0), np.minimum(vector.std(0), 0.3)
     spread[:-4] += 0.03 * ~track.body.lower_body.repeat(3)
     spread[:-4] *= np.where(track.body.lower_body.repeat(3), 0.3, 1)  # the legs have a floor to keep to
+    spread[[3 * leg.end + axis for leg in track.body.legs for axis in range(3)]] = 0  # and the feet lie flat on it
     spread[-4:] = 0
+
     drawn = random.standard_normal((passes[-1] + 2, len(mean))) * spread * _POSE_SPREAD * variety
     wander = smoothed(drawn[passes], 0.2 * FPS) + drawn[-1]
     shifts = likeliest_trajectory(
