@@ -114,7 +114,7 @@ def test_a_file_of_another_format_is_known_by_its_ending(tmp_path):
     (path := tmp_path / "take.gltf").write_text('{"asset": {}}')
     with pytest.raises(pb.PhrasebookError, match="is a glTF file"):
         pb.read_bvh(path)
-    path.write_text(CLEAN)
+    path.write_text(CLEAN, encoding="utf-8")
     assert len(pb.read_bvh(path)) == 3
 
 

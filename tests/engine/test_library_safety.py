@@ -126,6 +126,7 @@ def test_a_foreign_file_is_refused_untouched(tmp_path, kind, message):
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="SQLite for Windows neither writes nor reads such a file")
 def test_a_new_file_of_one_byte_is_an_empty_library(tmp_path, walk):
     (path := tmp_path / "on exFAT.phrasebook").write_bytes(b"S")
     with pb.Library(path) as library:

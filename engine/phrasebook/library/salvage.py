@@ -97,19 +97,24 @@ def _trusted(row: ClipRow | None, motion: Motion) -> ClipRow | None:
 
 
 def _rows(db: sqlite3.Connection, table: str) -> Iterator[Any]:
-    """One at a time, stepping over those that lie on a bad page."""
-    last = failures = 0
-    while failures < _LONGEST_GAP:
+    """One at a time, stepping over those that lie on a bad page, in longer strides as the gap grows."""
+    last = gap = stride = 0
+    while gap < _LONGEST_GAP:
         try:
             query = f"SELECT rowid, * FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT 1"
             row = db.execute(query, [last]).fetchone()
         except _UNREADABLE:
-            last, failures = last + 1, failures + 1
+            stride = 1 + gap // 100
+            last, gap = last + stride, gap + stride
             continue
-        if row is None:
+        if stride > 1:  # rows may have been passed over
+            last -= stride
+        elif row is None:
             return
-        yield row[1:]
-        last, failures = max(row[0], last + 1), 0
+        else:
+            yield row[1:]
+            last = max(row[0], last + 1)
+        gap = stride = 0
 
 
 def _listed(names: list[str]) -> str:
