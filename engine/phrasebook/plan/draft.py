@@ -54,6 +54,7 @@ class Draft(Worded):
     avoid: tuple[str, ...] = ()
     on_the_move: bool = False
     restated: bool = False  # it opens a sentence as what is known already: "after walking, ..."
+    after_colon: bool = False
     meanwhile: "Draft | None" = None
 
     @property

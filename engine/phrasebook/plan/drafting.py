@@ -9,6 +9,7 @@ from .negation import carried_on, negate
 from .phrases import Phrase
 from .quantities import gather
 from .references import follow_on
+from .restating import without_heading
 
 
 def drafts_of(phrases: list[Phrase], fps: float, remarks: Remarks) -> list[Draft]:
@@ -31,6 +32,7 @@ def drafts_of(phrases: list[Phrase], fps: float, remarks: Remarks) -> list[Draft
                 lend_unit(phrase, drafts[-1])
             draft = Draft(move, phrase.move, phrase.terms, "then" if negating else phrase.link)
             draft.restated = bool(phrase.outer) and phrase.link == phrase.outer
+            draft.after_colon = phrase.after_colon
             gather(draft, fps, remarks)
             drafts += follow_on(draft, drafts, remarks)
         else:
@@ -39,7 +41,7 @@ def drafts_of(phrases: list[Phrase], fps: float, remarks: Remarks) -> list[Draft
             raise PhrasebookError(TOO_MANY)
         while waiting and drafts:
             negate(waiting.pop(0), drafts[-1], fps, remarks)
-    return drafts
+    return without_heading(drafts, remarks)
 
 
 def _only_arrives(phrase: Phrase, drafts: list[Draft]) -> bool:

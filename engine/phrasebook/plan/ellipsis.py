@@ -18,7 +18,9 @@ def implied_move(phrase: Phrase, drafts: list[Draft]) -> str:
     last = drafts[-1] if drafts else Draft("stand", said={"seconds": 0})
     adds_to_last = phrase.link in ("comma", "and", "while") and not phrase.has("filler", "light")
     angles = [t for t in phrase.terms if t.means("amount", "angle") or (t.means("amount", "") and t.amount % 45 == 0)]
-    if angles and not last.turns and not (adds_to_last and (last.is_a("jump") or phrase.has("preposition", "at"))):
+    slants = last.travels and phrase.link == "comma" and (last.said.get("diagonal") or phrase.says("off"))
+    of_last = adds_to_last and (slants or last.is_a("jump") or phrase.has("preposition", "at"))
+    if angles and not last.turns and not of_last:
         return "turn"
     needs = "steps" if phrase.has("amount", "steps") else "distance"
     goes_round = phrase.has("manner", *ROUNDNESS) and not (adds_to_last and last.turns)

@@ -26,7 +26,7 @@ def negate(phrase: Phrase, draft: Draft, fps: float, remarks: Remarks) -> None:
     if move.saying in ("move", "travel", "go", "advance"):
         if draft.takes("distance"):
             draft.give("path", "spot", f"{phrase.linked_by} {move.text}", remarks)
-    elif move.value:
+    elif move.value and not _differs_in_pace(move.value, draft.move):
         draft.avoid += ("stop" if move.saying in ("pause", "wait", "rest") else move.value,)
     # "Run without stopping for 10 seconds"
     amounts = [term for term in phrase.terms if term.kind == "amount" and term.value and move.value == "stop"]
@@ -41,6 +41,11 @@ def negate(phrase: Phrase, draft: Draft, fps: float, remarks: Remarks) -> None:
         elif term not in amounts and not _goes_without_saying(term, phrase):
             said = " ".join([phrase.linked_by, *(term.text for term in phrase.terms)])
             remarks.unused.append(Unused(term.text, f'"{said}" cannot be followed: say what is wanted instead.'))
+
+
+def _differs_in_pace(avoided: str, move: str) -> bool:
+    """A jog is "not a sprint" already, and to avoid all that looks like one would rule the jog out too."""
+    return avoided != move and {avoided, move} <= {"jog", "run", "sprint"} and (avoided, move) != ("run", "sprint")
 
 
 def _goes_without_saying(term: Term, phrase: Phrase) -> bool:

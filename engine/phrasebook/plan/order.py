@@ -15,6 +15,8 @@ def in_order(phrases: list[Phrase]) -> list[Phrase]:
         phrase = phrases[place]
         end = _end_of_clause(phrases, place)
         clause, fronted = phrases[place:end], _is_fronted(phrases, place, end)
+        if _means_afterwards(phrase) and not fronted:
+            phrase.link, phrase.outer = "then", ""
         if phrase.link == "after" and phrase.is_an_interval and not fronted and ordered:  # "stop after 3 seconds"
             ordered.insert(_start_of_main_clause(ordered), phrase)
             end = place + 1
@@ -40,6 +42,11 @@ def in_order(phrases: list[Phrase]) -> list[Phrase]:
             ordered[start:start] = clause
         place = end
     return ordered
+
+
+def _means_afterwards(phrase: Phrase) -> bool:
+    """As in "he jumps and after he waves", where no main clause follows."""
+    return phrase.link == phrase.linked_by == "after" and phrase.after_and and bool(phrase.move.kind)
 
 
 def _is_first(phrase: Phrase) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ..common import PhrasebookError
 from ..language.limits import MAX_MOVES
@@ -23,6 +23,8 @@ class Phrase(Worded):
     link: str = ""  # to the phrase before: one of wording.toml's links, "to", or none as in "walk jump"
     outer: str = ""  # if it comes before its main clause, as in "then, before jumping, crouch": the link of the two
     linked_by: str = ""  # the link's saying
+    after_colon: bool = False
+    after_and: bool = False  # whatever its link: "and after ..."
 
     @property
     def move(self) -> Term:
@@ -52,6 +54,8 @@ def phrases_of(terms: list[Term], vocabulary: Vocabulary) -> list[Phrase]:
         kinds = [link.value for link in links] if phrases else ["stop", *(link.value for link in links)]
         first.link = max(kinds, key=_WEAKEST_FIRST.index)
         first.linked_by = next((link.saying for link in links if link.value == first.link), "")
+        first.after_colon = first.link == "comma" and any(link.text == ":" for link in links)
+        first.after_and = any(link.saying in ("and", "then") for link in links)
         if first.link in _SUBORDINATING:
             leading = kinds[: kinds.index(first.link)]
             first.outer = max(leading, key=_WEAKEST_FIRST.index, default="")
@@ -71,6 +75,8 @@ def _clauses(terms: list[Term]) -> Iterator[tuple[list[Term], list[Term]]]:
             term.become("link", "then")
         elif term.saying == "avoid" and following.ends_in("ing"):
             term.become("link", "not")
+        elif clause and term.means("link", "comma") and _is_a_gait(terms[place + 1 : place + 7]):
+            continue
         if term.kind != "link":
             clause.append(term)
             continue
@@ -82,6 +88,12 @@ def _clauses(terms: list[Term]) -> Iterator[tuple[list[Term], list[Term]]]:
         links, clause = [*links, term], []
     if clause:
         yield links, clause
+
+
+def _is_a_gait(terms: list[Term]) -> bool:
+    """Whether they open with a clause such as "at a slow jog"."""
+    clause = list(takewhile(lambda term: term.kind != "link", terms))
+    return at(clause, 0).means("preposition", "at") and clause[-1].means("move", "walk", "jog", "run", "sprint")
 
 
 def _parted(clause: list[Term]) -> list[Phrase]:

@@ -1,5 +1,7 @@
 """What the posture that one step ends in means for the next: "sit down, wait, wave, and get up"."""
 
+from itertools import pairwise
+
 from .draft import Draft
 from .terms import NOTHING
 from .wording import LISTS
@@ -11,6 +13,7 @@ _ENDS_IN = {"sit down": "sit", "lie down": "lie", "fall": "lie", "die": "lie"}
 
 def staged(drafts: list[Draft]) -> list[Draft]:
     steps: list[Draft] = []
+    _approach(drafts)
     for place, draft in enumerate(drafts):
         last = steps[-1] if steps else Draft("")
         if not last.move or (draft.is_listed and draft.link == ""):
@@ -26,6 +29,14 @@ def staged(drafts: list[Draft]) -> list[Draft]:
         else:
             steps.append(_after(last, draft))
     return steps
+
+
+def _approach(drafts: list[Draft]) -> None:
+    """As in "walks up and waves", where nothing else speaks of stairs."""
+    climbs = [draft for draft in drafts if draft.is_a("stairs") or draft.says("down")]
+    for draft, following in pairwise(drafts):
+        if climbs == [draft] and draft.name.saying == "walk up" and following.link and "steps" not in draft.said:
+            draft.move, draft.name = "walk", NOTHING
 
 
 def _waits(draft: Draft) -> bool:
@@ -62,9 +73,12 @@ def _seated(last: Draft, gesture: Draft) -> list[Draft]:
 
 
 def _leads_into(last: Draft, draft: Draft) -> bool:
-    """As in "bend down to pick it up", which bends once."""
+    """As in "bend down to pick it up", which bends once, and "duck into a squat"."""
     linked = draft.link in ("to", "and") or (draft.link == "comma" and last.move == "bend over")
     plain = linked and not (last.said or last.left_over or last.meanwhile)
+    sinks = last.is_a("duck", "bend over", "squat", "fall") and draft.is_a("squat", "kneel", "sit")
+    if plain and sinks and draft.link == "to" and draft.says("into"):
+        return True
     low = draft.move == "touch toes" or draft.name.saying in ("grab", "take", "snatch")
     reaches = draft.is_a("pick up", "put down") or (low and last.move == "bend over")
     return plain and reaches and last.move in ("bend over", "squat", "reach")

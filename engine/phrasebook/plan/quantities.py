@@ -18,6 +18,8 @@ def gather(draft: Draft, fps: float, remarks: Remarks) -> None:
             give(draft, term, measure_of(term, draft, fps), remarks)
         elif term.kind == "limb":
             give(draft, term, _limb(term, draft), remarks)
+        elif term.kind == "prop" and _is_out_of_reach(term, draft):
+            draft.left_over.append(term)
         elif term.kind == "prop":
             remarks.ignored.append(term)
         elif term.kind in ("word", "style") or (term.value == "climbing" and not draft.is_a(*LISTS["climbing"])):
@@ -32,6 +34,16 @@ def give(draft: Draft, term: Term, said: Said, remarks: Remarks) -> None:
         draft.left_over.append(term)
     for quantity, value in (said or {}).items():
         draft.give(quantity, value, term.text, remarks)
+
+
+def _is_out_of_reach(place: Term, draft: Draft) -> bool:
+    """As in "walk across the ceiling" and "run up the wall", which no motion on the floor can stand for."""
+    way = draft.before(place)
+    if draft.is_gesture or draft.is_a("fly", "climb", "hang", "swim", "lean"):
+        return False
+    if place.saying in LISTS["overhead"]:
+        return draft.travels or way.means("preposition", "on", "place")
+    return place.saying in LISTS["no_footing"] and draft.travels and way.saying in ("on", "upon", "up the", "up")
 
 
 def _limb(limb: Term, draft: Draft) -> Said:

@@ -11,6 +11,7 @@ from .wording import LISTS
 
 _NOUNS = LISTS["things"] | LISTS["people"]
 _ON_STAIRS = ("walk", "run", "jog", "climb", "step")
+_GAITS = ("walk", "run", "jog", "sprint")
 _TAKEN_BY_ANY = frozenset(("bearing", "distance", "steps", "angle", "side"))
 
 
@@ -83,11 +84,15 @@ def _idioms(clause: list[Term]) -> None:
             and second.means("manner", "left", "right")
             and third.kind not in ("move", "limb", "prop", "word")
         )
+        an_angle = first.value == "a" and second.means("amount", "angle", "") and second.amount >= 30
+        a_way = a_way or (an_angle and term.saying == "hang")
         holds_thing = second.kind in ("prop", "word") or second.saying in _NOUNS
         to_a_place = first.means("preposition", "to") and third.kind in ("prop", "word", "move")
-        if term.saying in ("take", "make", "hang", "throw") and a_way and third.kind != "manner":
+        if term.saying in ("take", "make", "hang", "throw") and a_way and (an_angle or third.kind != "manner"):
             term.become("move", "punch" if term.saying == "throw" else "turn")
             term.own = ""
+        elif term.saying in ("keep", "continue", "stay", "remain") and first.saying.startswith(("facing ", "looking ")):
+            term.become("filler", "other")
         elif term.saying == "bear" and first.means("manner", "left", "right"):
             term.become("move", "turn")
             term.own, term.saying = "", "veer"
@@ -159,7 +164,9 @@ def _merge(clause: list[Term], first: Term, second: Term) -> None:
     both_travel = "steps" in takes(first.value) & takes(second.value)
     describes = second.ends_in("ing", "ed") or second.text.casefold().endswith("ly") or len(second.tokens) > 1
     is_gait = both_travel and any(term.means("preposition", "at") for term in between)  # "hurry at a walk"
-    if is_gait or (is_way_of(second.value, first.value) and (between or describes or on_stairs)):
+    if is_gait and first.value not in _GAITS:
+        _in_a_gait(first, second)
+    elif is_gait or (is_way_of(second.value, first.value) and (between or describes or on_stairs)):
         first.become(*(("manner", "fast") if on_stairs and "run" in lineage(first.value) else ("filler", "light")))
     elif is_way_of(first.value, second.value) and (not between or first.saying in _NOUNS):
         second.become("filler", "light")
@@ -168,6 +175,16 @@ def _merge(clause: list[Term], first: Term, second: Term) -> None:
     for term in between:
         if term.means("preposition", "like"):
             term.become("filler", "other")
+
+
+def _in_a_gait(move: Term, gait: Term) -> None:
+    """As in "sneak at a walk" and "backpedal at a jog". Only a label can say what it is to limp at a run."""
+    if is_way_of(move.value, gait.value):
+        gait.become("filler", "light")
+    elif move.value in ("backpedal", "sidestep"):
+        move.become("manner", lexicon()[move.value].manner)
+    else:
+        move.become("style", "how")
 
 
 def _labelled_word(clause: list[Term], vocabulary: Vocabulary) -> None:

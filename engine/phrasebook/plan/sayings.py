@@ -85,7 +85,7 @@ def _belongs_elsewhere(tokens: list[Token], place: int) -> bool:
 def _fits(word: Token, token: Token) -> bool:
     if word.plain == ARTICLES.get(token.plain):
         return True
-    inflected = word.plain != word.key and word.plain.endswith(("ing", "ed", "ly"))
+    inflected = word.plain not in (word.key, "fly") and word.plain.endswith(("ing", "ed", "ly"))
     return word.key == token.key and (not inflected or word.plain[-2:] == token.plain[-2:])
 
 

@@ -59,8 +59,8 @@ def _narrow(draft: Draft) -> None:
     said, move = draft.said, draft.move
     if said.pop("one_limb", False) or said.get("side") in ("left", "right"):
         move = {"jump": "hop", "stand": "balance"}.get(move, move)
-    if said.pop("two_limbs", False) and not draft.name.own:
-        move = "jump"
+    if said.pop("two_limbs", False):
+        move, draft.name = "jump", NOTHING
     if move == "walk" and said.get("steps") == 1 and (draft.name is NOTHING or draft.name.saying in LISTS["vague"]):
         move = "step"
         del said["steps"]

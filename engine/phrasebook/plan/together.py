@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from .draft import AMOUNTS, Draft, Remarks
 from .plan import Unused
+from .restating import describes
 from .terms import NOTHING
 from .wording import IMPLIED, LISTS
 
@@ -14,7 +15,7 @@ def joined(drafts: list[Draft], remarks: Remarks) -> list[Draft]:
     steps: list[Draft] = []
     for draft in drafts:
         last = steps[-1] if steps else Draft("")
-        if steps and _restates(draft, last):
+        if steps and (_restates(draft, last) or describes(draft, last)):
             last.terms, last.left_over = [*last.terms, *draft.terms], [*last.left_over, *draft.left_over]
             _take(last, draft, draft.said.keys(), remarks)
         elif steps and _is_at_once(last, draft):
@@ -51,6 +52,8 @@ def _is_at_once(last: Draft, draft: Draft) -> bool:
         return True
     if draft.turns and last.is_a("jump") and draft.says(*LISTS["airborne"]):
         return True
+    if draft.link in ("and", "comma") and draft.is_gesture != last.is_gesture and _lasts_throughout(draft):
+        return True
     if draft.link == "and":  # "walk and talk"
         along = draft.move == "talk" or draft.name.saying in ("veer", "swerve")
         return (last.travels and along) or (draft.says("at once") and draft.is_gesture != last.is_gesture)
@@ -68,6 +71,13 @@ def _is_at_once(last: Draft, draft: Draft) -> bool:
         carries = last.travels or last.kind == "posture" or last.is_a("jump", "squat", "turn")
         return one_each or (carries and not trailing)
     return draft.name.ends_in("ed") and not last.name.ends_in("ed") and draft.kind != "cycle"  # "wave seated"
+
+
+def _lasts_throughout(draft: Draft) -> bool:
+    """As in "waves the whole way", but not "raises an arm all the way up"."""
+    whole = draft.says("all the way") or (draft.says("whole", "entire") and draft.says("way", "distance"))
+    of_a_limb = draft.kind == "one-off" or draft.has("manner", "up", "down")
+    return draft.says(*LISTS["throughout"]) or (whole and not of_a_limb)
 
 
 def _is_adjunct(last: Draft, draft: Draft) -> bool:
