@@ -150,3 +150,9 @@ def test_any_word_of_a_label_can_be_searched_for():
 def test_an_action_is_asked_for_by_its_name(text, clips):
     vocabulary = Vocabulary([], ["Jump_Start", "Armature|Jump_Land", "pack/take_0412", "Standing Melee Attack", "walk"])
     assert [step.clip for step in read_plan(text, vocabulary).strictly().steps] == clips
+
+
+def test_a_take_whose_name_is_a_number_has_no_claim_on_an_amount():
+    vocabulary = Vocabulary([], ["10", "5m", "02_01"])
+    first, second, third, fourth = read_plan('walk for 10 s, run 5m, 02_01, "10"', vocabulary).strictly().steps
+    assert (first.seconds, second.distance, third.clip, fourth.clip) == (10, 5, "02_01", "10")

@@ -15,6 +15,7 @@ from .tokens import Token, tidied, tokens_of
 from .wording import LISTS
 
 _NAME = re.compile(r"\"([^\"]+)\"|(?<!\w)'([^']+)'(?!\w)|([^\s,;:!?>\"']*[^\s,;:!?>\"'.])")
+_AMOUNT = re.compile(r"[\d./]+[a-z\N{DEGREE SIGN}]*")  # 10 or 5m, though a take may be called so
 _TITLE = re.compile(r"\b[A-Z]\w*(?: [A-Z]\w*)+")  # Standing Melee Attack
 
 
@@ -48,7 +49,7 @@ class OwnWords:
                 found = [token for token in tokens if match.start() <= token.start < match.end()]
                 key = "_".join(token.key for token in found)
                 is_a_word = key in self.vocabulary.moves or ("_" not in match[0] and move_named(key)) or self.knows(key)
-                if found and (quoted or not is_a_word):
+                if found and (quoted or not (is_a_word or _AMOUNT.fullmatch(match[0]))):
                     yield Term("move", "", found, saying=_spelt(found), clip=clip)
         for match in _TITLE.finditer(text) if self.vocabulary.clips else ():
             if (clip := self.vocabulary.clip_named(match[0])).endswith(match[0]):
