@@ -9,7 +9,9 @@ import pytest
 import phrasebook as pb
 from phrasebook.motion import quaternions as quat
 from phrasebook.motion.sampling import runs
+from phrasebook.plan.plan import Step
 from phrasebook.synthesis import checking
+from phrasebook.synthesis.places import Survey
 from support.limbs import foot_slide
 from support.motions import points_of, routine, transformed
 from support.shared import data
@@ -233,3 +235,18 @@ def test_a_creature_performs_its_own_words(library):
         "slither",
         "coil",
     ]
+
+
+@pytest.mark.parametrize("sentence", ["walk 3 m, then do an about-face", "jog 3 m and turn round"])
+def test_turning_round_at_the_end_keeps_the_distance(see, sentence):
+    seen = see(sentence)
+    assert np.hypot(seen.left, seen.ahead) == pytest.approx(3, abs=0.25)
+    assert abs(seen.heading[-1] - seen.heading[0]) == pytest.approx(180, abs=20)
+
+
+def test_a_label_is_of_the_move_that_it_names_with_its_modifier(tmp_path):
+    with pb.Library(tmp_path / "kicks.phrasebook") as library:
+        library.add(data("cmu/135_04.bvh"), "front kick right foot")
+        library.train()
+        survey = Survey(library._index())
+        assert [len(survey.labelled_as(Step(move))) for move in ("front kick", "kick", "roundhouse kick")] == [1, 1, 0]

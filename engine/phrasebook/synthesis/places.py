@@ -178,13 +178,14 @@ class Survey:
     def labelled_as(self, step: Step) -> Places:
         """By the lexicon's meaning of each label, in which a jog is a run and a run may be a jog."""
         fitting = {move for move in lexicon() if _without_manner(move) == _without_manner(step.move)}
-        uses = [use for use, move in enumerate(self._lexicon_moves) if move in fitting]
+        moves = [step.move if narrow == step.move else move for move, narrow in self._lexicon_moves]
+        uses = [use for use, move in enumerate(moves) if move in fitting]
         said, found = {*step.own.uses} if step.own else set(), [self.index.occurrences[use] for use in uses]
         extras = [
             0 if step.label and step.label.modifiers and use in said else 1 + _said_of(one.move)
             for use, one in zip(uses, found)
         ]
-        other = [self._lexicon_moves[use] != step.move for use in uses]
+        other = [moves[use] != step.move for use in uses]
         untimed = [not one.label for one in found]  # as an earlier release downloaded them
         starts, ends = self.index.word_ranges[uses].T
         return Places(
@@ -195,9 +196,13 @@ class Survey:
         )
 
     @cached_property
-    def _lexicon_moves(self) -> list[str]:
-        """Of each of the index's occurrences."""
-        return [move_named(one.move.keys[0]) for one in self.index.occurrences]
+    def _lexicon_moves(self) -> list[tuple[str, str]]:
+        """Of each of the index's occurrences: alone, and with its first modifier, as in "front kick"."""
+        moves = [one.move for one in self.index.occurrences]
+        return [
+            (move_named(one.keys[0]), move_named("_".join([*map(key_of, one.modifiers[:1]), one.keys[0]])))
+            for one in moves
+        ]
 
     def in_state(self, state: State) -> Places:
         edges, states = self.state_runs

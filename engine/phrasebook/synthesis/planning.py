@@ -212,7 +212,10 @@ class Planner:
     def _turn(self, step: Step, state: State | None, last: Task | None, following: Step | None) -> list[Task]:
         angle = float(np.radians(step.angle or 90))
         moving = state in (State.WALKING, State.RUNNING) and step.path != "spot" and step.move != "spin"
-        if state is not None and moving and (step.on_the_move or not following or _is_gait(following)):
+        # To turn back on the move would end short of a distance that was asked for.
+        at_its_end = not following and last and last.distance and abs(angle) > _SHARP and "stop" not in step.avoid
+        flows = step.on_the_move or (_is_gait(following) if following else not at_its_end)
+        if state is not None and moving and flows:
             plain = not last or bool(usual_speed(last.want.step))
             if plain and self._pool(want := Want(step, "turn", state, angle=angle)):
                 return [replace(self._task(want), angle=angle)]

@@ -169,7 +169,7 @@ def _turning(turn: Excerpt, want: Want) -> Excerpt | None:
         if gait != State.RUNNING and State.RUNNING in turn.footage.states:
             return None
         cost = slowest + abs(np.angle(turn.offset / np.exp(0.5j * turn.angle))) * (abs(want.angle) < 2.3)
-        cost += 2 * abs(turn.offset.imag) * (abs(want.angle) >= 2.3)
+        cost += 6 * abs(turn.offset.imag) * (abs(want.angle) >= 2.3)
     return turn.costing(cost + 4 * abs(np.log(ratio)))
 
 
