@@ -60,6 +60,8 @@ class Assembly:
         for at in range(number + way, len(self.pieces) if side else -1, way):
             excerpt, link = self.pieces[at].excerpt, not self.pieces[at].task
             near, far = (excerpt.opening, excerpt.closing)[::way]
+            if not links_only and _turns_on_the_spot(self.pieces[at]):  # whatever way it makes is taken out
+                return int(self.ranges[at, 1 - side])
             if links_only and near != stride.excerpt.opening and not (stride.task and stride.task.frames):
                 break  # the walking that a run starts with is no run
             of_gait = link and excerpt.handover is not None and near.travels
@@ -102,6 +104,11 @@ def assembled(
             start, end = made.extent(number)
             spans.setdefault(piece.task.span, [start, end])[1] = end
     return replace(made, spans=np.maximum.accumulate(np.ravel(list(spans.values()))).reshape(-1, 2))
+
+
+def _turns_on_the_spot(piece: Piece) -> bool:
+    want = piece.task.want if piece.task and not piece.excerpt.literal else None
+    return want is not None and want.way == "turn" and not want.before.travels
 
 
 def _handover(piece: Piece, start: int, end: int) -> Array:
