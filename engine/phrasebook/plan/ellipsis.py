@@ -78,6 +78,20 @@ def lend_unit(phrase: Phrase, last: Draft) -> None:
             term.value, term.amount = measured[0].value, term.amount * measured[0].unit
 
 
+def lend_unit_to_more(phrase: Phrase, drafts: list[Draft]) -> None:
+    """As in "walk three metres, turn, and walk four more", whatever comes between the two."""
+    travels = Draft(phrase.move.value).travels
+    alike = [draft for draft in drafts if draft.move == phrase.move.value or (travels and draft.travels)]
+    units = ("steps", "distance", "seconds", "frames", "count")
+    amounts = ([term for unit in units for term in draft.terms if term.means("amount", unit)] for draft in alike[::-1])
+    measured = next(filter(None, amounts), [])
+    for term in phrase.terms if measured else ():
+        more = phrase.after(term).means("mark", "more") or phrase.before(term).means("mark", "more")
+        if more and term.means("amount", "") and (travels or phrase.precedes(phrase.move, term)):
+            term.value, term.unit = measured[0].value, measured[0].unit
+            term.amount *= term.unit
+
+
 def _is_new_step(phrase: Phrase, draft: Draft, last: Draft) -> bool:
     """It is in "walk forward and backward", and is not in "walk forward and to the left"."""
     given, had = draft.said.keys(), last.said.keys()

@@ -2,7 +2,8 @@
 
 from itertools import pairwise
 
-from .draft import Draft
+from .draft import Draft, Remarks
+from .plan import Unused
 from .terms import NOTHING
 from .wording import LISTS
 
@@ -18,6 +19,10 @@ def staged(drafts: list[Draft]) -> list[Draft]:
         last = steps[-1] if steps else Draft("")
         if not last.move or (draft.is_listed and draft.link == ""):
             steps.append(draft)
+        elif _only_denies_moving(last, draft):
+            draft.link, draft.avoid, steps[-1] = last.link, last.avoid + draft.avoid, draft
+        elif _only_denies_moving(draft, last):
+            last.avoid += draft.avoid
         elif _waits(draft) and _can_be_held(last, draft):
             last.terms, last.said["hold"] = [*last.terms, *draft.terms], draft.said.get("seconds")
         elif draft.is_gesture and _stays_down(last, drafts[place:]):
@@ -29,6 +34,29 @@ def staged(drafts: list[Draft]) -> list[Draft]:
         else:
             steps.append(_after(last, draft))
     return steps
+
+
+def without_holding(drafts: list[Draft], remarks: Remarks) -> list[Draft]:
+    """To hold a thing is not to walk off with it. It may only say which hand is free for the next move."""
+    steps = []
+    for draft, following in zip(drafts, [*drafts[1:], Draft("")]):
+        holds = draft.move == "carry" and draft.name.saying == "hold"
+        sides = {draft.said.get("side"), following.said.get("side")}
+        if holds and sides == {"left", "right"} and len(draft.said) == 1 and not (draft.left_over or draft.meanwhile):
+            remarks.doubts.append(f'"{draft.word}" only tells which hand is free.')
+            following.link = draft.link
+            continue
+        if holds and not draft.name.own and "distance" not in draft.said:
+            message = f'"{draft.word}" is no move by itself: say what is done meanwhile, as in "walk holding a cup".'
+            remarks.unused.append(Unused(draft.word, message))
+        steps.append(draft)
+    return steps
+
+
+def _only_denies_moving(denial: Draft, other: Draft) -> bool:
+    """As in "he does not move; he stands there for 5 seconds", which is one step."""
+    plain = denial.name.saying in ("don't move", "do nothing") and not (denial.said or denial.left_over)
+    return plain and other.move == "stand" and "then" not in (denial.link, other.link) and not denial.meanwhile
 
 
 def _approach(drafts: list[Draft]) -> None:

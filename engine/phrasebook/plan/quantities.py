@@ -24,6 +24,8 @@ def gather(draft: Draft, fps: float, remarks: Remarks) -> None:
             remarks.ignored.append(term)
         elif term.kind in ("word", "style") or (term.value == "climbing" and not draft.is_a(*LISTS["climbing"])):
             draft.left_over.append(term)
+        elif draft.is_a("fly") and term.saying in (*LISTS["heights"], "away", "off"):
+            draft.left_over += [] if term.kind == "manner" else [term]
     plural = any(term.has_word("hands", "arms") for term in draft.terms if term.kind != "prop")
     if plural and draft.part == "arms" and draft.takes("side") and not draft.has("mark", "each", "other"):
         draft.said.setdefault("side", "both")
@@ -39,7 +41,9 @@ def give(draft: Draft, term: Term, said: Said, remarks: Remarks) -> None:
 def _is_out_of_reach(place: Term, draft: Draft) -> bool:
     """As in "walk across the ceiling" and "run up the wall", which no motion on the floor can stand for."""
     way = draft.before(place)
-    if draft.is_gesture or draft.is_a("fly", "climb", "hang", "swim", "lean"):
+    if draft.is_a("fly"):  # to play at flying is all that can be captured
+        return place.value == "things" and not way.means("manner", "around")
+    if draft.is_gesture or draft.is_a("climb", "hang", "swim", "lean"):
         return False
     if place.saying in LISTS["overhead"]:
         return draft.travels or way.means("preposition", "on", "place")

@@ -15,7 +15,7 @@ from .order import in_order
 from .own_words import own_words
 from .phrases import Phrase, phrases_of
 from .plan import Plan, Unused
-from .postures import staged
+from .postures import staged, without_holding
 from .scanning import terms_of
 from .spelling import MOST_SLIPS, advice, mended, remark_on_slips
 from .steps import step_of
@@ -48,7 +48,7 @@ def read_leniently(
     check_length(text := tidied(text))
     vocabulary, remarks = vocabulary or _NO_WORDS, Remarks()
     phrases = in_order(_phrases(text, vocabulary, remarks))
-    drafts = staged(joined(drafts_of(phrases, fps, remarks), remarks))
+    drafts = staged(without_holding(joined(drafts_of(phrases, fps, remarks), remarks), remarks))
     if len(drafts) > MAX_MOVES:
         raise PhrasebookError(TOO_MANY)
     steps = tuple(step_of(draft, text, vocabulary, may_mirror, remarks) for draft in drafts)

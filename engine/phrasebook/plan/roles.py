@@ -1,7 +1,7 @@
 """Which of a clause's sayings are moves to perform: "box" may be a thing, and "take" may only lead up to "a step"."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ..language.vocabulary import Vocabulary
 from ..meaning.lexicon import lexicon, lineage
@@ -19,6 +19,8 @@ def assign_roles(clause: list[Term], vocabulary: Vocabulary) -> None:
     """Afterwards each move is one to perform, and each word that is left is one that matters."""
     _verbs_in_disguise(clause)
     _idioms(clause)
+    _kept_facing(clause)
+    _takings(clause)
     for before, term, after in _moves(clause):
         if _is_thing(clause, before, term, after):
             term.become("prop", "people" if term.saying in LISTS["people"] else "things")
@@ -100,8 +102,44 @@ def _idioms(clause: list[Term]) -> None:
             term.become("move", "carry")
         elif term.saying in ("move", "shift") and first.kind == "determiner" and holds_thing:
             term.become("word", "")  # it is the thing that moves, not the character
+        elif term.means("preposition", "to", "at") and first.kind == "determiner" and second.ends_in("ing"):
+            if second.kind == "move" and third.kind in ("word", "prop"):
+                second.become("word", "")  # "to the departing train"
         elif term.saying == "back" and to_a_place and not measured:
             term.become("mark", "return")
+
+
+def _kept_facing(clause: list[Term]) -> None:
+    """As in "keeping her face to the front", which asks for no turn. Nor does any other face that is someone's."""
+    for place, term in enumerate(clause):
+        if term.saying not in ("face", "eye", "head", "chest") or not at(clause, place - 1).means("determiner", "the"):
+            continue
+        leader = at(clause, place - 2)
+        rest = list(takewhile(lambda other: not other.means("manner", "forward"), clause[place + 1 :]))
+        ahead = at(clause, place + 1 + len(rest))
+        only_leads = all(other.kind in ("preposition", "determiner") or other.saying == "straight" for other in rest)
+        if leader.saying in ("keep", "with") and ahead.kind and only_leads:
+            for part in (leader, term, *rest, ahead):
+                part.become("filler", "other")
+        elif term.saying == "face":
+            term.become("limb", "other")
+
+
+def _takings(clause: list[Term]) -> None:
+    """As in "take a chair" and "snatch the wallet off the pavement"."""
+    for place, term in enumerate(clause):
+        if not term.means("move", "reach"):
+            continue
+        rest = list(takewhile(lambda other: other.kind != "move", clause[place + 1 :]))
+        grounds = [other for other in rest if other.has_word(*LISTS["underfoot"])]
+        ways = [opener_of(clause, other) for other in grounds]
+        ways = [at(clause, clause.index(way) - 1) if way.kind == "determiner" else way for way in ways]
+        if term.saying == "take" and [other.saying for other in rest] in (["a", "chair"], ["a", "stool"]):
+            term.become("move", "sit down")
+            term.own, term.saying = "", "take a seat"
+        elif any(way.has_word("off", "from", "of") for way in (*ways, *grounds)):
+            term.become("move", "pick up")
+            term.own, term.saying = "", "pick up"
 
 
 def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool:
