@@ -8,6 +8,7 @@ from ..body.body import FPS, Body
 from ..common import Array
 from ..meaning.lexicon import lexicon
 from ..motion import quaternions as quat
+from ..motion.kinematics import world_rotations
 from ..motion.sampling import ease
 from .acts import side_of
 from .fitting import Amounts, Piece, fit, piece_of
@@ -16,6 +17,7 @@ from .tasks import Task
 from .track import Track
 
 _FADE = 0.35 * FPS
+_MOST_LEAN = np.radians(40)  # that is made up for in full; at twice this, as in lying, the arms go with the trunk
 
 
 def layer_pieces(layer: Task, frames: int, variety: float, random: np.random.Generator, method: Method) -> list[Piece]:
@@ -40,8 +42,25 @@ def layered(track: Track, start: int, end: int, layer: Track, piece: Piece) -> T
     weights = ease(np.minimum(np.arange(frames), np.arange(frames)[::-1]) / fade)
     pose = track.pose.copy()
     under = pose[start : start + frames, joints]
-    pose[start : start + frames, joints] = quat.slerp(under, layer.lasting(frames).pose[:, joints], weights[:, None])
+    over = _kept_level(track.body, layer.lasting(frames).pose, pose[start : start + frames])[:, joints]
+    pose[start : start + frames, joints] = quat.slerp(under, over, weights[:, None])
     return replace(track, pose=pose)
+
+
+def _kept_level(body: Body, over: Array, under: Array) -> Array:
+    """The arms make up for the stoop of the trunk that they are put on, so that a raised hand stays as high."""
+    if not body.is_human:
+        return over
+    level, worlds = over.copy(), [world_rotations(body.parents, pose) for pose in (over, under)]
+    upwards = np.tile([0.0, 1.0, 0.0], (len(over), 1))
+    for collar in np.flatnonzero(np.isin(body.joints, ["left_collar", "right_collar"])):
+        ups = [quat.rotate(quat.inverse(world[:, body.parents[collar]]), upwards) for world in worlds]
+        lean = np.minimum(quat.log(quat.between(*ups)), 0) * [1, 0, 0]  # forwards only: no hand is lowered
+        share = np.clip(2 - quat.length(lean) / _MOST_LEAN, 0, 1)[:, None]
+        turn = quat.exp(quat.rotate(quat.inverse(over[:, collar]), lean * share))
+        for arm in np.flatnonzero(np.equal(body.parents, collar)):
+            level[:, arm] = quat.multiply(turn, over[:, arm])
+    return level
 
 
 def _joints(body: Body, piece: Piece) -> Array:
