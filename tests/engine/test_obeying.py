@@ -250,3 +250,11 @@ def test_a_label_is_of_the_move_that_it_names_with_its_modifier(tmp_path):
         library.train()
         survey = Survey(library._index())
         assert [len(survey.labelled_as(Step(move))) for move in ("front kick", "kick", "roundhouse kick")] == [1, 1, 0]
+
+
+def test_a_seated_wave_is_as_high_above_the_shoulder_as_a_standing_one(see):
+    seated, standing = (
+        (seen.points["right_hand"] - seen.points["right_upper_arm"])[:, 1].max()
+        for seen in (see("sit down and wave with the right hand"), see("wave with the right hand"))
+    )
+    assert seated > standing - 0.03
