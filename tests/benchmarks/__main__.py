@@ -8,7 +8,7 @@ from tools import installed
 
 from .measuring import header
 
-PARTS = ("training", "segmenting", "library", "generation", "blender", "judgements", "shortcuts")
+PARTS = ("training", "segmenting", "library", "generation", "blender", "shortcuts")
 
 
 def main():
