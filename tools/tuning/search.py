@@ -73,23 +73,27 @@ def _own_hits(fold: Fold, index: Index, word: str, hits: list[Hit]) -> list[bool
     return [fold.shows(word, index, hit) for hit in hits if fold.is_own(index.in_take(hit.start, hit.end)[0])]
 
 
-def by_words(fold: Fold, settings: WordSettings) -> list[float]:
+def _precisions(fold: Fold, search: Callable[[Index, Part, str, int], list[Hit]]) -> list[float]:
+    """For each word, of a search for as many results as there are clips."""
     index, scores = fold.two_labels, []
     for word in _known(fold, index):
-        part, meanings = Part.of(index.body, "whole"), meanings_to_find(index, word)
-        hits = search_by_words(index, part, meanings, False, len(index.names), 1, settings)
+        hits = search(index, Part.of(index.body, "whole"), word, len(index.names))
         scores.append(average_precision(_own_hits(fold, index, word, hits), fold.holding(word, own=True)))
     return scores
+
+
+def by_words(fold: Fold, settings: WordSettings) -> list[float]:
+    def search(index: Index, part: Part, word: str, top: int) -> list[Hit]:
+        return search_by_words(index, part, meanings_to_find(index, word), False, top, 1, settings)
+
+    return _precisions(fold, search)
 
 
 def with_guesses(fold: Fold, settings: GuessSettings) -> list[float]:
-    """As by_words, with the built-in recogniser's help."""
-    index, scores = fold.two_labels, []
-    for word in _known(fold, index):
-        part, reading = Part.of(index.body, "whole"), read_text(index, word)
-        hits = search_by_text(index, part, reading, False, len(index.names), 1, settings)
-        scores.append(average_precision(_own_hits(fold, index, word, hits), fold.holding(word, own=True)))
-    return scores
+    def search(index: Index, part: Part, word: str, top: int) -> list[Hit]:
+        return search_by_text(index, part, read_text(index, word), False, top, 1, settings)
+
+    return _precisions(fold, search)
 
 
 def naming(fold: Fold, settings: NamingSettings) -> list[float]:

@@ -42,8 +42,12 @@ def placed(motion: Motion, rig: Rig, turn: Array, shift: Array) -> Motion:
 
 def starting_at(motion: Motion, rig: Rig, heading: float, position: Array) -> Motion:
     """With its first live frame facing `heading`, above `position`."""
-    first = motion.first_live_frame
-    headings, positions = root_track(motion[first : first + 1], rig)
+    return passing_through(motion, rig, motion.first_live_frame, heading, position)
+
+
+def passing_through(motion: Motion, rig: Rig, frame: int, heading: float, position: Array) -> Motion:
+    """With that frame facing `heading`, above `position`."""
+    headings, positions = root_track(motion[frame : frame + 1], rig)
     turn = quat.about(UP, heading - headings[0])
     return placed(motion, rig, turn, (position - quat.rotate(turn, positions[0])) * FLAT)
 

@@ -54,7 +54,14 @@ def rig_for(skeleton: Skeleton, body: Body | None) -> Rig:
 
 
 def analyse(motion: Motion, body: Body | None, cuts: tuple[int, ...] = ()) -> Analysis:
-    signals, clock = Signals(to_body(motion, rig_for(motion.skeleton, body))), Clock.of(motion)
+    return analysis_of(signals_of(motion, body), Clock.of(motion), cuts)
+
+
+def signals_of(motion: Motion, body: Body | None) -> Signals:
+    return Signals(to_body(motion, rig_for(motion.skeleton, body)))
+
+
+def analysis_of(signals: Signals, clock: Clock, cuts: tuple[int, ...] = ()) -> Analysis:
     found = find_cuts(signals, DEFAULT)
     marked = [frame for frame in map(clock.in_body, cuts) if 0 < frame < len(signals)]
     edges = np.unique(np.r_[0, found.local.frames, marked, len(signals)].astype(int))

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from itertools import count
 
 from ..body.body import FPS
-from ..body.retarget_to_body import Clock, to_body
+from ..body.retarget_to_body import Clock
 from ..body.rigging import rig_of
 from ..common import Array, PhrasebookError, Span
 from ..index.index import Index
 from ..motion.motion import Motion
 from ..search import describing
 from ..search.guessing import open_guesses
-from .analysis import analyse, rig_for
+from .analysis import analysis_of, signals_of
 from .results import HeldMove
 
 
@@ -24,15 +24,15 @@ def describe(take: Motion) -> list[Span]:
 
 def name_take(take: Motion, index: Index | None) -> list[Span]:
     def edges() -> tuple[Array, Array]:
-        seen = analyse(take, None)
+        seen = analysis_of(signals, clock)
         return seen.edges, seen.activity_edges
 
     if not isinstance(take, Motion):
         raise PhrasebookError("What is to be named must be a Motion: read the file with read_bvh first.")
     if index and rig_of(take.skeleton).body.is_human and not index.body.is_human:
         index = None  # a library of creatures has no word for it, but the recogniser has
-    motion, clock = to_body(take, rig_for(take.skeleton, index.body if index else None)), Clock.of(take)
-    named = describing.describe(index, motion, edges)
+    signals, clock = signals_of(take, index.body if index else None), Clock.of(take)
+    named = describing.describe(index, signals, edges)
     spans = [Span(span.word, clock.in_take(span.start), clock.in_take(span.end)) for span in named]
     return [span for span in spans if span.end > span.start]
 

@@ -130,9 +130,9 @@ def to_euler(order: str, q: Array) -> Array:
     middle = 2 * np.arctan2(np.hypot(a + hand * c, w + b), np.hypot(a - hand * c, w - b)) - np.pi / 2
     angles = np.stack([half_sum + half_difference, middle, hand * (half_sum - half_difference)], -1)
     twins = angles * [1, -1, 1] + np.pi  # the other triple that gives the same rotation
-    stays, swaps = (np.abs(_wrapped(later[1:] - angles[:-1])).sum(-1) for later in (angles, twins))
+    stays, swaps = (np.abs(wrapped(later[1:] - angles[:-1])).sum(-1) for later in (angles, twins))
     swapped = np.concatenate([np.zeros((1, *stays.shape[1:]), int), np.cumsum(swaps < stays, axis=0)]) % 2 == 1
-    return np.unwrap(_wrapped(np.where(swapped[..., None], twins, angles)), axis=0)
+    return np.unwrap(wrapped(np.where(swapped[..., None], twins, angles)), axis=0)
 
 
 def from_matrix(matrices: Array) -> Array:
@@ -156,5 +156,5 @@ def _assembled(*components: Any) -> Array:
     return np.stack(components, -1) if isinstance(components[0], np.ndarray) else np.array(components)
 
 
-def _wrapped(radians: Array) -> Array:
+def wrapped(radians: Array) -> Array:
     return np.asarray((radians + np.pi) % (2 * np.pi) - np.pi)

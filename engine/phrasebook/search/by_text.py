@@ -9,7 +9,7 @@ from ..language.vocabulary import Meaning
 from ..meaning.queries import Query
 from .by_words import in_turn, search_by_words
 from .guessing import guessed_hits, windows_of
-from .ranking import Hit, best_ranges, nearest_gap
+from .ranking import Hit, best_hits, nearest_gap
 from .settings import GUESSES, WORDS, GuessSettings
 from .text import Reading
 
@@ -35,8 +35,7 @@ def search_by_text(
     hits = search_by_words(index, part, reading.own, mirrored, top, per_clip)
     if reading.built_in and guessed:
         hits += _deferring(index, reading.own, reading.built_in, guessed, settings)
-        starts, ends, scores = (np.array([hit[field] for hit in hits]) for field in range(3))
-        hits = [hits[number] for number in best_ranges(index, starts, ends, -scores, top, per_clip)]
+        hits = best_hits(index, hits, top, per_clip)
     return [hit for hit in hits if hit.score >= WORDS.least]
 
 

@@ -5,29 +5,30 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..body.body import FPS, BodyMotion
-from ..body.features import recognition_vector
+from ..body.body import FPS
 from ..common import Array, Span
+from ..grouping.signals import Signals
 from ..index.descriptors import describe_ranges
 from ..index.index import Index
 from ..index.parts import Part
 from ..language.labels import read_label
-from ..meaning.evidence import PLAIN, embedding, evidence_of_motion
+from ..meaning.evidence import PLAIN, embedding
 from ..meaning.lexicon import lexicon
 from ..meaning.naming import NAMING, Named, name_moves
 from ..meaning.network import WINDOW, network
+from ..motion.sampling import runs
 from .guessing import corrected, recognised_as, windows_of
 from .naming import name_motion
 from .settings import GUESSES
 
 
-def describe(index: Index | None, motion: BodyMotion, edges: Callable[[], tuple[Array, Array]]) -> list[Span]:
+def describe(index: Index | None, signals: Signals, edges: Callable[[], tuple[Array, Array]]) -> list[Span]:
     """In the motion's frames. `edges` gives those of its gestures and of its activities, if they are needed."""
-    vector = recognition_vector(motion)
+    vector = signals.vector
     own = name_motion(index, vector, *edges()) if index and index.occurrences else []
     if index and not index.body.is_human:
         return own
-    guesses = name_moves(table := evidence_of_motion(motion, vector), len(vector))
+    guesses = name_moves(table := signals.evidence, len(vector))
     if not index:
         return [Span(guess.name, guess.start, guess.end) for guess in guesses]
     part = Part.of(index.body, "whole")
@@ -78,8 +79,7 @@ def _layered(layers: Sequence[Sequence[Span]], frames: int) -> list[Span]:
     """Each layer takes what those before it have left, but for slivers."""
     free, kept = np.ones(frames, bool), []
     for span in (span for layer in layers for span in layer):
-        edges = span.start + np.flatnonzero(np.diff(free[span.start : span.end], prepend=False, append=False))
-        for start, end in edges.reshape(-1, 2).tolist():
+        for start, end in (span.start + runs(free[span.start : span.end])).tolist():
             if end - start >= min(NAMING.shortest_cycle * FPS, span.end - span.start):
                 kept.append(Span(span.word, start, end))
                 free[start:end] = False

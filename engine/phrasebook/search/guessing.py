@@ -19,7 +19,7 @@ from ..meaning.network import WINDOW
 from ..meaning.queries import Query
 from ..motion.warping import distances
 from ..plan.queries import read_query
-from .ranking import Hit, best_ranges, nearest_gap, overlapping
+from .ranking import Hit, best_hits, nearest_gap, overlapping
 from .settings import GUESSES
 
 Describer = Callable[[Array, Array], Array]  # the descriptors of ranges, from their starts and ends
@@ -48,8 +48,7 @@ def guessed_hits(index: Index, query: Query, top: int, per_clip: int) -> list[Hi
         ranges = np.array([hit[:2] for hit in hits])
         like = _like_rejection(index, query.steps[0].evidence, ranges, _describer(index))
         hits = [hit for hit, rejection in zip(hits, like) if rejection is None]
-    starts, ends, scores = (np.array([hit[field] for hit in hits]) for field in range(3))
-    return [hits[number] for number in best_ranges(index, starts, ends, -scores, top, per_clip)]
+    return best_hits(index, hits, top, per_clip)
 
 
 def amended_evidence(index: Index) -> Evidence:

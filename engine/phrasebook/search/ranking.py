@@ -43,6 +43,11 @@ def best_ranges(index: Index, starts: Array, ends: Array, costs: Array, top: int
     return np.array(chosen, int)
 
 
+def best_hits(index: Index, hits: list[Hit], top: int, per_clip: int) -> list[Hit]:
+    starts, ends, scores = (np.array([hit[field] for hit in hits]) for field in range(3))
+    return [hits[number] for number in best_ranges(index, starts, ends, -scores, top, per_clip)]
+
+
 def overlapping(starts: Array, ends: Array, others: Array) -> Array:
     """Whether each range shares half of itself, or of one of the others, with that one."""
     first, last = others.T[..., None]

@@ -10,12 +10,13 @@ from ..body.placing import FLAT
 from ..body.rig import Rig
 from ..common import Array, PhrasebookError
 from ..index.index import Index
+from .crediting import source_of
 from .excerpts import FAR
 from .footage import Footage
 from .joins import spliced
 from .matching import LOW, MATCHING, Course, Matching, Run, matched
 from .planting import grounded
-from .results import Generated, Source
+from .results import Generated
 from .seams import Side, between, turn_between
 from .settings import Shot
 from .track import Track
@@ -56,7 +57,7 @@ def bridge(index: Index, rig: Rig, seed: int, shot: Shot, settings: Matching = M
         travel, floating = _INSISTING * settings.travel, _INSISTING * settings.floating
         runs, body = attempt(replace(settings, travel=travel, floating=floating))
     motion, bones = between(body, rig, first, second, count, fps)
-    sources = tuple(_source(index, run) for run in runs)
+    sources = tuple(source_of(index, *run) for run in runs)
     return Generated(motion, [], (), bones, seed, sources=(sources,), metre=shot.metre)
 
 
@@ -141,8 +142,3 @@ def _check(body: BodyMotion, leaving: Side, arriving: Side, joins: Array) -> Non
             f"The library has no motion that covers {wanted * LEG_METRES:.1f} m in {seconds:.1f} seconds from there: "
             f"allow about {needed:.1f}."
         )
-
-
-def _source(index: Index, run: Run) -> Source:
-    starter = bool(index.of_starter()[int(index.clip_at(run.start))])
-    return Source(*index.in_take(run.start, run.last + 1), run.mirrored, starter)

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable, Sequence
 
+from ..index.index import Index
 from ..plan.plan import Step
 from .beats import has_a_shape
 from .excerpts import Excerpt
@@ -11,6 +12,11 @@ from .language_model import symbols_at
 from .performing import Performance
 from .repertoire import Repertoire
 from .results import Source
+
+
+def source_of(index: Index, first: int, last: int, mirrored: bool) -> Source:
+    """For frames of the index's timeline."""
+    return Source(*index.in_take(first, last + 1), mirrored, bool(index.of_starter()[index.clip_at(first)]))
 
 
 def sources_of(repertoire: Repertoire, performance: Performance) -> tuple[tuple[Source, ...], ...]:
@@ -24,8 +30,7 @@ def sources_of(repertoire: Repertoire, performance: Performance) -> tuple[tuple[
 
     def source(piece: Piece) -> Source:
         frames = piece.excerpt.footage.frames[piece.frames]
-        starter = bool(index.of_starter()[index.clip_at(frames[0])])
-        return Source(*index.in_take(int(frames.min()), int(frames.max()) + 1), piece.excerpt.footage.mirrored, starter)
+        return source_of(index, int(frames.min()), int(frames.max()), piece.excerpt.footage.mirrored)
 
     return tuple(tuple(dict.fromkeys(map(source, pieces))) for pieces in spans)
 

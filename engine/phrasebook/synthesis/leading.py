@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..body.body import FORWARD, FPS, UP
-from ..body.placing import FLAT, placed, root_track
+from ..body.placing import FLAT, passing_through
 from ..body.rig import Rig
 from ..common import Array, Span
 from ..index.index import Index
@@ -43,7 +43,7 @@ def lead_into(index: Index, text: str, rig: Rig, seed: int, shot: Shot) -> Gener
     if shot.seconds and len(made.motion) / fps > shot.seconds - last / 2:
         made = generate(index, text, rig, seed, replace(said, seconds=shot.seconds - last))
     repeated = int(shot.after is not None)  # a sentence starts on the pose that it carries on from
-    motion = made.motion[repeated:] if repeated else _ending_at(made.motion, rig, heading, place)
+    motion = made.motion[1:] if repeated else passing_through(made.motion, rig, len(made.motion) - 1, heading, place)
     left = last if travels or not repeated else None
     left = (round(shot.seconds * fps) - len(motion)) / fps if shot.seconds else left
     rest = bridge(index, rig, seed, replace(shot, after=motion, seconds=left, starts=None))
@@ -63,9 +63,3 @@ def _goes_on(step: Step) -> bool:
 
 def _in_world(places: Array, rig: Rig) -> Array:
     return np.asarray(quat.rotate(quat.inverse(rig.upright), places * rig.leg_length))
-
-
-def _ending_at(motion: Motion, rig: Rig, heading: float, place: Array) -> Motion:
-    headings, places = root_track(motion[-1:], rig)
-    turn = quat.about(UP, heading - headings[0])
-    return placed(motion, rig, turn, (place - quat.rotate(turn, places[0])) * FLAT)

@@ -77,7 +77,7 @@ def matched(
     def apart(outlines: Array, heights: Array) -> Array:
         """The cost of a join from each of these to each frame of the reel."""
         rise = np.maximum(np.abs(reel.heights - heights[:, None]) - np.float32(_BOB), 0)
-        costs = outlines @ (-2 * reel.outline.T) + squares + (outlines**2).sum(1, keepdims=True)
+        costs = (-2 * outlines) @ reel.outline.T + squares + (outlines**2).sum(1, keepdims=True)
         weights = np.where(heights < LOW, settings.low, 1).astype(np.float32)[:, None]
         return np.asarray(weights * costs + np.float32(settings.floating) * rise * rise)
 

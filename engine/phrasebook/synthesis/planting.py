@@ -34,7 +34,7 @@ def grounded(motion: BodyMotion, rig: Rig) -> BodyMotion:
     slides, counts = (np.diff(soles, axis=0) * held[..., None]).sum((1, 2)), held.sum((1, 2))
     drift = smoothed(slides / np.maximum(counts, 1)[:, None], 0.07 * FPS)
     root = motion.root - np.vstack([np.zeros(3), drift.cumsum(0)]) * FLAT
-    lowest = np.where(motion.contacts, soles[..., 1], np.inf).min((1, 2))
+    lowest = _lowest_planted(soles, motion.contacts)
     if (down := lowest < _ON_THE_FLOOR).any():
         root = root - np.outer(smoothed(np.interp(frames, frames[down], lowest[down]), 0.12 * FPS), UP)
     return replace(motion, root=root)
@@ -87,8 +87,13 @@ def _hands_above_the_floor(motion: BodyMotion, points: Array) -> BodyMotion:
 def footholds(motion: BodyMotion, rig: Rig) -> Array:
     """The height of the lowest planted heel or toe, at each frame that has one."""
     assert motion.contacts is not None
-    heights = np.where(motion.contacts, _soles(motion, rig, _points(motion, rig))[..., 1], np.inf)
-    return np.asarray((lowest := heights.min((1, 2), initial=np.inf))[lowest < np.inf])
+    lowest = _lowest_planted(_soles(motion, rig, _points(motion, rig)), motion.contacts)
+    return np.asarray(lowest[lowest < np.inf])
+
+
+def _lowest_planted(soles: Array, contacts: Array) -> Array:
+    """Infinite at a frame with none."""
+    return np.asarray(np.where(contacts, soles[..., 1], np.inf).min((1, 2), initial=np.inf))
 
 
 def _clearance(motion: BodyMotion, points: Array) -> Array:

@@ -61,7 +61,7 @@ def ending_at(motion: BodyMotion, heading: float, position: Array) -> BodyMotion
     steps = np.diff(motion.root, axis=0)
     effort = np.r_[0, (quat.length(steps * FLAT) + 0.002).cumsum()]
     share, way = effort / effort[-1], effort[-1]
-    turn = (heading - motion.heading[-1] + np.pi) % (2 * np.pi) - np.pi
+    turn = quat.wrapped(heading - motion.heading[-1])
     if np.linalg.norm((position - motion.root[-1]) * FLAT) > _MOST_STEERED * way + 0.1 or abs(turn) > 0.3 + 0.3 * way:
         return motion
     turns = quat.about(UP, turn * share)
