@@ -85,6 +85,6 @@ def test_a_mark_that_cannot_be_reached_is_refused(raw, walk, words, shot, messag
 
 def test_the_command_line_takes_a_mark(raw, walk, tmp_path):
     pb.write_bvh(walk, rig := tmp_path / "rig.bvh")
-    options = ["--rig", rig, "--to", -2, 0, 3, "--facing", -1, 0, 0, "-o", tmp_path / "out.bvh"]
+    options = ["--seed", 0, "--rig", rig, "--to", -2, 0, 3, "--facing", -1, 0, 0, "-o", tmp_path / "out.bvh"]
     assert main([*map(str, ["generate", raw.path, "walk, stop", *options])]) == 0
     assert np.concatenate(ending(pb.read_bvh(tmp_path / "out.bvh"))) == pytest.approx([-2, 3, -1, 0], abs=0.08)
