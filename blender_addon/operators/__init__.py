@@ -3,6 +3,7 @@
 from . import (
     bridging,
     clips,
+    directing,
     editing,
     evaluating,
     general,
@@ -20,4 +21,5 @@ from . import (
 
 _GENERAL, _SEGMENT = (general, takes, rig), (segmenting, editing, splitting, evaluating)
 _LIBRARY = (library, clips, searching, previewing, inserting, labelling)
-CLASSES = tuple(cls for part in (*_GENERAL, *_SEGMENT, *_LIBRARY, generating, bridging) for cls in part.CLASSES)
+_GENERATE = (generating, directing, bridging)
+CLASSES = tuple(cls for part in (*_GENERAL, *_SEGMENT, *_LIBRARY, *_GENERATE) for cls in part.CLASSES)

@@ -7,6 +7,7 @@ from bpy.props import CollectionProperty, PointerProperty, StringProperty
 
 from .. import callbacks
 from ..scene.notes import KEY
+from . import game
 from .generate import PhrasebookGenerate
 from .search import PhrasebookResult, PhrasebookSearch
 from .segment import PhrasebookGroup, PhrasebookSegment
@@ -42,6 +43,7 @@ class PhrasebookSettings(bpy.types.PropertyGroup):
     segment: PointerProperty(type=PhrasebookSegment)
     search: PointerProperty(type=PhrasebookSearch)
     generate: PointerProperty(type=PhrasebookGenerate)
+    game: PointerProperty(type=game.PhrasebookGame)
 
 
 CLASSES = (
@@ -55,6 +57,7 @@ CLASSES = (
     PhrasebookSegment,
     PhrasebookSearch,
     PhrasebookGenerate,
+    *game.CLASSES,
     PhrasebookSettings,
     PhrasebookSession,
 )

@@ -43,10 +43,12 @@ from .motion.motion import Motion as Motion
 from .motion.motion import Skeleton as Skeleton
 from .pictures.hierarchy import write_svg as write_svg
 from .sample.performer import synthetic_take as synthetic_take
+from .synthesis.results import Cue as Cue
 from .synthesis.results import Generated as Generated
 from .synthesis.results import Source as Source
 from .synthesis.results import Transferred as Transferred
 from .synthesis.results import Understanding as Understanding
+from .synthesis.settings import Prop as Prop
 from .synthesis.settings import Shot as Shot
 from .synthesis.transfer import at_origin as at_origin
 from .synthesis.transfer import transfer as transfer

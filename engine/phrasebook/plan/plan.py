@@ -1,10 +1,21 @@
 """What a sentence asks for. Left and right are the character's, and clockwise is as seen from above."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from ..common import PhrasebookError
 from ..language.labels import Move
 from ..language.vocabulary import Meaning
+
+Relation = Literal["from", "round", "to", "on", "through", "towards", "away from", "facing"]
+
+
+@dataclass(frozen=True)
+class Place:
+    """An object of the scene, and what a move has to do with it."""
+
+    relation: Relation
+    prop: str  # its name, as the scene spells it
 
 
 @dataclass(frozen=True)
@@ -36,7 +47,10 @@ class Step:
     on_the_move: bool = False  # it comes out of the step before with no stop: "a running jump"
     meanwhile: "Step | None" = None  # what other parts of the body do during it
     avoid: tuple[str, ...] = ()  # moves of the lexicon that must not happen in it, or on the way into it
-    line: str = ""  # all this in plain English
+    places: tuple[Place, ...] = ()
+    arrives: float | None = None  # the second, from the start of the whole, at which it ends
+    pin: tuple[int, int, bool] | None = None  # the frames of the library's timeline to perform it from, and if mirrored
+    line: str = ""  # all this in plain English, but for `arrives` and `pin`
     gist: str = ""  # the move and its manner alone, which as a label is one move
 
 

@@ -1,32 +1,29 @@
 """From words to motion on a rig."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from ..body.body import FPS, LEG_METRES, BodyMotion
-from ..body.placing import root_track, starting_at, travel_removed
 from ..body.retarget_to_body import to_body
 from ..body.rig import Rig
-from ..common import Array, PhrasebookError, Span
+from ..common import PhrasebookError, Span
 from ..index.index import Index
 from ..language.limits import MAX_FRAMES
 from ..motion.motion import Motion
 from ..plan.plan import Step
 from .crediting import notes_on, sources_of, symbols_of
-from .finishing import eased_from, on_rig
+from .finishing import eased_from
 from .marks import Mark, onto_mark, to_the_end
 from .method import METHOD, Method
 from .performing import Performer
-from .planting import planted
+from .realising import Staging, realised
 from .repertoire import Repertoire
-from .results import Generated
+from .results import Cue, Generated
 from .scheduling import Schedule
 from .settings import Shot
-from .steering import Path, along_path
+from .steering import Path
 from .tasks import single_steps
-from .track import Track
 from .understanding import plan_of
 
 _CONTEXT = 3  # Body frames of the motion on either side, from which its speed is read
@@ -50,19 +47,9 @@ def generate(index: Index, text: str, rig: Rig, seed: int, shot: Shot, method: M
         performance = onto_mark(performer, steps, schedule, Mark.of(shot, rig, heading, position))
     else:
         performance = to_the_end(performer, steps, schedule, path) if path else performer.perform(steps, schedule)
-    made, heading = performance.made, heading + performance.sway
-    length = len(made.track) - 1
-    _check_frames(length / FPS, fps)
-
-    # Of three turns of a loop, the middle one is planted as if it had no ends.
-    body = (Track.chained([made.track[:-1]] * 3) if shot.loop else made.track).performed(heading, position)
-    body = planted(along_path(body, path) if path else body, rig)
-    if shot.in_place:
-        body = replace(body, root=body.root + travel_removed(body.root, FPS))
-    times, edges = _sampling(made.spans, length, steps, pins, fps)
-    motion, bones = on_rig(body, rig, times + length * shot.loop, fps)
-    if shot.loop:
-        motion = _closed(starting_at(motion, rig, heading, position), rig, shot.in_place)
+    _check_frames((len(performance.made.track) - 1) / FPS, fps)
+    staging = Staging(heading, position, fps, pins, shot.in_place, path)
+    motion, bones, edges = realised(performer, performance, steps, staging)
     if shot.after is not None and not path:
         motion = eased_from(motion, shot.after[-1:])
     return Generated(
@@ -78,6 +65,7 @@ def generate(index: Index, text: str, rig: Rig, seed: int, shot: Shot, method: M
         sources_of(repertoire, performance),
         shot.metre,
         tuple(step.gist for step in steps),
+        tuple(Cue(step.line, seed=seed, number=number) for number, step in enumerate(steps)),
     )
 
 
@@ -111,33 +99,3 @@ def _check(shot: Shot, steps: Sequence[Step], rig: Rig) -> None:
         raise PhrasebookError(f"{shot.seconds:g} seconds are too few for these moves: allow more time.")
     if shot.after is not None and not (len(shot.after) and shot.after.skeleton.names == rig.shape.skeleton.names):
         raise PhrasebookError("The motion to carry on from is not on the rig's skeleton: give one that is.")
-
-
-def _sampling(
-    spans: Array, length: int, steps: Sequence[Step], pins: dict[int, float], fps: float
-) -> tuple[Array, Array]:
-    """The Body's frame for each of the result's, and the spans in those. Every time that was asked for is exact."""
-    old = np.r_[0, spans.ravel(), length]
-    sizes = np.round(np.diff(old) * fps / FPS)
-    for number, step in enumerate(steps):
-        if (
-            step.seconds
-            and abs(sizes[2 * number + 1] - (asked := round((step.seconds + (step.hold or 0)) * fps))) <= fps / FPS + 1
-        ):
-            sizes[2 * number + 1] = asked
-    new = np.r_[0, sizes.cumsum()]
-    pinned = {0: 0} | {2 * number + 1: round(second * fps) for number, second in pins.items() if number}
-    beyond = new[-1] + 1
-    new = np.interp(
-        new, [*new[list(pinned)], beyond], [*pinned.values(), beyond + [*pinned.values()][-1] - new[max(pinned)]]
-    ).round()
-    edges = new[1:-1].reshape(-1, 2).astype(int)
-    edges[-1, 1] += edges[-1, 1] == new[-1] and not steps[-1].seconds
-    return np.interp(np.arange(max(new[-1], 1) + 1), new, old), edges
-
-
-def _closed(motion: Motion, rig: Rig, stays: bool) -> Motion:
-    """With the last frame exactly the first, but for where it stands."""
-    (first, last), positions = root_track(motion.picked([0, -1]), rig)
-    heading = first if np.cos(last - first) > np.cos(0.1) else last
-    return eased_from(motion, starting_at(motion[:1], rig, heading, positions[0 if stays else 1]), at_end=True)

@@ -104,6 +104,9 @@ class Repertoire:
     def _sources(self, want: Want) -> Iterator[tuple[bool, Witness]]:
         """The user's labels, their other motion, and then the starter's."""
         step, known = want.step, bool(want.step.move) and self.survey.human and not want.step.clip
+        if step.pin:
+            yield bool(self.index.of_starter()[self.index.clip_at(step.pin[0])]), "phrase"
+            return
         # Words such as "sadly" are known only from labels, and no other source can stand in for those.
         styled = bool(step.label and step.label.modifiers and not want.is_measured)
         for starter in sorted({*self.index.of_starter().tolist()}):
@@ -119,6 +122,8 @@ class Repertoire:
     def _suit(self, want: Want, starter: bool, witness: Witness) -> list[Excerpt]:
         step, rejected = want.step, self.survey.rejected(want.step)
         found = suited(self._found(want, starter, witness), want)
+        if step.pin and not want.is_measured:
+            found = [one if one.footage.mirrored == step.pin[2] else one.mirror_image() for one in found]
         found = [one for one in found if self.avoids(one, step.avoid) and not one.overlaps(rejected)]
         return sorted(found, key=lambda one: (bool(one.shortfall), one.cost))[
             : _KEPT * (2 if found and found[0].own else 1)
@@ -164,6 +169,8 @@ class Repertoire:
 
     def _places(self, want: Want, witness: Witness) -> Places:
         step, survey = want.step, self.survey
+        if step.pin:
+            return Places(np.array(step.pin[:1]), np.array(step.pin[1:2]), np.zeros(1), labelled=True)
         if step.clip:
             clip = self.index.names.index(step.clip)
             return Places(self.index.starts[[clip]], self.index.starts[[clip + 1]], np.zeros(1), labelled=True)
@@ -187,7 +194,7 @@ class Repertoire:
         )
         rejected = Places(middles, middles + 1, places.costs).touching(places.barred) & (not places.labelled)
         places = places[(self.index.of_starter()[self.index.clip_at(places.starts)] == starter) & ~rejected]
-        return places if step.clip else self.survey.usable(places)
+        return places if step.clip or step.pin else self.survey.usable(places)
 
     def _links(self, before: State, after: State) -> list[Excerpt]:
         """The plainest ways from one state to another, on either foot."""

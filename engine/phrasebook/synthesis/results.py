@@ -13,8 +13,23 @@ class Source:
     clip: str
     start: int
     end: int
-    mirrored: bool
-    starter: bool  # whether the clip came with the starter library
+    mirrored: bool = False
+    starter: bool = False  # whether the clip came with the starter library
+
+
+@dataclass(frozen=True)
+class Cue:
+    """What one move of a shot is asked to be. A changed copy of it asks for a change."""
+
+    words: str
+    mark: str = ""  # the name of the prop that it ends at
+    faces_as_mark: bool = False  # it ends facing as that does
+    arrives: float | None = None  # the second, from the start of the whole, at which it ends
+    seconds: float | None = None  # its length, whatever the words say
+    pin: Source | None = None  # the frames to perform it from
+    seed: int | None = None  # another gives another performance
+    locked: bool = False  # its performance is kept, whatever else changes
+    number: int | None = None  # of its span in the motion that it came with; a new move has none
 
 
 @dataclass(frozen=True)
@@ -31,6 +46,7 @@ class Generated:
     sources: tuple[tuple[Source, ...], ...] = ()  # of each span: the move's own first, then what leads into it
     metre: float | None = None  # the Shot's
     labels: tuple[str, ...] = ()  # of each span, without its amounts: fit for a marker or a label
+    cues: tuple[Cue, ...] = ()  # of each span
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,6 +12,30 @@ from ..language.limits import MAX_SECONDS, SHORTEST_SECONDS
 from ..motion.motion import Motion
 
 Point = Sequence[float] | Array
+
+
+def _check_points(*points: Point | None) -> None:
+    for point in (point for point in points if point is not None):
+        if np.shape(point) != (3,) or np.asarray(point).dtype.kind not in "iuf" or not np.isfinite(point).all():
+            raise PhrasebookError("A mark's place and its facing are three numbers each: correct it.")
+
+
+def _check_surface(triangles: Array | None) -> None:
+    if triangles is not None and (np.shape(triangles)[1:] != (3, 3) or not np.isfinite(triangles).all()):
+        raise PhrasebookError("A surface is a list of triangles, each three points of three numbers: correct it.")
+
+
+@dataclass(frozen=True, eq=False)
+class Prop:
+    """An object of the scene, in the rig's world."""
+
+    place: Point
+    front: Point | None = None  # the way that it faces
+    surface: Array | None = None  # (triangles, 3, 3), if it is solid
+
+    def __post_init__(self) -> None:
+        _check_points(self.place, self.front)
+        _check_surface(self.surface)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +52,9 @@ class Shot:
     to: Point | None = None  # in the rig's world: where the hips end, over the ground
     facing: Point | None = None  # in the rig's world: the way that they then face
     before: Motion | None = None  # like `after`, but to lead into. With both, neither's frame is repeated
+    props: dict[str, Prop] = field(default_factory=dict)  # by the names that the words and the cues call them
+    ground: Array | None = None  # (triangles, 3, 3), in the rig's world: the slopes and steps to walk on
+    first_frame: float = 0  # the scene's number for the first frame, by which "at frame 96" is read
 
     def __post_init__(self) -> None:
         if not 0 <= self.variety <= 1:
@@ -43,11 +70,10 @@ class Shot:
             raise PhrasebookError(f"A move needs at least {SHORTEST_SECONDS} seconds: allow more time.")
         if self.loop and (self.after is not None or self.path is not None):
             raise PhrasebookError("A loop cannot also follow a path or start from a pose: choose one.")
-        for point in (point for point in (self.to, self.facing) if point is not None):
-            if np.shape(point) != (3,) or np.asarray(point).dtype.kind not in "iuf" or not np.isfinite(point).all():
-                raise PhrasebookError("A mark's place and its facing are three numbers each: correct it.")
-            if self.loop or self.in_place or self.path is not None:
-                raise PhrasebookError("Motion that loops, stays in place or follows a path has no mark: choose one.")
+        _check_points(self.to, self.facing)
+        _check_surface(self.ground)
+        if (self.to is not None or self.facing is not None) and (self.loop or self.in_place or self.path is not None):
+            raise PhrasebookError("Motion that loops, stays in place or follows a path has no mark: choose one.")
         places = (self.path, self.to, self.facing)
         if self.before is not None and (self.loop or self.in_place or any(its is not None for its in places)):
             raise PhrasebookError("A bridge cannot also loop, stay in place, or have a path or a mark: choose one.")

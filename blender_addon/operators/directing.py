@@ -1,0 +1,3 @@
+"""Changing the moves of a generated action."""
+
+CLASSES = ()
