@@ -23,7 +23,7 @@ LAYERS = [
     ["symbols", "pictures"],
     ["index", "plan"],
     ["search", "synthesis"],
-    ["published"],
+    ["published", "game"],
     ["library"],
 ]
 

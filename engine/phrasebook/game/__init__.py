@@ -1,0 +1,1 @@
+"""Clips for a game: loops, the locomotion set, foot contacts and names."""
