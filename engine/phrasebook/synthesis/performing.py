@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ..body.features import recognition_vector
 from ..body.rig import Rig
 from ..common import Array, PhrasebookError
 from ..language.limits import MAX_SECONDS
+from ..meaning.states import State
 from ..plan.plan import Step
 from .assembly import Assembly, assembled
 from .checking import Check, Fault, blended_postures
@@ -71,6 +73,9 @@ class Performer:
             self.failed.update(fault.excerpt.key for fault in found)
         raise PhrasebookError(faults[0].message)
 
+    def tasks(self, steps: Sequence[Step]) -> list[Task]:
+        return Planner(self.repertoire, self.metre, self.failed).tasks(steps, state_at(self.opening, -1))
+
     def _attempt(self, steps: Sequence[Step], schedule: Schedule) -> tuple[Performance, list[Fault]]:
         made = self._assembled(steps)
         for _ in range(2 if schedule.pins else 0):  # how long the links take is known only once there is a path
@@ -88,8 +93,7 @@ class Performer:
 
     def _assembled(self, steps: Sequence[Step]) -> Assembly:
         opening, close = (_moment(motion, end) for motion, end in ((self.opening, -1), (self.close, 0)))
-        tasks = Planner(self.repertoire, self.metre, self.failed).tasks(steps, opening.closing if opening else None)
-        check_length(tasks)
+        check_length(tasks := self.tasks(steps))
         search = Search(self.repertoire, self.repertoire.method, self.variety, self.seed, self.failed)
         pieces = search.path(tasks, opening, close)
         if self.loop:  # again, from where it began and back to there
@@ -127,6 +131,11 @@ class Performer:
         return tuple(f"{note}, so they are only blended: add a clip that does." for note in notes)
 
 
+def state_at(motion: BodyMotion | None, frame: int) -> State | None:
+    return moment.closing if (moment := _moment(motion, frame)) else None
+
+
+@lru_cache(maxsize=4)
 def _moment(motion: BodyMotion | None, frame: int) -> Excerpt | None:
     if motion is None:
         return None
