@@ -29,16 +29,20 @@ def synthetic_skeleton() -> Skeleton:
     return Skeleton(HUMAN.joints, HUMAN.parents, offsets, channels, tips)
 
 
-def posed(fps: float, hips: Array, ankles: Array, turns: dict[str, Array]) -> Motion:
-    """`ankles` is (frames, 2, 3), from the level of a standing ankle. `turns` are rotations of the upper body."""
+def posed(fps: float, hips: Array, heading: Array, ankles: Array, splay: Array, turns: dict[str, Array]) -> Motion:
+    """Heights are from the level of a standing ankle. `turns` are rotations of the upper body.
+
+    `ankles`, (frames, 2, 3), are as seen from under the hips, and `splay` is each foot's turn from their heading.
+    """
     rotations = quat.identity(len(hips), len(HUMAN))
+    rotations[:, 0] = quat.about(UP, heading)
     for name, turn in turns.items():
         rotations[:, HUMAN.joints.index(name)] = turn
-    for leg, ankle in zip(HUMAN.legs, ankles.swapaxes(0, 1)):
-        hip = hips + HUMAN.offsets[leg.upper]
+    for leg, ankle, turn in zip(HUMAN.legs, ankles.swapaxes(0, 1), splay.T):
+        hip = hips * UP + HUMAN.offsets[leg.upper]
         thigh, shin = two_bone_ik(hip, hip - UP / 2, hip - UP, ankle, LEFT, easing=0)
         rotations[:, leg.upper], rotations[:, leg.lower] = thigh, quat.relative(thigh, shin)
-        rotations[:, leg.end] = quat.inverse(shin)
+        rotations[:, leg.end] = quat.relative(shin, quat.about(UP, turn))
     travel = (hips + ANKLE_HEIGHT * UP)[:, None] * LEG_METRES
     return Motion(
         synthetic_skeleton(), fps, rotations.astype(np.float32), travel.astype(np.float32)
