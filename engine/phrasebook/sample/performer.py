@@ -78,9 +78,7 @@ class _Script:
     def add(self, move: str, following: str) -> None:
         start, seated = self.now, sum(way for _, way in self.seatings)
         if move != "wave" and seated != (move == "stand"):
-            raise PhrasebookError(
-                'The synthetic performer can only "wave" or "stand" after "sit", and "stand" only then.'
-            )
+            raise PhrasebookError('The synthetic performer must "sit" before "stand", and "stand" before moving.')
         goes_on = following in _GAITS or (following == "turn" and move != "run")
         if move == "turn" and self._is_standing:
             for turn in (_TURN_OF_A_STEP, _TURN_OF_A_STEP, 0):
