@@ -40,6 +40,7 @@ class PhrasebookSession(bpy.types.PropertyGroup):
             ("LIBRARY", "Library", "Add takes to the library, and label them", "ASSET_MANAGER", 1),
             ("SEARCH", "Search", "Find motion by words or by example", "VIEWZOOM", 2),
             ("GENERATE", "Generate", "Perform a sentence on the armature", "OUTLINER_OB_ARMATURE", 3),
+            ("GAME", "Game", "Make loops and a locomotion set, and export clips", "EXPORT", 4),
         ),
     )
     library: StringProperty()  # the path of the one that is shown
