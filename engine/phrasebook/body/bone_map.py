@@ -10,6 +10,7 @@ from ..motion import quaternions as quat
 from .body import UP
 from .by_name import LIMBS, fingers_by_name, limbs_by_name, named
 from .by_structure import fingers_by_structure, limbs_by_structure
+from .carriers import ROOT
 from .human import ESSENTIAL, HUMAN_WITH_FINGERS, SIDES, other_side
 from .shape import Shape
 
@@ -22,7 +23,7 @@ class BoneMap:
 
 def map_bones(shape: Shape) -> BoneMap:
     if shape.skeleton.roles is not None:
-        return _as_corrected(shape, shape.skeleton.roles)
+        return _as_corrected(shape, {role: bone for role, bone in shape.skeleton.roles.items() if role != ROOT})
     limbs, doubts = limbs_by_name(shape), list[str]()
     by_name = set(ESSENTIAL[1:]) <= set(limbs)
     if not by_name:

@@ -26,9 +26,13 @@ class BoneName(NamedTuple):
     extra: int  # how many other words it has
 
 
-def read_name(name: str) -> BoneName:
+def words_of(name: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", name).rpartition(":")[2]
-    tokens = [part for token in _TOKEN.findall(plain) for part in _split_side(token.lower())]
+    return [part for token in _TOKEN.findall(plain) for part in _split_side(token.lower())]
+
+
+def read_name(name: str) -> BoneName:
+    tokens = words_of(name)
     marks = [token for token in tokens if token in _SIDE_OF]
     side = _SIDE_OF[max(reversed(marks), key=len)] if marks else ""
     words = [token for token in tokens if token not in _SIDE_OF and not token.isdigit()]

@@ -7,10 +7,12 @@ import numpy as np
 
 from ..common import Array
 from ..motion import quaternions as quat
+from ..motion.kinematics import in_world, with_joints_at
 from ..motion.motion import Motion
 from ..motion.sampling import smoothed_line
 from .body import UP, twist
 from .rig import Rig
+from .root_motion import root_stilled, travel_on_root, with_followers
 
 FLAT = np.array([1, 0, 1])
 _SWAY = 0.35  # seconds: the hips' movement over less than this is sway, which motion in place keeps
@@ -18,26 +20,25 @@ _SWAY = 0.35  # seconds: the hips' movement over less than this is sway, which m
 
 def root_track(motion: Motion, rig: Rig) -> tuple[Array, Array]:
     """The heading and the position of the Body's root at each frame."""
-    hips = quat.multiply(quat.multiply(rig.upright, _world(motion, int(rig.bones[0]))[0]), rig.corrections[0])
-    return twist(hips, 0), rig.upright_places(np.mean([_world(motion, anchor)[1] for anchor in rig.anchors], axis=0))
+    turns, positions = rig.in_world(motion, 0)
+    return twist(turns, 0), positions
 
 
 def placed(motion: Motion, rig: Rig, turn: Array, shift: Array) -> Motion:
     """Turned about the world's origin, and then shifted, by one amount or by one for each frame.
 
-    The change goes to the joint that does the travelling: a root bone, if that is what moves, or else the hips.
+    The change goes to the root bone, or with none to the joint that does the travelling.
     """
-    skeleton = motion.skeleton
-    rotations, translations = motion.rotations.astype(float), motion.translations.astype(float)
-    unright = quat.inverse(rig.upright)
+    travellers = [_traveller(motion, rig, line) for line in rig.carriers] if rig.root is None else [rig.root]
+    return moved(motion, rig, travellers, turn, shift)
+
+
+def moved(motion: Motion, rig: Rig, joints: list[int], turn: Array, shift: Array) -> Motion:
+    """The same, by these joints."""
+    unright, poses = quat.inverse(rig.upright), {joint: in_world(motion, joint) for joint in joints}
     turn, shift = quat.multiply(quat.multiply(unright, turn), rig.upright), quat.rotate(unright, shift * rig.leg_length)
-    for joint in (_traveller(motion, rig, line) for line in _carriers(rig)):
-        (above, origin), (rotation, position) = _world(motion, skeleton.parents[joint]), _world(motion, joint)
-        rotations[:, joint] = quat.relative(above, quat.multiply(turn, rotation))
-        if joint in skeleton.sliding:
-            moved = quat.rotate(turn, position) + shift - origin
-            translations[:, skeleton.sliding.index(joint)] = quat.rotate(quat.inverse(above), moved)
-    return Motion(skeleton, motion.fps, rotations, translations)
+    poses = {joint: (quat.multiply(turn, its), quat.rotate(turn, at) + shift) for joint, (its, at) in poses.items()}
+    return with_followers(with_joints_at(motion, poses), rig)
 
 
 def starting_at(motion: Motion, rig: Rig, heading: float, position: Array) -> Motion:
@@ -57,17 +58,11 @@ def travel_removed(positions: Array, fps: float) -> Array:
     return np.asarray((positions[0] - smoothed_line(positions, _SWAY * fps, round(3 * _SWAY * fps))) * FLAT)
 
 
-def in_place(motion: Motion, rig: Rig) -> Motion:
-    return placed(motion, rig, quat.IDENTITY, travel_removed(root_track(motion, rig)[1], motion.fps))
-
-
-def _carriers(rig: Rig) -> list[list[int]]:
-    """In each tree of the skeleton, the joints with position channels that all of the body hangs from."""
-    skeleton, trees = rig.shape.skeleton, dict[int, list[int]]()
-    for bone in rig.bones[rig.bones >= 0].tolist():
-        trees.setdefault(skeleton.lineage(bone)[0], []).append(bone)
-    lines = [skeleton.lineage(rig.shape.fork(*bones)) for bones in trees.values()]
-    return [[joint for joint in line if joint in skeleton.sliding] or line[:1] for line in lines]
+def in_place(motion: Motion, rig: Rig, loop: bool = False) -> Motion:
+    """A root bone takes the travel and the heading, and is then held where it starts. Hips only lose their travel."""
+    if rig.root is None:
+        return placed(motion, rig, quat.IDENTITY, travel_removed(root_track(motion, rig)[1], motion.fps))
+    return root_stilled(travel_on_root(motion, rig, loop), rig)
 
 
 def _traveller(motion: Motion, rig: Rig, line: list[int]) -> int:
@@ -75,14 +70,3 @@ def _traveller(motion: Motion, rig: Rig, line: list[int]) -> int:
         if np.ptp(motion.translations[:, motion.skeleton.sliding.index(joint)], axis=0).max() > 0.1 * rig.leg_length:
             return joint
     return line[-1]
-
-
-def _world(motion: Motion, joint: int) -> tuple[Array, Array]:
-    """One joint's rotation and position; the world's own for -1."""
-    skeleton, rotation, position = motion.skeleton, quat.identity(len(motion)), np.zeros((len(motion), 3))
-    for above in skeleton.lineage(joint) if joint >= 0 else ():
-        slides = above in skeleton.sliding
-        offset = motion.translations[:, skeleton.sliding.index(above)] if slides else skeleton.offsets[above]
-        position = position + quat.rotate(rotation, offset)
-        rotation = quat.multiply(rotation, motion.rotations[:, above])
-    return rotation, position

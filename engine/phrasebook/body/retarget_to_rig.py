@@ -9,12 +9,15 @@ from ..motion import quaternions as quat
 from ..motion.kinematics import generations
 from ..motion.motion import Motion
 from .body import FPS, UP, BodyMotion
-from .placing import placed, root_track
+from .placing import moved, root_track
 from .rig import Rig
 
 
 def to_rig(motion: BodyMotion, rig: Rig, fps: float = FPS) -> Motion:
-    """Frame for frame. Bones that `driven_bones` does not list keep the first pose of the rig's own take."""
+    """Frame for frame, with the travel on the hips.
+
+    Bones that `driven_bones` does not list keep the first pose of the rig's own take.
+    """
     skeleton, plan = rig.shape.skeleton, _plan(rig, motion.covered)
     unright = quat.inverse(rig.upright)
     turned = quat.multiply(unright, motion.rotations.astype(float))
@@ -28,11 +31,11 @@ def to_rig(motion: BodyMotion, rig: Rig, fps: float = FPS) -> Motion:
         world[:, joints[~aimed]] = quat.multiply(world[:, above[~aimed]], local[:, joints[~aimed]])
     made = Motion(skeleton, fps, local, np.tile(rig.shape.offsets[skeleton.sliding], (len(motion), 1, 1)))
     root = motion.root + rig.stage * UP
-    return placed(made, rig, quat.IDENTITY, root - root_track(made, rig)[1])
+    return moved(made, rig, [line[-1] for line in rig.carriers], quat.IDENTITY, root - root_track(made, rig)[1])
 
 
 def driven_bones(motion: BodyMotion, rig: Rig) -> list[int]:
-    """The skeleton's joints that the motion decides: those that it poses, and all above them."""
+    """The skeleton's joints that the motion decides: those that it poses, their IK helpers, and all above them."""
     return _plan(rig, motion.covered).driven
 
 
@@ -72,7 +75,7 @@ def _plan(rig: Rig, covered: Array) -> _Plan:
         extra = shape.between(shape.fork(rig.bones[parent], rig.bones[joint]), rig.bones[joint])[:-1]
         for n, bone in enumerate(extra if not in_limb[joint] else (), 1):  # a longer spine or neck shares the bend
             rows.setdefault(bone, (parent, joint, n / (len(extra) + 1), like(bone, joint)))
-    driven = sorted({joint for bone in rows for joint in shape.skeleton.lineage(bone)})
+    driven = sorted({joint for bone in (*rows, *rig.followers) for joint in shape.skeleton.lineage(bone)})
     idle = shape.sample_poses.rotations[0].astype(float)
     idle[driven] = rig.neutral[driven]
     first, second, shares, corrections = zip(*rows.values())

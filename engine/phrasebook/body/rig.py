@@ -7,8 +7,10 @@ import numpy as np
 
 from ..common import Array
 from ..motion import quaternions as quat
-from ..motion.kinematics import world_rotations
-from .body import Body
+from ..motion.kinematics import in_world, world_rotations
+from ..motion.motion import Motion
+from .body import UP, Body
+from .carriers import carriers_of, followers_of, root_among
 from .shape import Shape
 
 _ANKLE_HEIGHT = 0.09  # leg lengths: where the soles' level usually is
@@ -41,6 +43,30 @@ class Rig:
             if self.bones[joint] < 0:
                 sources[joint] = sources[parent]
         return sources
+
+    @cached_property
+    def carriers(self) -> list[list[int]]:
+        """In each tree of the skeleton, the joints that could carry the travel. The last is at the hips."""
+        return carriers_of(self.shape, self.bones[self.bones >= 0].tolist())
+
+    @cached_property
+    def root(self) -> int | None:
+        """The skeleton's root bone: a joint on the floor that the hips hang from."""
+        return root_among(self.shape, self.carriers, quat.rotate(quat.inverse(self.upright), UP) / self.leg_length)
+
+    @cached_property
+    def followers(self) -> dict[int, int]:
+        """The skeleton's IK helpers, each with the joint that it goes along with."""
+        roles = zip(self.whole_body.joints, self.bones.tolist()) if self.body.is_human else ()
+        ends = [bone for role, bone in roles if bone >= 0 and role.endswith(("hand", "foot", "toes"))]
+        return followers_of(self.shape, ends, self.bones[self.bones >= 0].tolist(), self.leg_length) if ends else {}
+
+    def in_world(self, motion: Motion, joint: int) -> tuple[Array, Array]:
+        """One joint of the Body: its rotation, and its position with Y up and in leg lengths."""
+        rotation, position = in_world(motion, int(self.bones[joint]))
+        position = position if joint else np.mean([in_world(motion, anchor)[1] for anchor in self.anchors], axis=0)
+        turned = quat.multiply(quat.multiply(self.upright, rotation), self.corrections[joint])
+        return turned, self.upright_places(position)
 
     def body_rotations(self, world: Array, count: int) -> Array:
         """The first `count` joints of the whole body, from the world rotations of the skeleton's."""

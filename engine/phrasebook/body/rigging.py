@@ -10,6 +10,7 @@ from ..common import PhrasebookError
 from ..motion.motion import Motion, Skeleton, skeleton_of
 from .bone_map import BoneMap, map_bones
 from .calibration import calibrate
+from .carriers import OBJECT
 from .creature import own_rig
 from .human import HUMAN
 from .rig import Rig
@@ -26,6 +27,7 @@ class RigReport:
     roles: dict[str, str]  # Body joint -> bone
     missing: tuple[str, ...]  # joints of the human Body that it lacks, fingers aside
     doubts: tuple[str, ...]
+    root: str | None = None  # the bone that carries the travel, where that is not the hips
 
 
 def inspect_rig(rig: Motion | Skeleton) -> RigReport:
@@ -33,14 +35,15 @@ def inspect_rig(rig: Motion | Skeleton) -> RigReport:
     bone_map = _mapped(skeleton)[1]
     roles = {role: skeleton.names[joint] for role, joint in bone_map.joints.items()}
     missing = tuple(role for role in HUMAN.joints if roles and role not in roles)
-    return RigReport(bool(roles), roles, missing, bone_map.doubts)
+    root = None if bone_map.doubts else _calibrated(skeleton).root
+    return RigReport(bool(roles), roles, missing, bone_map.doubts, None if root is None else skeleton.names[root])
 
 
 def with_remembered_roles(motion: Motion, bone_maps: BoneMaps) -> Motion:
     """Unless it has a map already."""
     skeleton = motion.skeleton
     roles = bone_maps.get(skeleton.signature)
-    fits = skeleton.roles is None and roles is not None and set(roles.values()) <= set(skeleton.names)
+    fits = skeleton.roles is None and roles is not None and set(roles.values()) <= {*skeleton.names, "", OBJECT}
     return motion.with_roles(roles) if fits else motion
 
 

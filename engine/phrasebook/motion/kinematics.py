@@ -76,3 +76,28 @@ def two_bone_ik(
     bend = quat.exp(axis * change[..., None])
     swing = quat.between(upper + quat.rotate(bend, lower), target - hip)
     return swing, quat.multiply(swing, bend)
+
+
+def in_world(motion: Motion, joint: int) -> tuple[Array, Array]:
+    """One joint's rotation and position; the world's own for -1."""
+    skeleton, rotation, position = motion.skeleton, quat.identity(len(motion)), np.zeros((len(motion), 3))
+    for above in skeleton.lineage(joint) if joint >= 0 else ():
+        slides = above in skeleton.sliding
+        offset = motion.translations[:, skeleton.sliding.index(above)] if slides else skeleton.offsets[above]
+        position = position + quat.rotate(rotation, offset)
+        rotation = quat.multiply(rotation, motion.rotations[:, above])
+    return rotation, position
+
+
+def with_joints_at(motion: Motion, poses: dict[int, tuple[Array, Array]]) -> Motion:
+    """With these joints at those rotations and positions in the world. One with no position channels only turns."""
+    if not poses:
+        return motion
+    skeleton = motion.skeleton
+    made = Motion(skeleton, motion.fps, motion.rotations.astype(float), motion.translations.astype(float))
+    for joint, (rotation, position) in sorted(poses.items()):
+        above, origin = in_world(made, skeleton.parents[joint])
+        made.rotations[:, joint] = quat.relative(above, rotation)
+        if joint in skeleton.sliding:
+            made.translations[:, skeleton.sliding.index(joint)] = quat.rotate(quat.inverse(above), position - origin)
+    return made

@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..body.body import FPS
-from ..body.placing import in_place, root_track, starting_at
+from ..body.body import FPS, UP
+from ..body.ground_track import HEADING, PLACE
+from ..body.placing import in_place, placed, root_track, starting_at
 from ..body.retarget_to_body import to_body
 from ..body.rig import Rig
-from ..body.rigging import rig_of
+from ..body.rigging import inspect_rig, rig_of
+from ..body.root_motion import root_keeps_up, root_poses, root_stilled, travel_on_root
 from ..common import PhrasebookError
+from ..motion import quaternions as quat
 from ..motion.motion import Motion, Skeleton, skeleton_of
 from ..motion.sampling import frames_at_rate, resampled
 from .finishing import on_rig
@@ -25,7 +28,7 @@ def transfer(
     plant: bool = True,
     after: Motion | None = None,
 ) -> Transferred:
-    """On its own skeleton it is the original, every channel of it; on another it starts at the origin.
+    """On its own skeleton it is the original; on another it starts at the origin. A root bone carries the travel.
 
     With `after`, it starts where that motion ends.
     """
@@ -33,20 +36,34 @@ def transfer(
     live, fps = motion[motion.first_live_frame :], fps or motion.fps
     if not mirrored and (scale := motion.skeleton.scale_to(skeleton)):
         made = Transferred(resampled(_reordered(live, skeleton, scale), fps), skeleton.names)
+        if after is None and inspect_rig(skeleton).root is None:
+            return made
+        target = rig_of(skeleton)
+        drawn = root_keeps_up(live, rig_of(live.skeleton))
+        if after is None:
+            return made if drawn else replace(made, motion=travel_on_root(made.motion, target))
     else:
-        made = _through_body(live, rig_of(skeleton), fps, mirrored, plant)
-        made = made if after else replace(made, motion=at_origin(made.motion))
-    if after is None:
-        return made
-    headings, positions = root_track(after[-1:], rig_of(skeleton))
-    return replace(made, motion=starting_at(made.motion, rig_of(skeleton), headings[0], positions[0]))
+        target, drawn = rig_of(skeleton), False
+        made = _through_body(live, target, fps, mirrored, plant)
+    headings, positions = root_track(after[-1:], target) if after else ([target.facing], np.zeros((1, 3)))
+    started = starting_at(made.motion, target, headings[0], positions[0])
+    keeps_root = drawn and after and root_keeps_up(after[-1:], target)
+    return replace(made, motion=started if keeps_root else travel_on_root(started, target, after=after))
 
 
 def at_origin(motion: Motion, stay: bool = False) -> Motion:
-    """Starting above the origin, facing as the rest pose does. With `stay`, it does not travel either."""
+    """Starting above the origin, facing as the rest pose does. With `stay`, it does not travel either.
+
+    A root bone carries the travel. One that does so already is itself put on the origin, and keeps its way.
+    """
     rig = rig_of(motion.skeleton)
+    if root_keeps_up(motion, rig):
+        first = root_poses(motion[:1], rig)[0]
+        turn = quat.about(UP, rig.facing - first[HEADING])
+        started = placed(motion, rig, turn, -quat.rotate(turn, first[PLACE]))
+        return root_stilled(started, rig) if stay else started
     started = starting_at(motion, rig, rig.facing, np.zeros(3))
-    return in_place(started, rig) if stay else started
+    return in_place(started, rig) if stay else travel_on_root(started, rig)
 
 
 def _through_body(motion: Motion, target: Rig, fps: float, mirrored: bool, plant: bool) -> Transferred:
