@@ -7,11 +7,12 @@ import numpy as np
 from ..body.body import FPS, LEG_METRES, BodyMotion
 from ..body.retarget_to_body import to_body
 from ..body.rig import Rig
+from ..body.root_motion import root_stilled, travel_on_root
 from ..common import PhrasebookError, Span
 from ..index.index import Index
 from ..language.limits import MAX_FRAMES
 from ..motion.motion import Motion
-from ..plan.plan import Step
+from ..plan.plan import Plan, Step
 from .crediting import notes_on, sources_of, symbols_of
 from .finishing import eased_from
 from .marks import Mark, onto_mark, to_the_end
@@ -31,10 +32,13 @@ _PLAUSIBLE = (0.15, 3.0)  # metres of thigh and shin
 
 
 def generate(index: Index, text: str, rig: Rig, seed: int, shot: Shot, method: Method = METHOD) -> Generated:
+    return perform_plan(index, plan_of(index, text, shot.fps or FPS).strictly(), rig, seed, shot, method)
+
+
+def perform_plan(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot, method: Method = METHOD) -> Generated:
     fps, repertoire = shot.fps or FPS, Repertoire.of(index, method)
-    plan = plan_of(index, text, fps).strictly()
     steps = single_steps(plan.steps)
-    _check(shot, steps, rig)
+    check_shot(shot, steps, rig)
     before = None if shot.after is None else edge_of(shot.after, rig, at_end=True)
     # With no variety there is one performance, whatever the seed.
     luck = seed % 2**64 * (shot.variety > 0)
@@ -48,12 +52,12 @@ def generate(index: Index, text: str, rig: Rig, seed: int, shot: Shot, method: M
     else:
         performance = to_the_end(performer, steps, schedule, path) if path else performer.perform(steps, schedule)
     _check_frames((len(performance.made.track) - 1) / FPS, fps)
-    staging = Staging(heading, position, fps, pins, shot.in_place, path)
+    staging = Staging(heading, position, fps, pins, shot.in_place and rig.root is None, path)
     motion, bones, edges = realised(performer, performance, steps, staging)
     if shot.after is not None and not path:
         motion = eased_from(motion, shot.after[-1:])
     return Generated(
-        motion,
+        with_root_motion(motion, rig, shot),
         [Span(step.word, start, max(end, start + 1)) for step, (start, end) in zip(steps, edges.tolist())],
         tuple(step.line for step in steps),
         bones,
@@ -67,6 +71,12 @@ def generate(index: Index, text: str, rig: Rig, seed: int, shot: Shot, method: M
         tuple(step.gist for step in steps),
         tuple(Cue(step.line, seed=seed, number=number) for number, step in enumerate(steps)),
     )
+
+
+def with_root_motion(motion: Motion, rig: Rig, shot: Shot, before: Motion | None = None) -> Motion:
+    """A root bone carries the travel, or in place, stays still."""
+    motion = travel_on_root(motion, rig, shot.loop, shot.after, before)
+    return root_stilled(motion, rig) if shot.in_place and rig.root is not None else motion
 
 
 def metre_of(rig: Rig, metre: float | None) -> float:
@@ -90,7 +100,7 @@ def _check_frames(seconds: float, fps: float) -> None:
         )
 
 
-def _check(shot: Shot, steps: Sequence[Step], rig: Rig) -> None:
+def check_shot(shot: Shot, steps: Sequence[Step], rig: Rig) -> None:
     planned = sum(step.seconds or 0 for step in steps)
     _check_frames(shot.seconds or (shot.starts[-1] if shot.starts else planned), shot.fps or FPS)
     if shot.starts and len(shot.starts) != len(steps):
