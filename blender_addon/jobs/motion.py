@@ -7,8 +7,11 @@ import bpy
 
 from .. import engine
 from ..arrays import np
+from ..engine import bridge
 from ..scene.actions import curves_from, new_action
-from ..scene.armatures import describe
+from ..scene.armatures import describe, metre_of
+from ..scene.clips import Clip, clip_of
+from ..scene.footfalls import mark_footfalls
 from ..scene.notes import can_keep_notes, read_notes
 from ..scene.rates import capture_rate, known_rate, note_rate, offered_rate, scene_rate
 from ..scene.sampling import read_motion, read_part
@@ -56,13 +59,48 @@ def action_from(
     scene: bpy.types.Scene,
     held: dict[tuple[str, int, str], float] | None = None,
 ) -> Job[bpy.types.Action]:
-    """Of generated or transferred motion, with any other channels `held` still.
+    """A clip of generated, looped or transferred motion, with any other channels `held` still.
 
-    Bones whose constraints will undo it are told to the user.
+    Generated motion that is given no name is named after its moves.
     """
-    keys = yield from call(remote.bridge.keys_for, describe(obj), made.motion, made.bones)
+    keys, facts = yield from clip_keys(obj, made, scene)
+    loop, start = getattr(made, "loop", False), round(start)
+    name = bridge.game_name(name, loop) if name else name_for(made, facts)
+    curves = curves_from(keys) | {channel: np.full(len(keys), value) for channel, value in (held or {}).items()}
+    action = yield from new_action(name, obj, curves, start, scene_rate(scene), scene, made=True)
+    mark_footfalls(action, facts, start)
+    if loop:
+        action.use_frame_range, action.use_cyclic = True, True
+        action.frame_start, action.frame_end = start, start + len(keys) - 1
+    return action
+
+
+def clip_keys(obj: bpy.types.Object, made: Any, scene: bpy.types.Scene) -> Job[tuple["bridge.Keys", "bridge.ClipFacts"]]:
+    """At the scene's rate. Bones whose constraints will undo them are told to the user."""
+    how = scene_rate(scene), getattr(made, "loop", False), metre_of(obj, scene)
+    keys, facts = yield from call(remote.bridge.keyed_clip, describe(obj), made.motion, made.bones, *how)
     if keys.overruled:
         lines = [f"A constraint on {bone} overrules its keys: turn it off." for bone in keys.overruled]
         show_report("Constraints", lines)
-    curves = curves_from(keys) | {channel: np.full(len(keys), value) for channel, value in (held or {}).items()}
-    return (yield from new_action(name, obj, curves, start, made.motion.fps, scene, made=True))
+    return keys, facts
+
+
+def name_for(made: "engine.Generated", facts: "bridge.ClipFacts") -> str:
+    """Of a cycle, with the way that it goes."""
+    cycle = made.loop and len(made.spans) == 1 and facts.travels
+    words = bridge.words_for(made.labels or made.phrases, made.phrases)
+    return bridge.game_name(words, made.loop, facts.bearing if cycle else None)
+
+
+def facts_of(clip: Clip, metre: float, scene: bpy.types.Scene) -> Job["bridge.ClipFacts"]:
+    """From its keys as they are now."""
+    motion = yield from read_motion(clip.source, scene_rate(scene), clip.frames)
+    return (yield from call(remote.bridge.clip_facts, motion, clip.is_meant_to_loop, metre))
+
+
+def measure(obj: bpy.types.Object, action: bpy.types.Action, scene: bpy.types.Scene) -> Job["bridge.ClipFacts"]:
+    """Marks an action's footfalls, and notes its speed."""
+    clip = clip_of(obj, action)
+    facts = yield from facts_of(clip, metre_of(obj, scene), scene)
+    mark_footfalls(action, facts, round(clip.first))
+    return facts

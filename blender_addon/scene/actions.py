@@ -31,6 +31,7 @@ def new_action(
     step = scene_rate(scene) / rate
     step = 1 if abs(step - 1) < 1e-6 else step
     frames = start + step * np.arange(len(next(iter(curves.values()))))
+    name = bridge.free_name(name, set(bpy.data.actions.keys())) if notes.get("made") else name
     with all_or_none() as actions:
         actions.append(action := bpy.data.actions.new(name))
         for share in write_curves(action, obj.name, frames, curves):

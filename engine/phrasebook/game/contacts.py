@@ -1,0 +1,197 @@
+"""What a game needs to know of a clip, measured from its motion: foot contacts, speed, turn, and whether it loops."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import scipy
+
+from ..body.body import LEG_METRES, UP, twist
+from ..body.placing import FLAT
+from ..body.rig import Rig
+from ..body.rigging import rig_of
+from ..common import Array, PhrasebookError
+from ..motion import quaternions as quat
+from ..motion.kinematics import forward
+from ..motion.motion import Motion
+from ..motion.sampling import runs, smoothed_line
+
+_BLOCK = 4096  # frames at a time, which bounds the memory
+
+
+@dataclass(frozen=True)
+class _Limits:
+    """Lengths are in leg lengths, and times in seconds."""
+
+    bearing_weight: float = 0.03  # above the floor, within which the lowest sole shows how the ground moves
+    near_floor: float = 0.08
+    still: float = 0.4  # a second, over the ground
+    still_share: float = 0.25  # of the body's own speed: a runner's foot is never quite still
+    flicker: float = 0.08  # a foot that is lifted for less has made no step
+    shuffle: float = 0.25  # nor has one that stays near the floor, and gets less far
+    foothold: float = 0.2  # for which a foot must rest above the floor, as on a stair
+    ground_window: float = 0.4
+    sway: float = 0.35  # the hips' turning within this is no change of heading
+    on_the_spot: float = 0.1  # a second: hips that get on more slowly are not travelling
+    few_steps: float = 1.5  # ground that moves only now and then must get this far, or the feet are just sliding
+    straight: float = 30  # degrees
+    seam: float = 0.03  # between a joint's places at a loop's two ends
+
+
+_LIMITS = _Limits()
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A foot is on the ground from the frame `down` to the frame `up`, both included."""
+
+    foot: str  # "left" or "right", or a creature's bone
+    down: int
+    up: int
+
+
+@dataclass(frozen=True)
+class ClipFacts:
+    frames: int
+    fps: float
+    loop: bool  # it is meant as one, and its last pose is its first
+    speed: float  # m/s over the ground. On the spot, it is that at which the feet would not slide
+    bearing: float | None  # degrees of that travel from ahead, positive to the left. None if it gets nowhere
+    turn: float  # degrees, positive to the left
+    in_place: bool  # whether it leaves its travel to the game
+    contacts: tuple[Contact, ...]  # one across a loop's seam stands as two: at the start and at the end
+
+    @property
+    def travels(self) -> bool:
+        """Whether it gets anywhere, or would if it were not on the spot, in a line that is about straight."""
+        return self.bearing is not None and abs(self.turn) < _LIMITS.straight
+
+    def events(self) -> list[tuple[int, str, bool]]:
+        """In order, each frame at which a foot comes down (True) or lifts. The clip's own ends make no step."""
+        last, events = self.frames - 1, []
+        for foot in dict.fromkeys(contact.foot for contact in self.contacts):
+            its = [contact for contact in self.contacts if contact.foot == foot]
+            across = its[0].down == 0 and its[-1].up == last and its[-1].down < last
+            events += [(c.down, foot, True) for c in its if c.down < last and (c.down or (self.loop and not across))]
+            events += [(c.up, foot, False) for c in its if c.up < last]
+        return sorted(events, key=lambda event: (event[0], not event[2]))
+
+    def record(self, name: str) -> dict[str, Any]:
+        """As docs/games.md describes it, with times in seconds."""
+        return {
+            "name": name,
+            "seconds": self._seconds(self.frames - 1),
+            "fps": round(self.fps, 4),
+            "loop": self.loop,
+            "speed": round(self.speed, 3),
+            "bearing": round(self.bearing or 0, 1) + 0.0,
+            "turn": round(self.turn, 1) + 0.0,
+            "in_place": self.in_place,
+            "contacts": [
+                {"foot": contact.foot, "down": self._seconds(contact.down), "up": self._seconds(contact.up)}
+                for contact in self.contacts
+            ],
+            "steps": [{"foot": foot, "time": self._seconds(frame)} for frame, foot, down in self.events() if down],
+        }
+
+    def _seconds(self, frame: int) -> float:
+        return round(frame / self.fps, 4)
+
+
+def clip_facts(motion: Motion, loop: bool = False, metre: float | None = None) -> ClipFacts:
+    """`loop` says that it is meant as one. `metre` is in the rig's units; without it, the legs are an adult's."""
+    if not len(motion):
+        raise PhrasebookError("The motion has no frames: choose a range that holds some.")
+    rig, frames, fps = rig_of(motion.skeleton), len(motion), motion.fps
+    if frames == 1:
+        return ClipFacts(1, fps, False, 0.0, None, 0.0, False, ())
+    blocks = [_read(motion[start : start + _BLOCK], rig) for start in range(0, frames, _BLOCK)]
+    hips, root, soles = (np.concatenate(parts) for parts in zip(*blocks))
+    heading = twist(hips, 0)
+    loop = loop and _seam(motion, rig, heading, root) < _LIMITS.seam
+    heights, slides = soles[..., 1] - rig.floor, np.diff(soles, axis=0) * fps
+    ground, moves = _ground_velocity(heights, slides, fps, loop), np.diff(root, axis=0) * FLAT * fps
+    planted = _planted(heights, slides - ground[:, None, None], quat.length(moves - ground), fps, loop)
+
+    # Travel is read against the way that the clip has turned so far, so that a circle has a speed too.
+    if loop:
+        turned = np.linspace(0, heading[-1] - heading[0], frames)
+    else:
+        turned = smoothed_line(heading[:, None] - heading[0], _LIMITS.sway * fps, round(3 * _LIMITS.sway * fps))[:, 0]
+    unturn = quat.about(UP, -rig.facing - (turned[1:] + turned[:-1]) / 2)
+    own, whole = (quat.rotate(unturn, velocity).mean(0) for velocity in (moves, moves - ground))
+    in_place = bool(quat.length(whole) > _LIMITS.on_the_spot and quat.length(own) < quat.length(whole) / 4)
+    left, _, ahead = (whole if in_place else own).tolist()
+    speed = float(np.hypot(left, ahead))
+    return ClipFacts(
+        frames,
+        fps,
+        loop,
+        speed * (rig.leg_length / metre if metre else LEG_METRES),
+        float(np.degrees(np.arctan2(left, ahead))) if speed > _LIMITS.on_the_spot else None,
+        float(np.degrees(heading[-1] - heading[0])),
+        in_place,
+        tuple(
+            Contact(foot, start, end)
+            for foot, leg in zip(_feet(rig), planted.T)
+            for start, end in runs(leg).tolist()  # intervals from `start` up to `end` reach the frame `end`
+        ),
+    )
+
+
+def _read(motion: Motion, rig: Rig) -> tuple[Array, Array, Array]:
+    """The hips' rotation and place, and the soles."""
+    world, places = forward(motion)
+    root = rig.upright_places(places[:, list(rig.anchors)].mean(1))
+    soles = rig.soles(world, places) if rig.body.legs else np.zeros((len(motion), 0, 2, 3))
+    return rig.body_rotations(world, 1)[:, 0], root, soles
+
+
+def _feet(rig: Rig) -> list[str]:
+    if rig.body.is_human:
+        return [rig.body.joints[leg.end].partition("_")[0] for leg in rig.body.legs]
+    return [rig.shape.skeleton.names[rig.bones[leg.end]] for leg in rig.body.legs]
+
+
+def _seam(motion: Motion, rig: Rig, heading: Array, root: Array) -> float:
+    """The furthest that a joint is from where it began, with the travel and the turn taken out."""
+    places = rig.upright_places(forward(motion.picked([0, -1]))[1][:, rig.bones[rig.bones >= 0]])
+    first, last = quat.rotate(quat.about(UP, -heading[[0, -1]])[:, None], places - (root[[0, -1]] * FLAT)[:, None])
+    return float(quat.length(last - first).max())
+
+
+def _ground_velocity(heights: Array, slides: Array, fps: float, loop: bool) -> Array:
+    """(intervals, 3): how the ground moves under a clip on the spot. Under one that travels, it is about zero."""
+    intervals = np.arange(len(slides))
+    if not heights.size:
+        return np.zeros((len(slides), 3))
+    higher = np.maximum(heights[1:], heights[:-1]).reshape(len(slides), -1)
+    lowest = higher.min(1)
+    level = min(np.percentile(lowest, 10), _LIMITS.near_floor)
+    if not len(down := np.flatnonzero(lowest < level + _LIMITS.bearing_weight)):
+        return np.zeros((len(slides), 3))
+    seen = slides.reshape(len(slides), -1, 3)[down, higher.argmin(1)[down]] * FLAT
+    window = min(round(_LIMITS.ground_window * fps), len(down)) | 1
+    seen = scipy.ndimage.median_filter(seen, (window, 1), mode="wrap" if loop else "reflect")
+    ground = np.column_stack([np.interp(intervals, down, axis) for axis in seen.T])
+    speeds, legs = quat.length(ground), set((higher.argmin(1)[down] // 2).tolist())
+    goes_on = np.median(speeds) > _LIMITS.on_the_spot or speeds.sum() / fps > _LIMITS.few_steps
+    return ground * bool(goes_on and len(legs) > 1)
+
+
+def _planted(heights: Array, slides: Array, speeds: Array, fps: float, loop: bool) -> Array:
+    """(intervals, legs): whether a heel or a toe stays where it is on the ground from one frame to the next."""
+    higher = np.maximum(heights[1:], heights[:-1])
+    level = higher.min((1, 2), keepdims=True, initial=np.inf).clip(0)
+    still = quat.length(slides) < (_LIMITS.still + _LIMITS.still_share * speeds)[:, None, None]
+    laps, count = 3 if loop else 1, len(slides)
+    planted = np.tile((still & (higher < level + _LIMITS.near_floor)).any(2), (laps, 1))
+    ways = np.tile(quat.length(slides).min(2) / fps, (laps, 1))
+    for leg, lowest, way in zip(planted.T, np.tile(higher.min(2), (laps, 1)).T, ways.T):
+        for start, end in runs(~leg):
+            shuffles = lowest[start:end].max() < _LIMITS.near_floor and way[start:end].sum() < _LIMITS.shuffle
+            leg[start:end] = (shuffles or end - start < _LIMITS.flicker * fps) and 0 < start < end < len(leg)
+        for start, end in runs(leg):  # the top of a leap is no foothold, and nor is a clip that hangs in the air
+            rests = _LIMITS.foothold * fps <= end - start < len(leg)
+            leg[start:end] = rests or lowest[start:end].min() < _LIMITS.near_floor
+    return np.asarray(planted[count * (laps // 2) :][:count])
