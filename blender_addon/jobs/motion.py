@@ -68,14 +68,15 @@ def action_from(
     name = bridge.game_name(name, loop) if name else name_for(made, facts)
     curves = curves_from(keys) | {channel: np.full(len(keys), value) for channel, value in (held or {}).items()}
     action = yield from new_action(name, obj, curves, start, scene_rate(scene), scene, made=True)
-    mark_footfalls(action, facts, start)
     if loop:
         action.use_frame_range, action.use_cyclic = True, True
         action.frame_start, action.frame_end = start, start + len(keys) - 1
     return action
 
 
-def clip_keys(obj: bpy.types.Object, made: Any, scene: bpy.types.Scene) -> Job[tuple["bridge.Keys", "bridge.ClipFacts"]]:
+def clip_keys(
+    obj: bpy.types.Object, made: Any, scene: bpy.types.Scene
+) -> Job[tuple["bridge.Keys", "bridge.ClipFacts"]]:
     """At the scene's rate. Bones whose constraints will undo them are told to the user."""
     how = scene_rate(scene), getattr(made, "loop", False), metre_of(obj, scene)
     keys, facts = yield from call(remote.bridge.keyed_clip, describe(obj), made.motion, made.bones, *how)

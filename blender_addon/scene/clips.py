@@ -51,7 +51,7 @@ def clip_of(obj: bpy.types.Object, action: bpy.types.Action) -> Clip:
 
 
 def slot_for(obj: bpy.types.Object, action: bpy.types.Action) -> str | None:
-    """The slot that the rig plays or is named in, else any that fits it. Drawing asks, so only some curves are tried."""
+    """The slot that the rig plays or is named in, else any that fits it. Drawing asks, so few curves are tried."""
     played, bones = slot_of(obj) if action == active_action(obj) else None, pose_bones(obj)
     for slot in sorted(slots_in(action), key=lambda slot: (slot != played, slot[2:] != obj.name)):
         curves = curves_of(action, slot)

@@ -4,7 +4,6 @@ import re
 
 import bpy
 
-
 from ..engine import bridge
 from .notes import read_notes, write_notes
 

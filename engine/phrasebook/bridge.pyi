@@ -11,6 +11,14 @@ from .armature.to_motion import sample_poses_from as sample_poses_from
 from .armature.to_motion import sample_rows as sample_rows
 from .body.human import HUMAN_WITH_FINGERS as HUMAN_WITH_FINGERS
 from .common import explain as explain
+from .game.contacts import ClipFacts as ClipFacts
+from .game.contacts import clip_facts as clip_facts
+from .game.keying import keyed_clip as keyed_clip
+from .game.naming import free_name as free_name
+from .game.naming import game_name as game_name
+from .game.naming import move_in as move_in
+from .game.naming import says_loop as says_loop
+from .game.naming import words_for as words_for
 from .grouping.following import carry_edits as carry_edits
 from .grouping.following import follow_grouping as follow_grouping
 from .grouping.guesses import accept_guesses as accept_guesses
@@ -34,11 +42,3 @@ from .pictures.colours import letter_colour as letter_colour
 from .wire import NO_CONSOLE as NO_CONSOLE
 from .wire import receive as receive
 from .wire import send as send
-from .game.contacts import ClipFacts as ClipFacts
-from .game.contacts import clip_facts as clip_facts
-from .game.keying import keyed_clip as keyed_clip
-from .game.naming import free_name as free_name
-from .game.naming import game_name as game_name
-from .game.naming import move_in as move_in
-from .game.naming import says_loop as says_loop
-from .game.naming import words_for as words_for

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import scipy
 
 from ..body.body import LEG_METRES, UP, twist
 from ..body.placing import FLAT
@@ -23,7 +22,7 @@ _BLOCK = 4096  # frames at a time, which bounds the memory
 class _Limits:
     """Lengths are in leg lengths, and times in seconds."""
 
-    bearing_weight: float = 0.03  # above the floor, within which the lowest sole shows how the ground moves
+    bearing_weight: float = 0.05  # above the floor, at which a sole says little of how the ground moves
     near_floor: float = 0.08
     still: float = 0.4  # a second, over the ground
     still_share: float = 0.25  # of the body's own speed: a runner's foot is never quite still
@@ -33,6 +32,7 @@ class _Limits:
     ground_window: float = 0.4
     sway: float = 0.35  # the hips' turning within this is no change of heading
     on_the_spot: float = 0.1  # a second: hips that get on more slowly are not travelling
+    stays: float = 0.5  # hips that stray less may be on a treadmill
     few_steps: float = 1.5  # ground that moves only now and then must get this far, or the feet are just sliding
     straight: float = 30  # degrees
     seam: float = 0.03  # between a joint's places at a loop's two ends
@@ -110,7 +110,9 @@ def clip_facts(motion: Motion, loop: bool = False, metre: float | None = None) -
     heading = twist(hips, 0)
     loop = loop and _seam(motion, rig, heading, root) < _LIMITS.seam
     heights, slides = soles[..., 1] - rig.floor, np.diff(soles, axis=0) * fps
-    ground, moves = _ground_velocity(heights, slides, fps, loop), np.diff(root, axis=0) * FLAT * fps
+    moves = np.diff(root, axis=0) * FLAT * fps
+    stays = rig.body.legs and quat.length(np.ptp(root, axis=0) * FLAT) < _LIMITS.stays
+    ground = _ground_velocity(heights, slides, fps, loop) if stays else np.zeros_like(moves)
     planted = _planted(heights, slides - ground[:, None, None], quat.length(moves - ground), fps, loop)
 
     # Travel is read against the way that the clip has turned so far, so that a circle has a speed too.
@@ -161,22 +163,35 @@ def _seam(motion: Motion, rig: Rig, heading: Array, root: Array) -> float:
 
 
 def _ground_velocity(heights: Array, slides: Array, fps: float, loop: bool) -> Array:
-    """(intervals, 3): how the ground moves under a clip on the spot. Under one that travels, it is about zero."""
-    intervals = np.arange(len(slides))
-    if not heights.size:
-        return np.zeros((len(slides), 3))
-    higher = np.maximum(heights[1:], heights[:-1]).reshape(len(slides), -1)
-    lowest = higher.min(1)
-    level = min(np.percentile(lowest, 10), _LIMITS.near_floor)
-    if not len(down := np.flatnonzero(lowest < level + _LIMITS.bearing_weight)):
-        return np.zeros((len(slides), 3))
-    seen = slides.reshape(len(slides), -1, 3)[down, higher.argmin(1)[down]] * FLAT
-    window = min(round(_LIMITS.ground_window * fps), len(down)) | 1
-    seen = scipy.ndimage.median_filter(seen, (window, 1), mode="wrap" if loop else "reflect")
-    ground = np.column_stack([np.interp(intervals, down, axis) for axis in seen.T])
-    speeds, legs = quat.length(ground), set((higher.argmin(1)[down] // 2).tolist())
+    """(intervals, 3): how the ground moves under a clip on the spot.
+
+    A swinging toe can be the lowest point, but only planted feet keep one velocity for long, and share it.
+    """
+    from scipy.ndimage import median_filter  # Blender's own process loads this module too
+
+    count, none = len(slides), np.zeros((len(slides), 3))
+    higher, slides = np.maximum(heights[1:], heights[:-1]).reshape(count, -1), slides.reshape(count, -1, 3) * FLAT
+    level = min(np.percentile(higher.min(1), 10), _LIMITS.near_floor)
+    weights = np.exp(-(((higher - level).clip(0) / _LIMITS.bearing_weight) ** 2))
+    reach, support = min(round(_LIMITS.ground_window * fps), count), np.zeros_like(weights)
+    widths = _LIMITS.still / 2 + _LIMITS.still_share / 2 * quat.length(slides)
+    for shift in range(-reach, reach + 1):
+        rows = np.arange(count) + shift
+        others = weights[rows % count] * (loop | (rows % count == rows))[:, None]
+        apart = quat.length(slides[:, :, None] - slides[rows % count, None]) / widths[..., None]
+        support += weights * (others[:, None] / (1 + apart**4)).sum(2)
+    best = support.max(1)
+    if not len(down := np.flatnonzero((weights.max(1) > 0.5) & (best > np.percentile(best, 75) / 3))):
+        return none
+    points = support.argmax(1)[down]
+    seen, window = slides[down, points], min(reach, len(down)) | 1
+    steady = median_filter(seen, (window, 1), mode="wrap" if loop else "reflect")
+    ground = np.column_stack([np.interp(np.arange(count), down, axis) for axis in steady.T])
+    # Feet that splay, or one that slides alone, are not walking.
+    by_leg = [seen[points // 2 == leg].mean(0) for leg in np.unique(points // 2)]
+    walks, speeds = len(by_leg) > 1 and min(way @ seen.mean(0) for way in by_leg) > 0, quat.length(ground)
     goes_on = np.median(speeds) > _LIMITS.on_the_spot or speeds.sum() / fps > _LIMITS.few_steps
-    return ground * bool(goes_on and len(legs) > 1)
+    return ground if walks and goes_on else none
 
 
 def _planted(heights: Array, slides: Array, speeds: Array, fps: float, loop: bool) -> Array:
