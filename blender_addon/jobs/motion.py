@@ -65,7 +65,7 @@ def action_from(
     """
     keys, facts = yield from clip_keys(obj, made, scene)
     loop, start = getattr(made, "loop", False), round(start)
-    name = bridge.game_name(name, loop) if name else name_for(made, facts)
+    name = name or name_for(made, facts)
     curves = curves_from(keys) | {channel: np.full(len(keys), value) for channel, value in (held or {}).items()}
     action = yield from new_action(name, obj, curves, start, scene_rate(scene), scene, made=True)
     if loop:

@@ -64,7 +64,7 @@ def test_the_move_in_a_name():
 def walk():
     take = pb.read_bvh(data("takes/86_01.bvh"))
     span = next(span for span in pb.describe(take) if span.word == "walk")
-    return pb.at_origin(take[span.start :][: round(2.5 * take.fps)])
+    return pb.at_origin(take[span.start :][: round(3 * take.fps)])
 
 
 def test_feet_are_still_in_their_contacts_and_take_turns(walk):
