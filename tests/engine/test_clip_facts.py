@@ -72,7 +72,9 @@ def test_feet_are_still_in_their_contacts_and_take_turns(walk):
     places, steps = forward(walk)[1], [foot for _, foot, down in facts.events() if down]
     assert len(steps) >= 3 and all(first != second for first, second in pairwise(steps))
     for foot in ("left", "right"):
-        way = np.linalg.norm(np.diff(places[:, walk.skeleton.names.index(roles[f"{foot}_foot"])], axis=0), axis=1)
+        ankle = walk.skeleton.names.index(roles[f"{foot}_foot"])
+        heel_and_toe = places[:, [ankle, walk.skeleton.children[ankle][0]]]
+        way = np.linalg.norm(np.diff(heel_and_toe, axis=0), axis=2).min(1)
         down = np.concatenate([way[contact.down : contact.up] for contact in facts.contacts if contact.foot == foot])
         assert len(down) > 0.5 * len(way) and down.sum() < 0.2 * way.sum()
 
