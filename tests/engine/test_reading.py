@@ -6,12 +6,37 @@ from phrasebook import PhrasebookError
 from phrasebook.language.vocabulary import Vocabulary
 from phrasebook.plan.by_labels import meanings_of
 from phrasebook.plan.reading import read_leniently, read_plan
-from support.sentences import SENTENCES, reading_of, vocabulary_of
+from support.sentences import IN_A_SCENE, PROPS, SENTENCES, reading_of, starter_vocabulary, vocabulary_of
 
 
 def test_the_table_of_sentences():
     assert len(SENTENCES) > 700
     assert [(text, reading_of(text)) for text, reading in SENTENCES if reading_of(text) != reading] == []
+
+
+@pytest.mark.parametrize("vocabulary", [None, starter_vocabulary()], ids=["no labels", "starter"])
+def test_the_table_of_sentences_in_a_scene(vocabulary):
+    assert len(IN_A_SCENE) > 100
+    readings = {text: reading_of(text, vocabulary, fps=24, props=PROPS, first_frame=1) for text, _ in IN_A_SCENE}
+    assert readings == dict(IN_A_SCENE)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("walk to the gate", '"gate" may be "Gate_L" or "Gate_R"'),
+        ("walk to Dor", 'no object called "Dor": try "Door"'),
+        ("walk to Door2", 'no object called "Door2"'),
+        ("turn to Bob", 'no object called "Bob": add one'),
+        ("walk behind Table", "put an object where it should end"),
+        ("walk to Door to Table", 'both "Door" and "Table"'),
+        ("walk by frame 96, sit by frame 50", "cannot end at frame 50, as it starts at frame 96"),
+        ("walk by frame 1e999", "limit"),
+    ],
+)
+def test_a_place_or_a_frame_that_cannot_be_kept_is_refused(text, message):
+    with pytest.raises(PhrasebookError, match=message):
+        read_plan(text, props=PROPS).strictly()
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import random
 import re
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 from hypothesis import given, settings
@@ -11,8 +11,11 @@ from hypothesis import strategies as st
 
 from phrasebook import PhrasebookError
 from phrasebook.language.labels import read_label
+from phrasebook.language.limits import SHORTEST_SECONDS
+from phrasebook.plan.lines import with_places, with_seconds
+from phrasebook.plan.plan import Place
 from phrasebook.plan.queries import read_query
-from phrasebook.plan.reading import read_plan
+from phrasebook.plan.reading import read_leniently, read_plan
 from phrasebook.plan.sayings import sayings_from, written_sayings
 from phrasebook.plan.tokens import tokens_of
 from phrasebook.plan.wording import WORDING, listed
@@ -22,7 +25,22 @@ STARTER = starter_vocabulary()
 READ = [text for text, reading in SENTENCES if not reading.startswith("error") and "unused" not in reading]
 GRAMMAR = [way for its in WORDING["terms"].values() for ways in its.values() for way in listed(ways)[:4]]
 COMMON = """walk walks walking run jump jumping turn kick wave waving sit stand stop step wait pick up box chair blorp
-0 1 2 90 -3 1/0 1/2 1e999 2.5 1:30 half twice m s steps times degrees frames m/s x , . _ - ( ) " \u00b2 \u0663 \u00bd"""
+0 1 2 90 -3 1/0 1/2 1e999 2.5 1:30 half twice m s steps times degrees frames m/s x , . _ - ( ) " \u00b2 \u0663 \u00bd
+to by at from frame until round face it the Door Chair.001 Left A"""
+AWKWARD = ["Walk", "Run", "Left", "Right", "Floor", "Ground", "Circle", "Jump", "Back", "Spot", "Side", "A", "2"]
+NAMES = [
+    *AWKWARD,
+    "Door",
+    "door",
+    "Chair.001",
+    "Door_L",
+    "Mark",
+    "Mark 2",
+    "Cube (1)",
+    "Anna's bed",
+    "\u6905\u5b50",
+    "then",
+]
 
 
 def meant(step):
@@ -34,6 +52,7 @@ def meant(step):
         text="",
         label=None,
         own=None,
+        label_words=(),
         line="",
         gist="",
         meanwhile=step.meanwhile and meant(step.meanwhile),
@@ -41,8 +60,8 @@ def meant(step):
     )
 
 
-def steps(text, vocabulary=None):
-    return [meant(step) for step in read_plan(text, vocabulary).strictly().steps]
+def steps(text, vocabulary=None, props=()):
+    return [meant(step) for step in read_plan(text, vocabulary, props=props).strictly().steps]
 
 
 @settings(max_examples=700)
@@ -50,9 +69,10 @@ def steps(text, vocabulary=None):
     st.lists(st.sampled_from(COMMON.split()) | st.sampled_from(GRAMMAR) | st.text(max_size=3), max_size=12),
     st.sampled_from([" ", " ", "", "_"]),
     st.sampled_from([None, STARTER]),
+    st.sampled_from([(), NAMES]),
 )
-def test_any_text_gives_a_plan_or_a_message(pieces, glue, vocabulary):
-    for read in (lambda text: read_plan(text, vocabulary).strictly(), read_query):
+def test_any_text_gives_a_plan_or_a_message(pieces, glue, vocabulary, props):
+    for read in (lambda text: read_plan(text, vocabulary, props=props).strictly(), read_query):
         try:
             assert read(glue.join(pieces)).steps
         except PhrasebookError as error:
@@ -79,6 +99,37 @@ def test_a_steps_line_reads_as_that_step(vocabulary):
         for step in read_plan(text, vocabulary).steps:
             again = read_plan(step.line, vocabulary).strictly().steps[-1]
             assert meant(again) == meant(step), f"{text}: {step.line}"
+
+
+def test_objects_that_are_called_like_words_change_no_sentence_that_does_not_name_them():
+    assert [text for text in READ if steps(text, props=AWKWARD) != steps(text)] == []
+
+
+def test_a_line_holds_any_name_and_any_length():
+    chance = random.Random(0)
+    for text in READ:
+        step = read_plan(text).steps[0]
+        ways = (
+            ["from", "round", "through", "past", "to", "towards", "away from"]
+            if step.move in ("walk", "run")
+            else ["to"]
+        )
+        places = [Place(way, chance.choice(NAMES)) for way in (chance.choice(ways), "facing")]
+        if step.path != "spot" and step.move not in ("look around", "about face", "spin", "pirouette"):
+            changed = with_seconds(with_places(step, places), 60)
+            again = steps(changed.line, props=NAMES)[-1]
+            assert (again.places, again.seconds * (again.count or 1)) == (changed.places, pytest.approx(60, 0.01)), (
+                changed.line
+            )
+
+
+@given(st.lists(st.integers(-20, 400), min_size=1, max_size=4), st.sampled_from([24, 29.97]), st.integers(-10, 10))
+def test_frames_are_arrived_on_or_refused(frames, fps, first):
+    text = ", then ".join(f"walk to Door by frame {frame}" for frame in frames)
+    reading = read_leniently(text, fps=fps, props=NAMES, first_frame=first)
+    assert [first + step.arrives * fps for step in reading.plan.steps] == pytest.approx(frames)
+    assert bool(reading.faults) == any((b - a) / fps < SHORTEST_SECONDS for a, b in pairwise([first, *frames]))
+    assert ", then ".join(reading.plan.lines) == text.replace(" by", ", by")
 
 
 def test_a_steps_gist_is_a_label_of_one_move():

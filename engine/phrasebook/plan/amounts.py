@@ -48,14 +48,14 @@ def amounts_in(tokens: list[Token]) -> Iterator[Term]:
         elif token.plain == "x" and (times := read_number(tokens, start + 1)):
             yield Term("amount", "count", tokens[start : times.end], amount=times.value)
         elif token.is_digits or token.plain in _OPENERS:
-            if measured := _measured(tokens, start):
-                yield measured
+            if amount := measured(tokens, start):
+                yield amount
             elif number := read_number(tokens, start):
                 quantity = "seconds" if ":" in token.plain else ""
                 yield Term("amount", quantity, tokens[start : number.end], amount=number.value)
 
 
-def _measured(tokens: list[Token], start: int) -> Term | None:
+def measured(tokens: list[Token], start: int) -> Term | None:
     article = word_at(tokens, start) in ("a", "an", "another")
     number = read_number(tokens, start) or (Number(1, start + 1) if article else None)
     if not number:
@@ -76,7 +76,7 @@ def _measured(tokens: list[Token], start: int) -> Term | None:
         if (time := _unit(tokens, end + 1)) and time[0] == "seconds":
             quantity, value, end = "speed", value / time[1], time[2]
     elif size in (60, 3600, 0.3048):  # "1 minute and 30 seconds", "5 feet 6 inches"
-        rest = _measured(tokens, end + (word_at(tokens, end) == "and")) if len(tokens) - end < 200 else None
+        rest = measured(tokens, end + (word_at(tokens, end) == "and")) if len(tokens) - end < 200 else None
         if rest and rest.value == quantity and rest.amount < size:
             value, end = value + rest.amount, tokens.index(rest.tokens[-1]) + 1
     saying = "another" if tokens[start].plain == "another" else ""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..meaning.lexicon import lexicon, lineage
-from .plan import Unused
+from .plan import Place, Unused
 from .roles import takes
 from .terms import NOTHING, Term, Worded
 
@@ -55,7 +55,10 @@ class Draft(Worded):
     on_the_move: bool = False
     restated: bool = False  # it opens a sentence as what is known already: "after walking, ..."
     after_colon: bool = False
+    returns: bool = False  # to where the last travel began
     meanwhile: "Draft | None" = None
+    places: list[Place] = field(default_factory=list)
+    arrives: float | None = None
 
     @property
     def word(self) -> str:
@@ -91,6 +94,10 @@ class Draft(Worded):
         return self.is_a("turn")
 
     @property
+    def faces_a_thing(self) -> bool:
+        return any(place.relation in ("facing", "away from") for place in self.places)
+
+    @property
     def is_listed(self) -> bool:
         """Whether it is one of the library's own words, in a plain list of them."""
         return bool(self.name.own or self.name.clip) and self.name.is_bare and self.link in ("", "comma")
@@ -112,5 +119,5 @@ class Draft(Worded):
 
     def copy(self, without: Collection[str] = (), link: str = "then") -> "Draft":
         said = {quantity: value for quantity, value in self.said.items() if quantity not in without}
-        terms = [term for term in self.terms if term.kind != "mark"]
+        terms = [term for term in self.terms if term.kind not in ("mark", "time")]
         return replace(self, said=said, link=link, because=dict(self.because), left_over=[*self.left_over], terms=terms)

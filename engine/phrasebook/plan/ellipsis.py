@@ -6,7 +6,9 @@ from .phrases import Phrase
 from .plan import Unused
 from .quantities import gather
 from .references import follow_on, inherit, repeated
+from .terms import GOALS
 
+_ADDING = ("manner", "amount", "mark", "place", "time")
 _WAYS = frozenset((*DIRECTIONS, "side", "turning"))
 _CHANGES_OF_PACE = ("slow down", "speed up", "accelerate", "decelerate", "pick up speed", "pick up the pace")
 
@@ -16,6 +18,10 @@ def implied_move(phrase: Phrase, drafts: list[Draft]) -> str:
     if phrase.move.kind:
         return ""
     last = drafts[-1] if drafts else Draft("stand", said={"seconds": 0})
+    if phrase.has("place") and (not drafts or _goes_elsewhere(phrase, last)):
+        gait = next((draft.move for draft in reversed(drafts) if draft.travels), "walk")
+        goes = phrase.has("place", *GOALS, "from", "away")
+        return gait if goes else "turn" if phrase.has("place", "facing") else "stand"
     adds_to_last = phrase.link in ("comma", "and", "while") and not phrase.has("filler", "light")
     angles = [t for t in phrase.terms if t.means("amount", "angle") or (t.means("amount", "") and t.amount % 45 == 0)]
     slants = last.travels and phrase.link == "comma" and (last.said.get("diagonal") or phrase.says("off"))
@@ -33,6 +39,15 @@ def implied_move(phrase: Phrase, drafts: list[Draft]) -> str:
     return "stand" if waits or (phrase.has("mark", "hold") and (last.travels or not drafts)) else ""
 
 
+def _goes_elsewhere(phrase: Phrase, last: Draft) -> bool:
+    """It does in "walk to A and to B", and does not in "walk past A and on to B"."""
+    if not phrase.has("place", *GOALS):
+        return phrase.link in ("then", "stop") and not (last.travels and phrase.has("place", "at", "beside"))
+    goals = [[t.mention for t in one.terms if t.means("place", "to", "onto", "into")] for one in (last, phrase)]
+    arrived = goals[0] and goals[0] != goals[1]
+    return bool(arrived or phrase.link == "then" or phrase.has("mark", "return") or not last.takes("distance"))
+
+
 def _lasts_freely(draft: Draft) -> bool:
     return draft.kind != "one-off" and not draft.said.keys() & AMOUNTS
 
@@ -40,7 +55,7 @@ def _lasts_freely(draft: Draft) -> bool:
 def complete(phrase: Phrase, drafts: list[Draft], fps: float, remarks: Remarks) -> None:
     """Changes the drafts as the phrase says."""
     stands_alone = phrase.link in ("then", "stop", "until") or phrase.has("filler", "causing", "light")
-    if not drafts or (stands_alone and not any(term.kind in ("manner", "amount", "mark") for term in phrase.terms)):
+    if not drafts or (stands_alone and not any(term.kind in _ADDING for term in phrase.terms)):
         things = [Unused(term.text, "") for term in phrase.terms if term.means("prop", "things")]
         remarks.unused += (
             things if (drafts or phrase.says("get")) and not phrase.has("word") else []

@@ -1,23 +1,43 @@
 """What no library could perform: contradictions, and amounts past the limits."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator
 
 from ..language.limits import MAX_DEGREES, MAX_METRES, MAX_MOVES, MAX_SECONDS, MAX_SPEED, MAX_STEPS, SHORTEST_SECONDS
-from .plan import Step
+from .plan import Plan, Step
+from .roles import takes
 
 TOO_MANY = f"The text asks for more than the limit of {MAX_MOVES} moves: ask for fewer."
 _AGREEMENT = 0.05  # the share by which distance, time and speed may disagree
 
 
-def faults_of(steps: Sequence[Step]) -> Iterator[str]:
+def faults_of(plan: Plan) -> Iterator[str]:
+    steps = plan.steps
     for step in steps:
         for one in filter(None, (step, step.meanwhile)):
             yield from _past_limits(one)
             yield from _contradictions(one)
+    yield from _mistimings(plan)
     if sum(step.count or 1 for step in steps) > MAX_MOVES:
         yield TOO_MANY
     if sum((step.count or 1) * _least_seconds(step) for step in steps) > MAX_SECONDS:
         yield f"The text asks for more than the limit of {MAX_SECONDS // 60} minutes: ask for less."
+
+
+def _mistimings(plan: Plan) -> Iterator[str]:
+    start = 0.0  # the earliest for each step
+    for step in plan.steps:
+        least = (step.count or 1) * (step.seconds or 0) + (step.hold or 0)
+        end = start + (min(least, MAX_SECONDS) if least > SHORTEST_SECONDS else SHORTEST_SECONDS)
+        if step.arrives is not None:
+            asked = f'"{step.word}" cannot end at frame {plan.frame_at(step.arrives):g}'
+            if not step.arrives <= MAX_SECONDS:
+                yield f"{asked}, past the limit of {MAX_SECONDS // 60} minutes: give an earlier one."
+            elif step.arrives < end - 1e-6:
+                since = f"it starts at frame {plan.frame_at(start):g} at the earliest"
+                yield f"{asked}, as {since}: give frame {math.ceil(plan.frame_at(end))} or later."
+            end = max(0.0, min(MAX_SECONDS, step.arrives))
+        start = end
 
 
 def _least_seconds(step: Step) -> float:
@@ -52,6 +72,9 @@ def _contradictions(step: Step) -> Iterator[str]:
         yield f"{name} is both asked for and ruled out: keep one."
     if step.path == "spot" and (step.distance or step.speed):
         yield f"{name} cannot both travel and stay on the spot: keep one."
+    goals = [place.prop for place in step.places if place.relation not in ("facing", "from", "on", "away from")]
+    if goals and step.path == "spot" and "distance" in takes(step.move):
+        yield f'{name} cannot both make for "{goals[0]}" and stay on the spot: keep one.'
     if step.angle and (step.path == "straight" or "turn" in step.avoid):
         yield f"{name} cannot both turn and keep straight: keep one."
     if step.distance and step.seconds:

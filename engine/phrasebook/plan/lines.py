@@ -1,23 +1,45 @@
 """A step in plain English. Read again, the line gives the same step."""
 
 import math
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ..language.labels import read_label
 from ..language.words import clauses, key_of
 from ..meaning.lexicon import lexicon, lineage
-from .plan import Step
+from .blocking import sort_of
+from .draft import Draft
+from .plan import Place, Step
 from .roles import takes
 from .usual import USUAL
+from .wording import LISTS
 
+_PLAIN_NAME = re.compile(r"[A-Z][A-Za-z]*([._]?\d+|[._][A-Z]|_[A-Za-z]+)*")
 _PACES = {"slow": "slowly", "fast": "fast"}
 _PATHS = {"straight": "in a straight line", "spot": "on the spot"}
 
 
-def line_of(step: Step, labelled_words: list[str]) -> str:
-    """`labelled_words` are those that only the library's labels give a meaning."""
+def with_places(step: Step, places: Iterable[Place]) -> Step:
+    return _rewritten(replace(step, places=tuple(places)))
+
+
+def with_seconds(step: Step, seconds: float | None) -> Step:
+    """`seconds` are those of all its performances, and of any hold. None leaves its length free."""
+    each = seconds and seconds / (step.count or 1)
+    count = step.count or (1 if seconds and step.move in LISTS["lasting"] else None)
+    speed = None if seconds and step.distance else step.speed
+    return _rewritten(replace(step, seconds=each, count=count, speed=speed, hold=None))
+
+
+def _rewritten(step: Step) -> Step:
+    return replace(step, line=line_of(step))
+
+
+def line_of(step: Step) -> str:
     how = [_bearing(step), _limb(step), _way(step), _pace(step), *_amounts(step), "on the move" * step.on_the_move]
-    parts = [_words(_name(step), *labelled_words, *how)]
+    hold = f"and hold for {step.hold:.6g} s" if step.hold else ""
+    parts = [_words(_name(step), *step.label_words, *how, *(_place(step, place) for place in step.places), hold)]
     if step.angle is not None and "turn" not in lineage(step.move) and step.path != "circle":
         spins = step.usual_angle and abs(step.angle) == 360
         parts.append(_words("while spinning" if spins else "while turning", _turn(step)))
@@ -28,14 +50,14 @@ def line_of(step: Step, labelled_words: list[str]) -> str:
     return ", ".join(parts)
 
 
-def gist_of(step: Step, labelled_words: list[str]) -> str:
+def gist_of(step: Step) -> str:
     name = step.clip or _name(replace(step, size=""))
     if len(read_label(name).moves) != 1:
         name = "_".join(word for clause in clauses(name) for word in clause).replace(".", "_")
     bearing = step.bearing and round(step.bearing / USUAL.diagonal) * USUAL.diagonal
     plain = replace(step, bearing=bearing, angle=step.angle and math.copysign(360, step.angle), usual_angle=True)
     plain = replace(plain, radius=None, speed=None, size="")
-    tags = f"({' '.join(labelled_words)})" if labelled_words else ""
+    tags = f"({' '.join(step.label_words)})" if step.label_words else ""
     return _words(name, _bearing(plain), _limb(plain), _way(plain), _pace(plain), tags)
 
 
@@ -83,7 +105,8 @@ def _way(step: Step) -> str:
 
 
 def _turn(step: Step) -> str:
-    angle = step.angle or 0
+    if (angle := step.angle) is None:
+        return ""
     way = "" if step.either_way else "left" if angle > 0 else "right"
     if step.usual_angle:
         return _words("slightly" * (abs(angle) == USUAL.slight_turn), way)
@@ -114,5 +137,18 @@ def _amounts(step: Step) -> list[str]:
         f"for {step.steps} step{'s' * (step.steps != 1)}" if step.steps else "",
         {None: "", 1: "once", 2: "twice"}.get(step.count, f"{step.count} times"),
         f"for {step.seconds:.6g} s{' each' * ((step.count or 1) > 1)}" if step.seconds else "",
-        f"and hold for {step.hold:.6g} s" if step.hold else "",
     ]
+
+
+def _place(step: Step, place: Place) -> str:
+    one = Draft(step.move)
+    goes = sort_of(one) in ("travel", "jump")
+    words = {
+        "to": "to" if goes else "beside",
+        "through": "over" if one.is_a("jump") else "through",
+        "away from": "away from" if goes or one.turns else "facing away from",
+        "on": "onto" if one.takes("distance") or sort_of(one) == "travel" else "on",
+        "facing": "to face" if one.turns else "facing",
+    }
+    plain = _PLAIN_NAME.fullmatch(place.prop) or '"' in place.prop
+    return _words(words.get(place.relation, place.relation), place.prop if plain else f'"{place.prop}"')

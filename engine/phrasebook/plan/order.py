@@ -2,6 +2,7 @@
 
 from .phrases import Phrase
 from .roles import takes
+from .terms import GOALS
 
 _STRONG = ("then", "stop")
 
@@ -75,6 +76,13 @@ def _with_openings_joined(phrases: list[Phrase]) -> list[Phrase]:
 
 
 def _opens(phrase: Phrase, following: Phrase, first: bool) -> bool:
+    if phrase.has("place", *GOALS):
+        return False
+    if phrase.has("time") and not phrase.has("place") and following.link == "comma":
+        arrives = phrase.has("time", "by") and (
+            phrase.link in ("comma", "") or phrase.terms[0].tokens[0].plain not in ("by", "until")
+        )
+        return first or not arrives
     if phrase.has("mark", "together") and len(phrase.terms) == 1:  # "walk and, meanwhile, clap"
         return following.link == "comma" and phrase.link in ("and", "stop")
     travels = phrase.has("amount", "distance") and "distance" not in takes(following.move.value)
@@ -87,7 +95,7 @@ def _opens(phrase: Phrase, following: Phrase, first: bool) -> bool:
 
 def _only_says_how(phrase: Phrase) -> bool:
     return all(
-        term.kind in ("filler", "prop", "determiner", "preposition") or term.text.casefold().endswith("ly")
+        term.kind in ("filler", "prop", "determiner", "preposition", "place") or term.text.casefold().endswith("ly")
         for term in phrase.terms
     )
 

@@ -7,7 +7,7 @@ from ..common import PhrasebookError
 from ..language.labels import Move
 from ..language.vocabulary import Meaning
 
-Relation = Literal["from", "round", "to", "on", "through", "towards", "away from", "facing"]
+Relation = Literal["from", "round", "to", "on", "through", "past", "towards", "away from", "facing"]
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class Step:
     places: tuple[Place, ...] = ()
     arrives: float | None = None  # the second, from the start of the whole, at which it ends
     pin: tuple[int, int, bool] | None = None  # the frames of the library's timeline to perform it from, and if mirrored
+    label_words: tuple[str, ...] = ()  # those of its words that only the library's labels give a meaning
     line: str = ""  # all this in plain English, but for `arrives` and `pin`
     gist: str = ""  # the move and its manner alone, which as a label is one move
 
@@ -68,10 +69,18 @@ class Plan:
     unused: tuple[Unused, ...] = ()
     ignored: tuple[str, ...] = ()  # subjects and props, as typed: the motion is the same without them
     doubts: tuple[str, ...] = ()  # a sentence for each reading that may not be the one that was meant
+    fps: float = 30.0
+    first_frame: float = 0.0  # the scene's number for the start of the whole
 
     @property
     def lines(self) -> tuple[str, ...]:
-        return tuple(step.line for step in self.steps)
+        return tuple(
+            step.line if step.arrives is None else f"{step.line}, by frame {self.frame_at(step.arrives):.8g}"
+            for step in self.steps
+        )
+
+    def frame_at(self, seconds: float) -> float:
+        return round(self.first_frame + seconds * self.fps, 3)
 
     def strictly(self) -> "Plan":
         """Itself, unless performing it would drop a word that changes the meaning."""

@@ -56,6 +56,7 @@ def without_holding(drafts: list[Draft], remarks: Remarks) -> list[Draft]:
 def _only_denies_moving(denial: Draft, other: Draft) -> bool:
     """As in "he does not move; he stands there for 5 seconds", which is one step."""
     plain = denial.name.saying in ("don't move", "do nothing") and not (denial.said or denial.left_over)
+    plain = plain and not denial.has("time")
     return plain and other.move == "stand" and "then" not in (denial.link, other.link) and not denial.meanwhile
 
 
@@ -72,22 +73,29 @@ def _waits(draft: Draft) -> bool:
     return draft.move == "stand" and neutral and not draft.meanwhile
 
 
-def _is_down(draft: Draft) -> bool:
+def waiting_after(last: Draft) -> Draft:
+    return Draft(_ENDS_IN.get(last.move, last.move) if is_down(last) else "stand", link="then")
+
+
+def is_down(draft: Draft) -> bool:
     return draft.is_a("sit", "kneel", "lie", "fall")
 
 
 def _can_be_held(last: Draft, wait: Draft) -> bool:
+    if wait.has("time") or last.has("time"):
+        return False
     if last.said.keys() & {"hold", "seconds"} or wait.said.keys() - {"seconds"} or wait.left_over or last.meanwhile:
         return False
     stays = wait.name.saying in LISTS["freezing"] and last.move in LISTS["lasting"]
-    return stays or _is_down(last) or last.is_a("squat", "duck")
+    return stays or is_down(last) or last.is_a("squat", "duck")
 
 
 def _stays_down(last: Draft, coming: list[Draft]) -> bool:
     gesture = coming[0]
-    if not _is_down(last) or last.is_a("fall") or gesture.meanwhile or "walk" in gesture.avoid:
+    if not is_down(last) or last.is_a("fall") or gesture.meanwhile or "walk" in gesture.avoid:
         return False
-    gets_up = next((later for later in coming if not (later.is_gesture or _waits(later))), gesture).is_a("stand up")
+    then = next((later for later in coming if not (later.is_gesture or _waits(later))), gesture)
+    gets_up = then.is_a("stand up") or then.name.saying == "stand" or last.has("place")
     return gets_up or gesture.link == "and" or (last.is_a("sit") and not gesture.is_listed)
 
 
@@ -103,7 +111,7 @@ def _seated(last: Draft, gesture: Draft) -> list[Draft]:
 def _leads_into(last: Draft, draft: Draft) -> bool:
     """As in "bend down to pick it up", which bends once, and "duck into a squat"."""
     linked = draft.link in ("to", "and") or (draft.link == "comma" and last.move == "bend over")
-    plain = linked and not (last.said or last.left_over or last.meanwhile)
+    plain = linked and not (last.said or last.left_over or last.meanwhile or last.has("time") or last.has("place"))
     sinks = last.is_a("duck", "bend over", "squat", "fall") and draft.is_a("squat", "kneel", "sit")
     if plain and sinks and draft.link == "to" and draft.says("into"):
         return True
@@ -117,7 +125,7 @@ def _after(last: Draft, draft: Draft) -> Draft:
         draft.move = "get off floor"
     elif draft.move == "stand up" and last.is_a(*_BENT):
         draft.move, draft.name = "stand", NOTHING
-    elif _waits(draft) and _is_down(last):
+    elif _waits(draft) and is_down(last):
         draft.move, draft.name = _ENDS_IN.get(last.move, last.move), NOTHING
     elif draft.name.saying in ("freeze", "pull up") and last.travels and not (draft.is_listed or "count" in draft.said):
         draft.move, draft.name = "stop", NOTHING

@@ -1,6 +1,6 @@
 """From a sentence to its plan, by way of tokens, terms, phrases and drafts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -8,9 +8,11 @@ from ..common import PhrasebookError
 from ..language.labels import check_length
 from ..language.limits import MAX_MOVES
 from ..language.vocabulary import Vocabulary
+from .blocking import blocked
 from .draft import Remarks
 from .drafting import drafts_of
 from .faults import TOO_MANY, faults_of
+from .mentions import Scene
 from .order import in_order
 from .own_words import own_words
 from .phrases import Phrase, phrases_of
@@ -32,23 +34,41 @@ class Reading:
     faults: tuple[str, ...]  # why it cannot be performed, though it can be searched for
 
 
-def read_plan(text: str, vocabulary: Vocabulary | None = None, fps: float = 30.0, may_mirror: bool = True) -> Plan:
-    """Raises PhrasebookError if the text names no move, contradicts itself or is past a limit."""
-    reading = read_leniently(text, vocabulary, fps, may_mirror)
+def read_plan(
+    text: str,
+    vocabulary: Vocabulary | None = None,
+    fps: float = 30.0,
+    may_mirror: bool = True,
+    props: Sequence[str] = (),
+    first_frame: float = 0,
+) -> Plan:
+    """`props` are the names of the scene's objects, and `first_frame` is its number for the start of the motion.
+
+    Raises PhrasebookError if the text names no move, contradicts itself or is past a limit.
+    """
+    reading = read_leniently(text, vocabulary, fps, may_mirror, props, first_frame)
     if reading.faults:
         raise PhrasebookError(reading.faults[0])
     return reading.plan
 
 
 def read_leniently(
-    text: str, vocabulary: Vocabulary | None = None, fps: float = 30.0, may_mirror: bool = True
+    text: str,
+    vocabulary: Vocabulary | None = None,
+    fps: float = 30.0,
+    may_mirror: bool = True,
+    props: Sequence[str] = (),
+    first_frame: float = 0,
 ) -> Reading:
     """Raises PhrasebookError only if the text names no move, or is too long."""
     check_length(text)
+    scene = Scene(tuple(props), fps, first_frame, text)
     check_length(text := tidied(text))
     vocabulary, remarks = vocabulary or _NO_WORDS, Remarks()
-    phrases = in_order(_phrases(text, vocabulary, remarks))
+    phrases = in_order(_phrases(text, vocabulary, scene, remarks))
+    terms = [term for phrase in phrases for term in phrase.terms]
     drafts = staged(without_holding(joined(drafts_of(phrases, fps, remarks), remarks), remarks))
+    drafts = blocked(drafts, terms, remarks)
     if len(drafts) > MAX_MOVES:
         raise PhrasebookError(TOO_MANY)
     steps = tuple(step_of(draft, text, vocabulary, may_mirror, remarks) for draft in drafts)
@@ -64,16 +84,16 @@ def read_leniently(
     remarks.doubts += [
         f'"{term.text}" does not change the motion.' for term in remarks.ignored if term.value == "styled"
     ]
-    plan = Plan(steps, unused, _once(term.text for term in remarks.ignored), _once(remarks.doubts))
-    return Reading(plan, (*remarks.faults, *faults_of(steps)))
+    plan = Plan(steps, unused, _once(term.text for term in remarks.ignored), _once(remarks.doubts), fps, first_frame)
+    return Reading(plan, (*remarks.faults, *faults_of(plan)))
 
 
-def _phrases(text: str, vocabulary: Vocabulary, remarks: Remarks) -> list[Phrase]:
+def _phrases(text: str, vocabulary: Vocabulary, scene: Scene, remarks: Remarks) -> list[Phrase]:
     own = own_words(vocabulary)
     tokens = tokens_of(text, own.knows)
-    phrases = phrases_of(terms_of(text, tokens, own), vocabulary)
+    phrases = phrases_of(terms_of(text, tokens, own, scene), vocabulary)
     if slips := mended(phrases, own):
-        phrases = phrases_of(terms_of(text, [slips.get(token, token) for token in tokens], own), vocabulary)
+        phrases = phrases_of(terms_of(text, [slips.get(token, token) for token in tokens], own, scene), vocabulary)
         remark_on_slips(slips.values(), phrases, remarks)
     return phrases
 

@@ -7,7 +7,7 @@ from ..language.limits import MAX_MOVES
 from .draft import AMOUNTS, DIRECTIONS, Draft, Remarks
 from .manners import OPPOSITES
 from .phrases import Phrase
-from .terms import NOTHING
+from .terms import GOALS, NOTHING
 
 _LENGTHS = ("distance", "steps", "seconds")
 
@@ -17,6 +17,9 @@ def follow_on(draft: Draft, earlier: list[Draft], remarks: Remarks) -> list[Draf
     same = next((other for other in reversed(earlier) if (other.move, other.name.own) == _identity(draft, other)), None)
     if same and draft.has("mark", "again", "keep", "more", "other"):
         inherit(draft, same, amounts=not draft.travels and not draft.has("mark", "more"))
+    if draft.travels and draft.has("place", *GOALS):
+        draft.left_over += [term for term in draft.terms if term.means("mark", "to and fro", "each")]
+        return [draft]
     if draft.has("mark", "other"):
         return _the_other(draft, same, earlier)
     if draft.has("mark", "each"):
@@ -137,6 +140,9 @@ def _way_back(draft: Draft, earlier: list[Draft], remarks: Remarks) -> list[Draf
     if not (turned or returns) and out.said.get("along") == "forward":  # "forward and back"
         return [draft]
     draft.said.pop("along", None)
+    draft.returns = True
+    if out.has("place", *GOALS):
+        return [draft]
     draft.terms = [term for term in draft.terms if term.saying != "back"]
     ways = {way: OPPOSITES[out.said[way]] for way in ("across", "along") if out.said.get(way) in OPPOSITES}
     if not turned and ways and ways != {"along": "backward"}:  # it went sideways or backwards, and needs no turn

@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 
 from ..language.vocabulary import Vocabulary
 from ..meaning.lexicon import lexicon, lineage
-from .terms import NOTHING, Term, at, opener_of
+from .terms import GOALS, NOTHING, Term, at, opener_of
 from .things import mark_things
 from .wording import LISTS
 
@@ -105,8 +105,21 @@ def _idioms(clause: list[Term]) -> None:
         elif term.means("preposition", "to", "at") and first.kind == "determiner" and second.ends_in("ing"):
             if second.kind == "move" and third.kind in ("word", "prop"):
                 second.become("word", "")  # "to the departing train"
+        elif term.saying == "back" and first.means("place", *GOALS) and not measured:
+            term.become("filler", "other")
+            term.saying = ""
+        elif term.saying == "circle" and first.means("place", "round") and at(clause, place - 1).value != "a":
+            term.become("filler", "other")
+        elif term.means("amount", "seconds", "frames") and first.saying == "each" and not _is_one_of_two(second):
+            first.become("mark", "apiece")
+        elif term.saying == "pass" and first.means("place", "through", "past", "by"):
+            term.become("move", "walk")
         elif term.saying == "back" and to_a_place and not measured:
             term.become("mark", "return")
+
+
+def _is_one_of_two(term: Term) -> bool:
+    return term.kind == "limb" or term.saying in ("way", "side", "direction")
 
 
 def _kept_facing(clause: list[Term]) -> None:

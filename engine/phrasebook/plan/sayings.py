@@ -65,7 +65,7 @@ def sayings_in(tokens: list[Token], own: frozenset[str] = frozenset()) -> Iterat
     for start, token in enumerate(tokens):
         stands_alone = _belongs_elsewhere(tokens, start)
         for saying in sayings_from(ARTICLES.get(token.plain, token.key)):
-            if _fits(saying.words[0], token) and not (stands_alone and len(saying.words) > 1):
+            if fits(saying.words[0], token) and not (stands_alone and len(saying.words) > 1):
                 is_move = saying.kind == "move"
                 if found := _with_gaps(saying, tokens, start, own) if is_move else _unbroken(saying, tokens, start):
                     yield Term(saying.kind, saying.value, found, saying=saying.text)
@@ -82,7 +82,7 @@ def _belongs_elsewhere(tokens: list[Token], place: int) -> bool:
     return is_subject or word in ("slowly", "slower", "quickly", "faster")
 
 
-def _fits(word: Token, token: Token) -> bool:
+def fits(word: Token, token: Token) -> bool:
     if word.plain == ARTICLES.get(token.plain):
         return True
     inflected = word.plain not in (word.key, "fly") and word.plain.endswith(("ing", "ed", "ly"))
@@ -92,7 +92,7 @@ def _fits(word: Token, token: Token) -> bool:
 def _unbroken(saying: Saying, tokens: list[Token], start: int) -> list[Token]:
     found = tokens[start : start + len(saying.words)]
     pairs = zip(saying.words[1:], found[1:])
-    if len(found) < len(saying.words) or not all(_fits(word, token) for word, token in pairs):
+    if len(found) < len(saying.words) or not all(fits(word, token) for word, token in pairs):
         return []
     # A determiner at its end only has to follow it.
     return found[:-1] if len(found) > 1 and saying.words[-1].plain in ARTICLES else found
@@ -103,7 +103,7 @@ def _with_gaps(saying: Saying, tokens: list[Token], start: int, own: frozenset[s
         return []  # a traveller
     found, place, gap, in_thing = [tokens[start]], start + 1, _WIDEST_GAP, False
     for word in saying.words[1:]:
-        while place < len(tokens) and not _fits(word, tokens[place]):
+        while place < len(tokens) and not fits(word, tokens[place]):
             token = tokens[place]
             in_thing |= token.plain in ARTICLES
             gap -= token.plain not in ARTICLES

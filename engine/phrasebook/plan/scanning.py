@@ -2,6 +2,7 @@
 
 from ..language.words import FILE_NOISE
 from .amounts import amounts_in
+from .mentions import Mentions, Scene, times_in
 from .own_words import OwnWords
 from .sayings import sayings_in
 from .terms import NOTHING, Term
@@ -9,24 +10,26 @@ from .tokens import Token, as_typed
 from .wording import ARTICLES, LISTS
 
 
-def terms_of(text: str, tokens: list[Token], own: OwnWords) -> list[Term]:
+def terms_of(text: str, tokens: list[Token], own: OwnWords, scene: Scene) -> list[Term]:
     """In order. Each token is in one term."""
     taken: set[int] = set()
     terms = []
-    for term in _readings(text, tokens, own):
+    for term in _readings(text, tokens, own, scene):
         if taken.isdisjoint(starts := [token.start for token in term.tokens]):
             taken.update(starts)
             term.text = as_typed(term.tokens, text)
             terms.append(term)
     terms.sort(key=lambda term: term.tokens[0].start)
     for before, term, after in zip([NOTHING, *terms], terms, [*terms[1:], NOTHING]):
+        if term.kind in ("place", "time"):
+            continue
         own.adopt(term, before, after)
         if term.means("filler", "phase") and term.tokens[0].glued:  # Jump_Start is only a part of a jump
             term.become("word", "")
     return [term for term in terms if not _is_noise(term, text)]
 
 
-def _readings(text: str, tokens: list[Token], own: OwnWords) -> list[Term]:
+def _readings(text: str, tokens: list[Token], own: OwnWords, scene: Scene) -> list[Term]:
     """The likeliest first."""
     said = [term for term in sayings_in(tokens, own.single) if not own.are_listed_in(term)]
     compounds = list(own.compounds_in(tokens))
@@ -34,11 +37,25 @@ def _readings(text: str, tokens: list[Token], own: OwnWords) -> list[Term]:
         if same := next((other for other in said if other.kind == "move" and other.tokens == term.tokens), None):
             term.value, term.saying = same.value, same.saying
     names = [*own.clips_in(text, tokens), *(term for term in compounds if all(t.glued for t in term.tokens[1:]))]
+    places = Mentions(text, tokens, own, scene).terms()
     return [
+        *(part for place in places for part in _with_its_move(place, said)),
+        *times_in(tokens, scene),
         *sorted(names, key=lambda term: -len(term.tokens)),
         *sorted([*compounds, *amounts_in(tokens), *said], key=_precedence),
         *(Term("word", "", [token]) for token in tokens),
     ]
+
+
+def _with_its_move(place: Term, said: list[Term]) -> list[Term]:
+    """A name may be a part of a move's saying too: "sink into Chair.001", "sit on Mat"."""
+    for move in sorted(said, key=_precedence):
+        inside = [token for token in move.tokens if token in place.tokens]
+        if move.kind == "move" and len(move.tokens) > len(inside) > 1 and inside[-1].plain in LISTS["things"]:
+            place.tokens = [token for token in place.tokens if token.start >= inside[-1].start]
+            move.tokens = [token for token in move.tokens if token not in place.tokens]
+            return [move, place]
+    return [place]
 
 
 def _precedence(term: Term) -> tuple[int, bool, int]:
@@ -52,7 +69,13 @@ def _is_noise(term: Term, text: str) -> bool:
     """As the ends of Walk_Loop, Idle_A and Run01 are."""
     token = term.tokens[0]
     joiners = text[token.start - 1 : token.start], text[token.end : token.end + 1]
-    if term.own or term.clip or len(term.tokens) > 1 or not ("_" in joiners or (token.glued and joiners[0] != "-")):
+    if (
+        term.own
+        or term.clip
+        or term.mention
+        or len(term.tokens) > 1
+        or not ("_" in joiners or (token.glued and joiners[0] != "-"))
+    ):
         return False
     serial = token.plain.isdecimal() and (token.plain[0] == "0" or len(token.plain) == 1)
     return serial or token.key in FILE_NOISE or token.plain in LISTS["name_noise"]

@@ -46,12 +46,15 @@ def step_of(draft: Draft, text: str, vocabulary: Vocabulary, may_mirror: bool, r
         on_the_move=draft.on_the_move,
         meanwhile=step_of(draft.meanwhile, text, vocabulary, may_mirror, remarks) if draft.meanwhile else None,
         avoid=tuple(dict.fromkeys(draft.avoid)),
+        places=tuple(draft.places),
+        arrives=draft.arrives,
         **timing_of(draft, remarks),
         **turn_of(draft),
         **bearing_of(draft),
     )
     only_labelled = [term.text for term in used if term in draft.left_over or term.kind == "prop" or term.value in ways]
-    return replace(step, line=line_of(step, only_labelled), gist=gist_of(step, only_labelled))
+    step = replace(step, label_words=tuple(only_labelled))
+    return replace(step, line=line_of(step), gist=gist_of(step))
 
 
 def _narrow(draft: Draft) -> None:
@@ -75,6 +78,8 @@ def _imply(draft: Draft) -> None:
     """What the move's own name says, unless the sentence says otherwise: a jog is slow, and a veer is slight."""
     said = draft.said
     manners = draft.manner, IMPLIED.get(draft.name.saying), IMPLIED.get(said.get("turn", ""))
+    if draft.turns and draft.has("place", "away"):
+        return
     long_jump = draft.is_a("jump") and said.get("size") == "big" and draft.says(*LISTS["lengths"])
     for manner in () if draft.name.clip else (*manners, "forward" * long_jump):
         quantity = _QUANTITY_OF.get(manner or "")

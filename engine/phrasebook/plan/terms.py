@@ -1,15 +1,25 @@
 """A term: one or more words that mean one thing."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .tokens import Token
 
+GOALS = ("to", "into", "onto", "towards", "through", "past", "round", "out")  # the places that say where to go
 DESCRIBING = ("manner", "word", "style", "prop", "amount")  # the kinds that may stand between "a" and its noun
+
+
+class Mention(NamedTuple):
+    """Of an object of the scene."""
+
+    prop: str  # its name; empty if no object, or more than one, is called so
+    remark: str = ""  # why it is empty, or else a doubt
+    is_a_stranger: bool = False  # no object has a name that is like it
 
 
 @dataclass(eq=False)
 class Term:
-    """Its kind is move, amount, prop, word (one that is not known), or one of wording.toml's terms."""
+    """Its kind is move, amount, prop, place, time, word (one that is not known), or one of wording.toml's terms."""
 
     kind: str
     value: str  # a move of the lexicon, an amount's quantity, or a key of wording.toml
@@ -20,6 +30,7 @@ class Term:
     unit: float = 1.0  # the size of the one that it was typed in
     own: str = ""  # the key under which the library's labels have it as a move
     clip: str = ""
+    mention: Mention | None = None
 
     def means(self, kind: str, *values: str) -> bool:
         return self.kind == kind and (not values or self.value in values)

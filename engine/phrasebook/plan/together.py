@@ -31,7 +31,9 @@ def _restates(draft: Draft, last: Draft) -> bool:
     """As in "walk 3 m. After walking, jump", "stand there and wait" and "jump and land"."""
     if draft.name.saying == "land":
         return last.is_a("jump", "flip") and not draft.said.keys() & last.said.keys()
-    if draft.name.saying == "face":  # "turn and face left"
+    if last.has("time") and draft.has("time"):
+        return False
+    if draft.name.saying == "face" and not last.has("place"):  # "turn and face left"
         return last.turns and draft.link in ("and", "to") and not draft.said.keys() & last.said.keys() - {"around"}
     if draft.name.saying == "idle" and draft.name.tokens[0].glued:  # Sit_Idle
         return last.kind == "posture"
@@ -117,6 +119,7 @@ def _as_one(main: Draft, other: Draft, remarks: Remarks) -> list[Draft]:
     else:
         return []
     _take(main, other, other.said.keys(), remarks)
+    main.terms = [*main.terms, *(term for term in other.terms if term.kind in ("place", "time"))]
     main.left_over += other.left_over
     main.avoid += other.avoid
     _take_travel(main, main, remarks)
@@ -129,7 +132,15 @@ def _in_stride(main: Draft, other: Draft) -> list[Draft]:
         return []
     run_up = other.link == "" and not main.said.keys() & AMOUNTS
     other.on_the_move, other.link = True, "then"
-    return [main, other] if run_up else [main, other, main.copy(without=AMOUNTS)]
+    if run_up:
+        return [main, other]
+    onward, ends = (
+        main.copy(without=AMOUNTS),
+        [t for t in main.terms if t.means("time", "by") or t.means("place", "to")],
+    )
+    onward.terms = [term for term in onward.terms if term.kind != "place"] + ends
+    main.terms = [term for term in main.terms if term not in ends]
+    return [main, other, onward]
 
 
 def _suits_meanwhile(other: Draft, main: Draft) -> bool:

@@ -29,7 +29,7 @@ def timing_of(draft: Draft, remarks: Remarks) -> dict[str, Any]:
     seconds, hold = said.get("seconds"), said.get("hold")
     if "within" in said:
         seconds = said["within"] / (count or 1)
-    elif count and count > 1 and seconds and not draft.has("mark", "each"):
+    elif count and count > 1 and seconds and not draft.has("mark", "each", "apiece"):
         remarks.doubts.append(f'"{draft.word}" takes {seconds:g} s each time: write "in {seconds:g} s" for them all.')
     rough = USUAL.moment if draft.has("mark", "moment") else USUAL.a_while if draft.has("mark", "while") else None
     goes_on = draft.kind in ("cycle", "posture", "") or draft.move == "stop"
@@ -70,6 +70,8 @@ def turn_of(draft: Draft) -> dict[str, Any]:
         usual = draft.travels and "count" not in said and not (draft.has("manner", "whole") or said["laps"] == 0.5)
     elif said.get("around") and not spins:
         size, usual = 360.0 if said.get("count", 1) > 1 else 180.0, False
+    elif draft.move == "turn" and "turning" not in said and draft.faces_a_thing:
+        return {}
     elif draft.turns or said.keys() & {"turn", "turning"}:
         size, usual = USUAL.slight_turn if said.get("slight") else 360.0 if spins else USUAL.turn, True
     else:
