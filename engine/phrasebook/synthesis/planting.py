@@ -29,7 +29,7 @@ def grounded(motion: BodyMotion, rig: Rig) -> BodyMotion:
     if not motion.body.legs or len(motion) < 3:
         return motion
     assert motion.contacts is not None
-    soles, frames = _soles(motion, rig, _points(motion, rig)), np.arange(len(motion))
+    soles, frames = _soles(motion, rig, points_on(motion, rig)), np.arange(len(motion))
     held = motion.contacts[1:] & motion.contacts[:-1]
     slides, counts = (np.diff(soles, axis=0) * held[..., None]).sum((1, 2)), held.sum((1, 2))
     drift = smoothed(slides / np.maximum(counts, 1)[:, None], 0.07 * FPS)
@@ -45,7 +45,7 @@ def planted(motion: BodyMotion, rig: Rig) -> BodyMotion:
     legs = motion.body.legs
     if not legs or len(motion) < 3:
         return motion
-    points = _points(motion, rig)
+    points = points_on(motion, rig)
     lift = np.outer(_clearance(motion, points), UP)
     motion, points = replace(motion, root=motion.root + lift), points + lift[:, None]
     assert motion.contacts is not None
@@ -57,7 +57,7 @@ def planted(motion: BodyMotion, rig: Rig) -> BodyMotion:
     # Where a leg would have to stretch, the hips come down instead.
     longest = np.maximum(quat.length(ankles - hips), 0.995 * (quat.length(knees - hips) + quat.length(ankles - knees)))
     lacking = np.maximum(quat.length(targets - hips) - longest, 0) * motion.contacts.any(2)
-    drop = np.outer(_eased_over(lacking.max(1).clip(0, _MOST_DROP)), UP)
+    drop = np.outer(eased_over(lacking.max(1).clip(0, _MOST_DROP)), UP)
     hinges = quat.rotate(motion.rotations[:, uppers], np.array([leg.hinge for leg in legs]))
     swing, bend = two_bone_ik(hips, knees, ankles, targets + drop[:, None], hinges, easing=0.05 * FPS)
     rotations = motion.rotations.copy()
@@ -75,7 +75,7 @@ def _hands_above_the_floor(motion: BodyMotion, points: Array) -> BodyMotion:
     sunk = (-points[:, wrists, 1] - fingers.clip(max=0) - _SOLE).clip(0)
     if not sunk.any():
         return motion
-    targets = points[:, wrists] + np.stack([_eased_over(side) for side in sunk.T], axis=1)[..., None] * UP
+    targets = points[:, wrists] + np.stack([eased_over(side) for side in sunk.T], axis=1)[..., None] * UP
     hinges = quat.rotate(motion.rotations[:, shoulders], np.outer([-1, 1], UP))
     swing, bend = two_bone_ik(points[:, shoulders], points[:, elbows], points[:, wrists], targets, hinges, 0.05 * FPS)
     rotations = motion.rotations.copy()
@@ -87,7 +87,7 @@ def _hands_above_the_floor(motion: BodyMotion, points: Array) -> BodyMotion:
 def footholds(motion: BodyMotion, rig: Rig) -> Array:
     """The height of the lowest planted heel or toe, at each frame that has one."""
     assert motion.contacts is not None
-    lowest = _lowest_planted(_soles(motion, rig, _points(motion, rig)), motion.contacts)
+    lowest = _lowest_planted(_soles(motion, rig, points_on(motion, rig)), motion.contacts)
     return np.asarray(lowest[lowest < np.inf])
 
 
@@ -104,15 +104,15 @@ def _clearance(motion: BodyMotion, points: Array) -> Array:
     hips, knees, ankles = (list(joints) for joints in list(zip(*body.legs))[:3])
     sunk = -points[:, [*range(len(TRUNK)), *knees], 1].min(1) - _SUNK
     folded = _FOLDED - (quat.length(points[:, hips] - points[:, ankles] * FLAT).min(1))
-    return _eased_over(np.maximum(np.maximum(sunk, folded * (points[:, 0, 1] > _FOLDED / 2)), 0))
+    return eased_over(np.maximum(np.maximum(sunk, folded * (points[:, 0, 1] > _FOLDED / 2)), 0))
 
 
-def _eased_over(needed: Array) -> Array:
+def eased_over(needed: Array) -> Array:
     """At least as much at every frame, with no sudden change."""
     return smoothed(scipy.ndimage.maximum_filter1d(needed, round(0.2 * FPS) | 1), 0.08 * FPS)
 
 
-def _points(motion: BodyMotion, rig: Rig) -> Array:
+def points_on(motion: BodyMotion, rig: Rig) -> Array:
     turns = motion.rotations[:, : len(rig.body)].astype(float)
     return np.asarray(world_positions(rig.body.parents, turns, rig.proportions) + motion.root[:, None])
 
