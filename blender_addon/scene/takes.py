@@ -5,6 +5,7 @@ import bpy
 from .. import engine
 from ..engine import bridge
 from .curves import name_of
+from .footfalls import word_markers
 from .generated import WORDS_OUT_OF_DATE, generated_spans
 from .groupings import OUT_OF_DATE, grouping_of, is_out_of_date, stored_record
 from .markers import users_markers
@@ -27,7 +28,7 @@ def as_take(
     if made and not spans:
         spans = [span for span in made if span.end > span.start]
     if not spans and not words:
-        markers = list(source.action.pose_markers) if source.action else []
+        markers = word_markers(source.action) if source.action else []
         markers = markers or (users_markers(scene, source.holder) if scene else [])
         starts = {source.row(marker.frame): marker.name for marker in markers if not marker.camera}
         edges = sorted(row for row in starts if 0 <= row < source.rows)
