@@ -5,6 +5,11 @@ from .body.rigging import RigReport as RigReport
 from .body.rigging import inspect_rig as inspect_rig
 from .common import PhrasebookError as PhrasebookError
 from .common import Span as Span
+from .game.clips import GameClip as GameClip
+from .game.clips import LocomotionSet as LocomotionSet
+from .game.folders import write_set as write_set
+from .game.loops import make_loop as make_loop
+from .game.naming import clip_names as clip_names
 from .grouping.comparison import compare as compare
 from .grouping.evaluation import Counterparts as Counterparts
 from .grouping.evaluation import LevelScore as LevelScore
@@ -26,7 +31,6 @@ from .grouping.settings import SignalSettings as SignalSettings
 from .grouping.settings import StillnessSettings as StillnessSettings
 from .grouping.tree import Grouping as Grouping
 from .library.library import Library as Library
-from .library.moves import clip_names as clip_names
 from .library.moves import describe as describe
 from .library.results import ClipInfo as ClipInfo
 from .library.results import HeldMove as HeldMove

@@ -25,6 +25,7 @@ LAYERS = [
     ["search", "synthesis"],
     ["published", "game"],
     ["library"],
+    ["cli"],
 ]
 
 

@@ -15,6 +15,10 @@ from ..body.features import mirrored_vector, recognition_vector
 from ..body.retarget_to_body import to_body
 from ..body.rigging import BoneMaps
 from ..common import Array, PhrasebookError, Progress, Span, silent
+from ..game.casting import Cast
+from ..game.clips import LocomotionSet
+from ..game.generating import generate_loop
+from ..game.locomotion import locomotion_set
 from ..index.index import Index
 from ..index.occurrences import in_take
 from ..index.parts import Part, PartName
@@ -255,7 +259,24 @@ class Library:
             return sample_motion(index, decode_words(index, words, analogy), target, _seed(seed), shot)
         if shot.before is not None:
             return lead_into(index, words, target, _seed(seed), shot)
-        return generate(index, words, target, _seed(seed), shot)
+        return (generate_loop if shot.loop else generate)(index, words, target, _seed(seed), shot)
+
+    @_mending
+    def locomotion_set(
+        self,
+        rig: Motion | Skeleton,
+        seed: int = 0,
+        fps: float | None = None,
+        in_place: bool = False,
+        metre: float | None = None,
+        progress: Progress = silent,
+    ) -> LocomotionSet:
+        """A game's clips for getting about. Seed 0 gives the typical performances, and any other gives varied ones."""
+        index = self._index()
+        fps = (rig.fps if isinstance(rig, Motion) else FPS) if fps is None else fps
+        shot = Shot(fps, Shot.variety * bool(seed), in_place=in_place, metre=metre)
+        cast = Cast(index, rig_for(skeleton_of(rig), index.body), _seed(seed), shot)
+        return locomotion_set(cast, self.motion, progress)
 
     @_mending
     def regenerate(
@@ -263,6 +284,10 @@ class Library:
     ) -> Generated:
         """The same motion, with another performance of one of its moves in the same frames."""
         rig = rig_for(made.motion.skeleton, self._index().body)
+        if made.loop and len(made.spans) == 1 and index == 0:
+            fps, frames = made.motion.fps, len(made.motion) - 1
+            shot = Shot(fps, variety, frames / fps, in_place=made.in_place, loop=True, metre=made.metre)
+            return generate_loop(self._index(), made.phrases[0], rig, _seed(seed), shot)
         return regenerate(self._index(), made, index, rig, _seed(seed), variety)
 
     @_mending

@@ -1,9 +1,6 @@
 """Naming the moves of a take, and counting those of a library."""
 
-import re
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import count
 
 from ..body.body import FPS
 from ..body.retarget_to_body import Clock
@@ -46,15 +43,3 @@ def held_moves(index: Index) -> list[HeldMove]:
         frames[guess.move, True].append(guess.end - guess.start)
     held = [HeldMove(word, len(its), sum(its) / FPS, guessed) for (word, guessed), its in frames.items()]
     return sorted(held, key=lambda move: (-move.seconds, move.word))
-
-
-def clip_names(words: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
-    """Names for clips of these moves, such as Walk_01 and Turn_Left_90. No two are the same, and none is `taken`."""
-    stems = ["_".join(word[0].upper() + word[1:] for word in re.split(r"[\s_,]+", its) if word) for its in words]
-    used, names = set(taken), []
-    for stem in (stem or "Clip" for stem in stems):
-        bare = stem[-1].isdecimal() and not re.search(r"_0\d$", stem)  # an angle is enough
-        numbered = (stem if bare and number == 1 else f"{stem}_{number:02}" for number in count(1))
-        names.append(next(name for name in numbered if name not in used))
-        used.add(names[-1])
-    return names

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..body.body import FPS, BodyMotion
-from ..body.placing import root_track, starting_at, travel_removed
-from ..body.rig import Rig
+from ..body.placing import starting_at, travel_removed
 from ..common import Array
 from ..motion.motion import Motion
 from ..plan.plan import Step
-from .finishing import eased_from, on_rig
+from .finishing import on_rig
 from .performing import Performance, Performer
 from .planting import planted
 from .steering import Path, along_path
@@ -51,7 +50,7 @@ def realised(performer: Performer, performance: Performance, steps: Sequence[Ste
     times, edges = _sampling(made.spans, length, steps, staging.pins, staging.fps)
     motion, bones = on_rig(body, rig, times + length * loop, staging.fps)
     if loop:
-        motion = _closed(starting_at(motion, rig, heading, staging.position), rig, staging.in_place)
+        motion = starting_at(motion, rig, heading, staging.position)
     return Realised(motion, bones, edges)
 
 
@@ -76,10 +75,3 @@ def _sampling(
     edges = new[1:-1].reshape(-1, 2).astype(int)
     edges[-1, 1] += edges[-1, 1] == new[-1] and not steps[-1].seconds
     return np.interp(np.arange(max(new[-1], 1) + 1), new, old), edges
-
-
-def _closed(motion: Motion, rig: Rig, stays: bool) -> Motion:
-    """With the last frame exactly the first, but for where it stands."""
-    (first, last), positions = root_track(motion.picked([0, -1]), rig)
-    heading = first if np.cos(last - first) > np.cos(0.1) else last
-    return eased_from(motion, starting_at(motion[:1], rig, heading, positions[0 if stays else 1]), at_end=True)

@@ -1,65 +1,16 @@
-"""The `phrasebook` command."""
+"""The commands that cut, find and generate motion."""
 
 import argparse
-import errno
-import io
-import json
-import os
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .common import explain
-from .files import BOUNDARIES, BVH, SVG, check_output
-
-if TYPE_CHECKING:
-    import phrasebook as pb
-else:
-    pb = import_module(str(__package__))  # whose names load only as a command needs them
-
-
-class Output(NamedTuple):
-    data: Any  # for --json
-    lines: Sequence[str]
-    failures: Sequence[str] = ()
-    notes: Sequence[str] = ()
-
-
-def main(arguments: Sequence[str] | None = None) -> int:
-    try:
-        try:
-            return _run(arguments)
-        finally:
-            sys.stdout.flush()
-    except OSError as error:
-        if not (isinstance(error, BrokenPipeError) or error.errno == errno.EINVAL):  # the latter is Windows's
-            raise
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush would fail aloud
-        return 141  # as a shell reports a command that a closed pipe has ended
-
-
-def _run(arguments: Sequence[str] | None) -> int:
-    options = _parser().parse_args(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that lacks a label's letters must not stop the command
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        output = options.run(options)
-    except (pb.PhrasebookError, MemoryError, OSError) as error:
-        output = Output({"error": explain(error)}, [], [explain(error)])
-    except KeyboardInterrupt:
-        return 130
-    for line in [json.dumps(output.data, indent=1)] if options.json else output.lines:
-        print(line)
-    for message in (*output.notes, *output.failures):
-        print(f"phrasebook: {message}", file=sys.stderr)
-    return 1 if output.failures else 0
+from ..files import BOUNDARIES, BVH, SVG, check_output
+from .shared import AddArgument, Command, Output, existing, pb, rig_from
 
 
 def _segment(options: argparse.Namespace) -> Output:
-    from .grouping.export import boundary_rows  # each command loads only what it needs
+    from ..grouping.export import boundary_rows  # each command loads only what it needs
 
     for path, kind in ((options.output, BOUNDARIES), (options.svg, SVG)):
         if path:
@@ -104,13 +55,13 @@ def _add(options: argparse.Namespace) -> Output:
 
 
 def _train(options: argparse.Namespace) -> Output:
-    with _existing(options.library) as library:
+    with existing(options.library) as library:
         library.train()
     return _info(options)
 
 
 def _info(options: argparse.Namespace) -> Output:
-    with _existing(options.library) as library:
+    with existing(options.library) as library:
         info, moves = library.info(), library.moves()
     words = ", ".join(f"{word} ({count})" for word, count in info.vocabulary.items())
     guessed = ", ".join(f"{move.word} ({move.count}, {move.seconds:.0f} s)" for move in moves if move.guessed)
@@ -119,12 +70,12 @@ def _info(options: argparse.Namespace) -> Output:
 
 
 def _search(options: argparse.Namespace) -> Output:
-    from .library.results import remark_on
+    from ..library.results import remark_on
 
     if bool(options.words) == bool(options.example):
         raise pb.PhrasebookError("A search needs either words or --example: give one of them.")
     query = pb.read_bvh(options.example)[options.start : options.end] if options.example else " ".join(options.words)
-    with _existing(options.library) as library:
+    with existing(options.library) as library:
         matches = library.search(
             query, options.top, options.per_clip, options.mirrored, options.part, **_method(options)
         )
@@ -142,7 +93,7 @@ def _match_line(match: "pb.Match") -> str:
 
 def _describe(options: argparse.Namespace) -> Output:
     if options.library:
-        with _existing(options.library) as library:
+        with existing(options.library) as library:
             spans = library.describe(pb.read_bvh(options.take))
     else:
         spans = pb.describe(pb.read_bvh(options.take))
@@ -150,7 +101,7 @@ def _describe(options: argparse.Namespace) -> Output:
 
 
 def _guesses(options: argparse.Namespace) -> Output:
-    with _existing(options.library) as library:
+    with existing(options.library) as library:
         spans = library.guesses(options.clip)
         if options.correct:
             frame, word = options.correct
@@ -164,7 +115,7 @@ def _guesses(options: argparse.Namespace) -> Output:
 def _symbols(options: argparse.Namespace) -> Output:
     if not (options.clip or options.svg):
         raise pb.PhrasebookError("There is nothing to show: name a clip, or give --svg.")
-    with _existing(options.library) as library:
+    with existing(options.library) as library:
         symbols = library.symbols(options.clip) if options.clip else []
         if options.svg:
             library.draw_symbols(options.svg, options.clip)
@@ -173,8 +124,6 @@ def _symbols(options: argparse.Namespace) -> Output:
 
 def _generate(options: argparse.Namespace) -> Output:
     check_output(options.output, BVH)
-    if options.rig and _same_file(options.output, options.rig):
-        raise pb.PhrasebookError("The output is the rig's own file: choose another name.")
     shot = pb.Shot(
         options.fps,
         options.variety,
@@ -184,13 +133,8 @@ def _generate(options: argparse.Namespace) -> Output:
         to=options.to,
         facing=options.facing,
     )
-    with _existing(options.library) as library:
-        clips = library.info().clips
-        if not clips:
-            raise pb.PhrasebookError("The library is empty: add some clips first.")
-        if any(clip.source and _same_file(options.output, Path(clip.source)) for clip in clips):
-            raise pb.PhrasebookError("The output is the file of one of the library's clips: choose another name.")
-        rig = pb.read_bvh(options.rig) if options.rig else library.motion(clips[0].name)
+    with existing(options.library) as library:
+        rig = rig_from(library, options.rig, [options.output])
         made = library.generate(" ".join(options.words), rig, options.seed, shot, **_method(options))
     pb.write_bvh(made.motion, options.output)
     data = {
@@ -210,41 +154,12 @@ def _method(options: argparse.Namespace) -> dict[str, bool]:
     return {"published": options.published, "analogy": not options.no_analogy}
 
 
-def _same_file(first: Path, second: Path) -> bool:
-    return first.exists() and second.exists() and first.samefile(second)
-
-
 def _span_lines(spans: Sequence["pb.Span"]) -> list[str]:
     return [f"{span.start:7} {span.end:7}  {span.word}" for span in spans]
 
 
-def _existing(path: Path) -> "pb.Library":
-    if not path.exists():
-        raise pb.PhrasebookError(f"There is no library at {path}: make one with `phrasebook add`.")
-    return pb.Library(path, _show_progress)
-
-
-def _show_progress(share: float, doing: str) -> None:
-    if share:  # work that takes only one step is over before it can be read of
-        print(f"phrasebook: {doing}, {share:.0%}", file=sys.stderr)
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("phrasebook", description="Cut, find and generate motion.")
-    parser.add_argument("--version", action="version", version=pb.__version__)
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-
-    def command(
-        name: str, run: Callable[[argparse.Namespace], Output], summary: str, library: bool = True
-    ) -> Callable[..., object]:
-        sub = commands.add_parser(name, help=summary, description=summary)
-        sub.set_defaults(run=run)
-        sub.add_argument("--json", action="store_true", help="print JSON")
-        if library:
-            sub.add_argument("library", type=Path, help="the library file")
-        return sub.add_argument
-
-    def method(add: Callable[..., object]) -> None:
+def add_commands(command: Command) -> None:
+    def method(add: AddArgument) -> None:
         add("--published", action="store_true", help="use the database paper's method, unaided")
         add("--no-analogy", action="store_true", help="with --published: only symbols that were seen in turn")
 
@@ -307,4 +222,3 @@ def _parser() -> argparse.ArgumentParser:
     add("--facing", type=float, nargs=3, metavar=("X", "Y", "Z"), help="the direction that they then face")
     add("--loop", action="store_true", help="end as it starts")
     method(add)
-    return parser

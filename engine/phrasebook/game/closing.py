@@ -1,0 +1,118 @@
+"""Making a lap end as it starts, in pose and in velocity, on planted feet."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..body.body import FPS, UP, BodyMotion
+from ..body.placing import placed, root_track
+from ..body.rig import Rig
+from ..common import Array
+from ..motion import quaternions as quat
+from ..motion.kinematics import forward, local_rotations, world_rotations
+from ..motion.motion import Motion
+from ..motion.sampling import ease, rotations_at, smoothed, values_at
+from ..synthesis.planting import footholds, planted
+from .laps import Lap
+from .settings import LOOPING
+
+_FIRM = 0.02  # what a frame on planted feet counts for, beside one in a step
+
+
+def miss(lap: Lap) -> float:
+    """The furthest that a joint ends from where it began, with the way and the turn taken out."""
+    rig = lap.rig
+    first, last = rig.upright_places(forward(lap.poses.picked([0, -1]))[1][:, rig.bones[rig.bones >= 0]])
+    return float(quat.length(last - first).max())
+
+
+def closed(lap: Lap) -> Lap:
+    """Each bone's difference in pose is shared between the two ends, and its difference in velocity dies away."""
+    poses, time = lap.poses, lap.shares * lap.seconds
+    near = 1 - ease(time / min(LOOPING.easing, lap.seconds / 2))
+    weights = ((near - near[::-1]) / 2)[:, None, None]
+    gap = quat.log(quat.relative(poses.rotations[0], poses.rotations[-1]))
+    rotations = quat.multiply(poses.rotations, quat.exp(weights * gap))
+    translations = poses.translations + weights * (poses.translations[-1] - poses.translations[0])
+    ends = [0, 1, 2, -3, -2, -1]
+    turning = quat.log(quat.relative(rotations[ends][:-1], rotations[ends][1:]))
+    rotations = quat.multiply(rotations, quat.exp(_unkinking(turning, time)))
+    translations = translations + _unkinking(np.diff(translations[ends], axis=0), time)
+    headings = np.exp(1j * lap.headings)
+    steps = np.diff(lap.places[ends]) / headings[ends][:-1]
+    places = lap.places + _unkinking(steps, time) * headings
+    return replace(lap, poses=replace(poses, rotations=rotations, translations=translations), places=places)
+
+
+def _unkinking(steps: Array, time: Array) -> Array:
+    """What to add at each frame, so that the acceleration at the seam is the mean of that on its two sides."""
+    excess = steps[0] - steps[-1] - (steps[1] - steps[0] + steps[-1] - steps[-2]) / 2
+    coasting = time * np.exp(-time / LOOPING.coasting) * (1 - time / time[-1])
+    coasting = coasting + coasting[::-1]
+    return np.asarray(np.multiply.outer(coasting / (coasting[2] - 4 * coasting[1]), excess))
+
+
+def evened(lap: Lap) -> Lap:
+    """A stride that gathers speed or loses it ends at the pace that it starts at."""
+    steps, few = np.diff(lap.places) / np.exp(1j * lap.headings[:-1]), max(lap.frames // 16, 1)
+    gain = steps[-few:].mean() - steps[:few].mean()
+    return _stepping(lap, steps - gain * np.linspace(-0.5, 0.5, lap.frames), lap.headings)
+
+
+def turning_by(lap: Lap, turn: float, pliable: Array) -> Lap:
+    """The way bends with the body. `pliable` is how much of the change each step between two frames takes."""
+    change = float(quat.wrapped(np.asarray(turn - lap.turn))) * _shares(pliable)
+    return _stepping(lap, np.diff(lap.places) / np.exp(1j * lap.headings[:-1]), lap.headings + change)
+
+
+def returning(lap: Lap, pliable: Array) -> Lap:
+    return replace(lap, places=lap.places - lap.way * _shares(pliable))
+
+
+def in_a_step(lap: Lap, body: BodyMotion) -> Array:
+    """Between each two frames of the lap, about 1 if a foot is lifted and about 0 if none is."""
+    assert body.contacts is not None
+    lifted = smoothed(1.0 - body.contacts.max(2).min(1, initial=True), 0.1 * FPS) + _FIRM
+    return np.asarray(np.interp(lap.shares[:-1], np.linspace(0, 1, len(body)), lifted))
+
+
+def _shares(pliable: Array) -> Array:
+    return np.asarray(np.r_[0, pliable.cumsum()] / pliable.sum())
+
+
+def _stepping(lap: Lap, steps: Array, headings: Array) -> Lap:
+    places = lap.places[0] + np.r_[0, (steps * np.exp(1j * headings[:-1])).cumsum()]
+    return replace(lap, headings=headings, places=places)
+
+
+def replanted(lap: Lap, natural: Lap | None = None) -> Lap:
+    """With each foot held where it comes down. Where the steps have been changed, `natural` shows when that is."""
+    rig, body = lap.rig, lap.thrice()
+    body = replace(body, contacts=natural.thrice().contacts) if natural else body
+    if not len(levels := footholds(body, rig)):
+        return lap
+    body = replace(body, root=body.root - np.median(levels) * UP)
+    held, frames = planted(body, rig), (1 + lap.shares) * (len(body) - 1) / 3
+    turns = rotations_at(quat.multiply(held.rotations, quat.inverse(body.rotations)), frames)
+    unturn = quat.about(UP, -lap.headings)[:, None]
+    turns = quat.multiply(quat.multiply(unturn, turns), quat.inverse(unturn))
+    poses = reposed(lap.poses, rig, turns, values_at(held.root - body.root, frames)[:, 1])
+    return replace(lap, poses=poses.picked(np.arange(len(poses)) % lap.frames))
+
+
+def reposed(motion: Motion, rig: Rig, turns: Array, rise: Array | float = 0) -> Motion:
+    """With each joint of the Body turned so in the world, (frames, joints, 4). Other bones go with the one above."""
+    skeleton, mapped = motion.skeleton, rig.bones[: turns.shape[1]]
+    joints = np.full(len(skeleton), -1)
+    joints[mapped[mapped >= 0]] = np.flatnonzero(mapped >= 0)
+    if (top := rig.shape.fork(*mapped[mapped >= 0].tolist())) >= 0:
+        joints[top] = 0
+    for bone, parent in enumerate(skeleton.parents):
+        if joints[bone] < 0 <= parent:
+            joints[bone] = joints[parent]
+    turns = quat.multiply(quat.relative(rig.upright, turns), rig.upright)
+    turns = np.concatenate([turns, quat.identity(len(turns), 1)], axis=1)[:, joints]
+    world = quat.multiply(turns, world_rotations(skeleton.parents, motion.rotations))
+    turned = replace(motion, rotations=local_rotations(skeleton.parents, world))
+    shift = root_track(motion, rig)[1] - root_track(turned, rig)[1] + np.multiply.outer(rise, UP)
+    return placed(turned, rig, quat.IDENTITY, shift)

@@ -1,0 +1,95 @@
+"""A gait's cycles in eight directions, of one length and in step with each other."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..body.body import UP
+from ..body.human import TRUNK
+from ..common import PhrasebookError
+from ..motion import quaternions as quat
+from ..synthesis.crediting import source_of
+from ..synthesis.excerpts import Excerpt
+from ..synthesis.results import Generated
+from .casting import Cast
+from .closing import replanted, reposed
+from .generating import one_cycle
+from .laps import Lap
+from .settings import LOCOMOTION
+from .strides import Stride
+
+WAYS = {
+    0: "",
+    180: "backwards",
+    90: "sideways to the left",
+    -90: "sideways to the right",
+    45: "diagonally forward to the left",
+    -45: "diagonally forward to the right",
+    135: "diagonally backward to the left",
+    -135: "diagonally backward to the right",
+}
+TURNED_LEGS = (
+    "Diagonals that the library lacks are its forward or backward stride, "
+    "with the legs turned under a trunk that faces ahead."
+)
+_AHEAD = (0.45, 0.63, 0.82, 1, 1, 1)  # the share of the legs' turn that is undone at each joint of the trunk
+
+
+@dataclass(frozen=True, eq=False)
+class Gait:
+    stride: Stride
+    made: Generated  # what it was cut from
+
+
+def real_gait(cast: Cast, gait: str, bearing: int) -> Gait:
+    """From a stride that was performed in that direction."""
+    words = f"{gait} {WAYS[bearing]}".strip()
+    plan = cast.plan(words)
+    pool = cast.performer().tasks(plan.steps)[0].pool
+    real = [one for one in pool if _is_real(one, bearing)]
+    if not (real and (found := one_cycle(cast.index, plan, cast.rig, cast.seed, cast.shot))):
+        raise PhrasebookError(f'The library has no whole cycle of "{words}": add a clip of it.')
+    if not _is_from(cast, found[0], real):  # luck may choose a stride that only goes nearly that way
+        found = one_cycle(cast.index, plan, cast.rig, 0, replace(cast.shot, variety=0))
+    if not (found and _is_from(cast, found[0], real)):
+        raise PhrasebookError(f'The library has no clean cycle of "{words}": add a clip of it.')
+    return Gait(Stride.of(found[1], float(np.radians(bearing))), found[0])
+
+
+def _is_real(stride: Excerpt, bearing: int) -> bool:
+    astray = abs(np.angle(stride.offset * np.exp(-1j * np.radians(bearing))))
+    return bool(stride.steady and not stride.shortfall and astray < LOCOMOTION.astray)
+
+
+def _is_from(cast: Cast, made: Generated, strides: list[Excerpt]) -> bool:
+    used = made.sources[0][0]
+    sources = (source_of(cast.index, *one.key, one.footage.mirrored) for one in strides)
+    return any(its.clip == used.clip and its.start < used.end and used.start < its.end for its in sources)
+
+
+def diagonal(straight: Gait, bearing: int) -> Gait:
+    """The legs of a forward or backward stride go that way, and the trunk turns back from the hips up."""
+    stride, body = straight.stride, straight.stride.lap.rig.body
+    angle = float(quat.wrapped(np.radians(bearing) - stride.bearing))
+    undone = np.zeros(len(body))
+    undone[: len(TRUNK)] = _AHEAD
+    for joint in np.flatnonzero(~body.lower_body)[len(TRUNK) - 1 :].tolist():
+        undone[joint] = undone[body.parents[joint]]
+    natural = stride.lap.turned(angle)
+    turns = np.tile(quat.about(UP, -angle * undone), (natural.frames + 1, 1, 1))
+    lap = replanted(replace(natural, poses=reposed(natural.poses, natural.rig, turns)), natural)
+    made = replace(straight.made, notes=(*straight.made.notes, TURNED_LEGS))
+    return Gait(Stride(lap, stride.bearing + angle, final=False), made)
+
+
+def in_step(stride: Stride, fps: float, lead: Lap | None) -> Lap:
+    """With the left foot down at the start and the right at the middle, and as long as `lead` if that suits it."""
+    own = stride.played(fps)
+    suits = lead and LOCOMOTION.tempos[0] <= own.seconds / lead.seconds <= LOCOMOTION.tempos[1]
+    frames = lead.frames if lead and suits else own.frames
+    left, right = stride.touchdowns(fps)
+    limp = (right - left) % 1 - 0.5
+    if not LOCOMOTION.limp < abs(limp) < LOCOMOTION.most_limp:
+        limp = 0
+    shares = np.linspace(0, 1, frames + 1)
+    return stride.lap.through(left + shares + limp * np.sin(np.pi * shares) ** 2, fps).centred()

@@ -1,0 +1,113 @@
+"""A loop from words."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..body.body import FPS
+from ..body.rig import Rig
+from ..common import PhrasebookError, Span
+from ..index.index import Index
+from ..meaning.lexicon import lexicon
+from ..plan.plan import Plan, Step
+from ..synthesis.generate import check_shot, metre_of, perform_plan
+from ..synthesis.method import METHOD
+from ..synthesis.planning import Planner
+from ..synthesis.repertoire import Repertoire
+from ..synthesis.results import Generated
+from ..synthesis.settings import Shot
+from ..synthesis.tasks import single_steps
+from ..synthesis.understanding import plan_of
+from .laps import Lap
+from .loops import brought_round, from_the_origin, loop_clip
+from .periods import Reading, period
+from .settings import LOOPING
+from .strides import Stride, cut, laps_in, timed
+
+_SETTLING = 0.6  # seconds at each end of a performance, in which its feet are not planted as in the middle
+_FINEST = 48, 240  # frames a second: the rates between which a cycle is performed
+
+
+def generate_loop(index: Index, text: str, rig: Rig, seed: int, shot: Shot) -> Generated:
+    made, lap, even = performed_loop(index, plan_of(index, text, shot.fps or FPS).strictly(), rig, seed, shot)
+    motion = loop_clip(lap, metre_of(rig, shot.metre), shot.in_place, even).motion
+    return replace(made, motion=motion, loop=True, in_place=shot.in_place)
+
+
+def performed_loop(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> tuple[Generated, Lap, bool]:
+    """What it was made from, the loop, and whether that goes in a straight line at one pace."""
+    steps = single_steps(plan.steps)
+    check_shot(shot, steps, rig)
+    if len(steps) == 1 and (found := one_cycle(index, plan, rig, seed, shot)):
+        lap = _gone_round(found[1], steps[0], shot, metre_of(rig, shot.metre))
+        return replace(found[0], spans=[Span(steps[0].word, 0, lap.frames + 1)]), lap, True
+    made = perform_plan(index, plan, rig, seed, replace(shot, loop=True, in_place=False))
+    return made, _closed_as_asked(Lap.of(made.motion, rig), steps), False
+
+
+def one_cycle(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> tuple[Generated, Lap] | None:
+    """A few cycles of the plan's one step, and one that is cut from them. None if it is not just a cycle."""
+    step, fps = plan.steps[0], shot.fps or FPS
+    if step.angle or step.meanwhile or step.hold or step.places:
+        return None
+    seconds = step.seconds or shot.seconds
+    speed = step.speed or (step.distance / seconds if step.distance and seconds else None)
+    step = replace(step, seconds=None, distance=None, steps=None, count=None, speed=speed)
+    tasks = Planner(Repertoire.of(index, METHOD), metre_of(rig, shot.metre)).tasks([step])
+    if len(tasks) > 1 or not tasks[0].pool[0].steady:
+        return None
+    longest = max(len(one) / one.tempo for one in tasks[0].pool if one.steady) / FPS
+    # A multiple of the rate that is wanted keeps an animator's keys on whole frames.
+    finer = int(np.ceil(_FINEST[0] / fps))
+    rate, step = min(fps * finer, _FINEST[1]), replace(step, seconds=float(np.ceil(2 * (longest + _SETTLING))))
+    few = Shot(rate, shot.variety, metre=shot.metre)
+    made = perform_plan(index, replace(plan, steps=(step,)), rig, seed, few)
+    settling = finer * int(np.ceil(_SETTLING * rate / finer))
+    if not (length := period(Reading.of(made.motion[settling:-settling], rig))):
+        return None
+    # One that stays has no contact to start on, so it starts as it was drawn.
+    return made, cut(made.motion, rig, round(length) if not tasks[0].travels else settling, length)
+
+
+def _closed_as_asked(lap: Lap, steps: Sequence[Step]) -> Lap:
+    """It turns and travels only as its steps say. A word of the user's own says what its clips do."""
+    turn = float(np.radians(sum(step.angle or 0 for step in steps)))
+    own = any(not step.move or step.clip for step in steps)
+    if own and abs(lap.turn - turn) > LOOPING.twist and abs(lap.way) > LOOPING.stays:
+        turn = lap.turn
+    goes = any(map(_goes, steps)) or (own and abs(lap.way) > LOOPING.slowest * lap.seconds)
+    circles = abs(turn) > np.pi and abs(np.sin(turn / 2)) < LOOPING.same
+    near = LOOPING.stays + circles * 0.15 * np.abs(np.diff(lap.places)).sum()
+    asked = len(steps) == 1 and steps[0].distance and not circles
+    return from_the_origin(brought_round(lap, turn, bool(asked) or (goes and abs(lap.way) > near)))
+
+
+def _goes(step: Step) -> bool:
+    said = step.distance or step.steps or step.bearing is not None
+    return step.path != "spot" and bool(said or (step.move and "steps" in lexicon()[step.move].takes))
+
+
+def _gone_round(lap: Lap, step: Step, shot: Shot, metre: float) -> Lap:
+    """As often as the step's amounts ask for."""
+    fps, seconds = shot.fps or FPS, shot.seconds or step.seconds
+    if abs(lap.way) < LOOPING.slowest * lap.seconds and not _goes(step):
+        return timed(brought_round(lap, 0, travels=False), fps, seconds, step.count)
+    stride = Stride.of(lap, None if step.either_side or step.bearing is None else float(np.radians(step.bearing)))
+    if (step.steps or 0) % 2:
+        raise PhrasebookError(
+            f"A loop ends on the foot that it starts on, and cannot take {step.steps} steps: make them even."
+        )
+    natural, laps = abs(stride.lap.way), step.steps and step.steps // 2
+    if step.speed and step.distance and not seconds:
+        seconds = step.distance / step.speed
+    if not (way := (step.distance or (step.speed or 0) * (seconds or 0)) * metre):
+        way = (step.speed or 0) * metre * timed(lap, fps, None, laps).seconds
+    if way:
+        laps = laps or laps_in(way / natural * lap.seconds, lap)
+        if not LOOPING.strides[0] <= way / laps / natural <= LOOPING.strides[1]:
+            raise PhrasebookError(
+                f"The loop covers about {laps * natural / metre:.1f} m, and not {way / metre:.1f}: change its distance."
+            )
+        stride = stride.covering(way / laps)
+    return stride.played(fps, seconds, laps)

@@ -1,0 +1,178 @@
+"""A loop from any range of a take."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..body.body import FPS
+from ..body.features import recognition_vector
+from ..body.retarget_to_body import to_body
+from ..body.rig import Rig
+from ..body.rigging import rig_of
+from ..body.root_motion import travel_on_root
+from ..common import Array, PhrasebookError
+from ..language.limits import MAX_FRAMES, MAX_SECONDS
+from ..meaning.states import State
+from ..motion import quaternions as quat
+from ..motion.motion import Motion
+from ..synthesis.excerpts import STILL
+from ..synthesis.footage import Footage
+from ..synthesis.generate import metre_of
+from ..synthesis.results import Source
+from ..synthesis.settings import Shot
+from .clips import GameClip
+from .closing import closed, in_a_step, miss, replanted, returning, turning_by
+from .laps import Lap
+from .naming import game_name
+from .periods import Reading, best_stride
+from .settings import LOOPING
+from .strides import Stride, cut, is_final, nearest_bearing, timed, under_way
+
+_MOSTLY = 0.7
+
+
+def make_loop(
+    take: Motion,
+    fps: float | None = None,
+    seconds: float | None = None,
+    in_place: bool = False,
+    metre: float | None = None,
+) -> GameClip:
+    """The best cycle of a gait, or else all of the take, as a loop on its own bones.
+
+    With `seconds`, it goes round a whole number of times in that time. `metre` is in the take's units.
+    """
+    if not isinstance(take, Motion):
+        raise PhrasebookError("What is to loop must be a Motion: read the file with read_bvh first.")
+    fps = Shot(take.fps if fps is None else fps, seconds=seconds, metre=metre).fps or FPS
+    first, rig = take.first_live_frame, rig_of(take.skeleton)
+    take = take[first:]
+    _check(take, fps, seconds)
+    start, lap, strides = _best_lap(take, rig)
+    source = Source("", first + start, first + min(start + round(lap.seconds * take.fps) + 1, len(take)))
+    if strides:
+        made, notes = Stride.of(lap).played(fps, seconds), tuple[str, ...]()
+    else:
+        lap, notes = _as_a_whole(lap)
+        made = timed(lap, fps, seconds)
+    clip = loop_clip(made, metre_of(rig, metre), in_place, even=strides)
+    name = game_name(move := _move_in(made), True, clip.bearing if move and clip.speed else None)
+    return replace(clip, name=name, sources=(source,), notes=notes)
+
+
+def loop_clip(lap: Lap, metre: float, in_place: bool, even: bool = True) -> GameClip:
+    """`metre` is in leg lengths. An `even` lap goes in a straight line at one pace."""
+    rig, travels = lap.rig, abs(lap.way) > LOOPING.same
+    bearing = round(float(np.angle(lap.way * np.exp(-1j * rig.facing), deg=True)), 1) if travels else 0
+    kept = lap
+    if in_place and (travels or np.abs(lap.places - lap.places[0]).max() > LOOPING.stays):
+        kept = lap.going(0) if even else lap.staying()
+    return GameClip(
+        "",
+        travel_on_root(kept.motion(), rig, loop=True),
+        lap.poses.skeleton.names,
+        loop=True,
+        speed=abs(lap.way) / lap.seconds / metre * travels,
+        bearing=180.0 if bearing == -180 else bearing + 0.0,
+        turn=round(float(np.degrees(lap.turn)), 1) + 0.0,
+        in_place=in_place,
+    )
+
+
+def brought_round(lap: Lap, turn: float, travels: bool) -> Lap:
+    """Closed, with exactly that turn. Unless it travels, it ends where it starts."""
+    if is_final(lap) and not turn and (travels or abs(lap.way) < LOOPING.same):
+        lap = turning_by(lap, 0, np.ones(lap.frames))
+        return lap if travels else lap.going(0)
+    pliable = _stepping(lap)
+    lap = turning_by(lap, turn, pliable)
+    return replanted(closed(lap if travels else returning(lap, pliable)))
+
+
+def from_the_origin(lap: Lap) -> Lap:
+    """Facing as the rest pose does, and if it travels without turning, along the nearest of the eight bearings."""
+    lap = replace(lap, places=lap.places - lap.places[0])
+    if abs(lap.way) < LOOPING.stays or abs(lap.turn) > LOOPING.same:
+        return lap.turned(lap.rig.facing - lap.headings[0])
+    going = float(np.angle(lap.way))
+    return lap.turned(lap.rig.facing + nearest_bearing(going - lap.headings[0]) - going)
+
+
+def _move_in(lap: Lap) -> str:
+    """Walk, run or idle, if it plainly is one of those."""
+    if not lap.rig.body.is_human:
+        return ""
+    footage = Footage.of(lap.rig.body, recognition_vector(to_body(lap.motion(), lap.rig)))
+    if (footage.states == State.STANDING).all() and footage.bustle.mean() < 2 * STILL:
+        return "idle"
+    gaits = {"walk": State.WALKING, "run": State.RUNNING}
+    return next((name for name, state in gaits.items() if (footage.states == state).mean() > _MOSTLY), "")
+
+
+def _stepping(lap: Lap) -> Array:
+    return in_a_step(lap, to_body(lap.motion(), lap.rig, whole=True))
+
+
+def _check(take: Motion, fps: float, seconds: float | None) -> None:
+    lasts = (len(take) - 1) / take.fps
+    if lasts < LOOPING.shortest or len(take) < 5:
+        raise PhrasebookError(f"A loop needs {LOOPING.shortest} seconds and 5 frames at least: choose a longer range.")
+    if lasts > MAX_SECONDS or max(lasts, seconds or 0) * fps > MAX_FRAMES:
+        raise PhrasebookError(
+            f"A loop has limits of {MAX_SECONDS // 60} minutes and {MAX_FRAMES:,} frames: choose a shorter range."
+        )
+
+
+def _best_lap(take: Motion, rig: Rig) -> tuple[int, Lap, bool]:
+    """Its first frame, and whether it is one cycle of a gait."""
+    reading, whole = Reading.of(take, rig), _all_of(take, rig)
+    found = best_stride(reading) if rig.body.legs else None
+    if found and (is_final(lap := cut(take, rig, *found)) or not is_final(whole)):
+        return found[0], lap, True
+    # A range of one cycle, or a little less, does not come round within itself.
+    one_cycle = not found and whole.seconds < LOOPING.longest_cycle and miss(whole) < LOOPING.alike
+    return 0, whole, bool(found) or (one_cycle and _is_a_stride(whole))
+
+
+def _all_of(take: Motion, rig: Rig) -> Lap:
+    """A cycle whose last frame leads into its first, and does not repeat it, is given that frame."""
+    lap = Lap.of(take, rig)
+    ends = [miss(replace(lap, poses=lap.poses.picked(pair))) for pair in ([0, 1], [-2, -1], [0, -2], [1, -1])]
+    step, across = (ends[0] + ends[1]) / 2, miss(lap)
+    if is_final(lap) or not (0.5 * step < across < 1.5 * step and min(ends[2:]) > 1.4 * across):
+        return lap
+    onward = np.diff(lap.places[[0, 1, -2, -1]])[::2].mean()
+    longer = lap.poses.picked(np.r_[: len(take), 0])
+    headings = np.r_[lap.headings, lap.headings[-1]]
+    return Lap.of(Lap(rig, longer, headings, np.r_[lap.places, lap.places[-1] + onward]).motion(), rig)
+
+
+def _is_a_stride(lap: Lap) -> bool:
+    lap = under_way(closed(lap))
+    if abs(lap.way) < LOOPING.slowest * lap.seconds or not lap.rig.body.legs:
+        return False
+    left, right = Stride(lap, 0, False).touchdowns(FPS)
+    return not lap.rig.body.is_human or 0.2 < (right - left) % 1 < 0.8
+
+
+def _as_a_whole(lap: Lap) -> tuple[Lap, tuple[str, ...]]:
+    if is_final(lap) and abs(lap.way) < LOOPING.same:
+        lap = brought_round(lap, 0, travels=False)
+        return (lap if abs(lap.places[0]) < LOOPING.stays else from_the_origin(lap)), ()
+    travels = abs(lap.way) > max(LOOPING.stays, LOOPING.slowest * lap.seconds)
+    heights = to_body(lap.poses.picked([0, -1]), lap.rig, frames=np.arange(2)).root[:, 1]
+    if np.ptp(heights) > LOOPING.level:
+        raise PhrasebookError(
+            "The range ends in another posture or at another height than it starts: choose one that comes back."
+        )
+    if miss(lap) > LOOPING.alike:
+        advice = "choose one with a whole cycle in it" if travels else "choose one that ends as it starts"
+        raise PhrasebookError(f"The range ends in a pose that is too unlike its first to loop: {advice}.")
+    twist, stepping = abs(float(quat.wrapped(np.asarray(lap.turn)))), _stepping(lap).mean() * lap.seconds
+    if twist > LOOPING.twist + LOOPING.twist_rate * stepping:
+        raise PhrasebookError(
+            f"The range turns by {np.degrees(twist):.0f}°, which its steps cannot undo: "
+            "choose one that ends facing as it starts."
+        )
+    notes = [f"The range turns by {np.degrees(twist):.0f}°, which is taken out."] * (twist > LOOPING.twist)
+    return from_the_origin(brought_round(lap, 0, travels)), tuple(notes)

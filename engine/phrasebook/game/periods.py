@@ -1,0 +1,101 @@
+"""Where a take comes round to itself."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..body.body import FPS
+from ..body.features import AHEAD, HEIGHT, POINTS, SIDEWAYS, TURN, lower_body_columns, recognition_vector
+from ..body.retarget_to_body import to_body
+from ..body.rig import Rig
+from ..common import Array
+from ..motion import quaternions as quat
+from ..motion.motion import Motion
+from ..motion.sampling import rate_of_change
+from ..synthesis.footage import sums_before
+from .settings import LOOPING
+
+_UPPER_BODY = 0.5  # arms close more kindly than legs
+_LOOK_AHEAD = 0.1  # seconds: a velocity counts as the distance that it covers in this time
+_SWING = 0.2  # leg lengths by which a gait's pose strays from its first, at the least
+_RETURN = 0.5  # of that, within which it must come back
+_REPEATS = 0.15  # of a pose's mean distance from the others, within which it is the same pose again
+
+
+class Reading(NamedTuple):
+    """Of every so many frames of a take, at about the Body's rate."""
+
+    every: int
+    rate: float
+    poses: Array  # weighted so that distance is about how far a foot would have to move
+    velocities: Array  # over the floor: ahead, and as the imaginary part to the left, in leg lengths a second
+    turned: Array
+
+    @classmethod
+    def of(cls, take: Motion, rig: Rig) -> "Reading":
+        every = max(round(take.fps / FPS), 1)
+        body, rate = to_body(take, rig, frames=np.arange(0, len(take), every)), take.fps / every
+        vector = recognition_vector(body)
+        weights = np.where(lower_body_columns(rig.body) | (not rig.body.legs), 1, _UPPER_BODY)[POINTS]
+        weights = weights * min(1, 3 / len(rig.body.watched) ** 0.5)
+        poses = np.column_stack([vector[:, HEIGHT], vector[:, POINTS] * weights])
+        velocities = (vector[:, AHEAD] + 1j * vector[:, SIDEWAYS]) * rate / FPS
+        return cls(every, rate, poses, velocities, sums_before(vector[:, TURN]) / FPS)
+
+    def apart(self, lags: Array, moving: bool = False) -> Array:
+        """(frames, lags): from each pose to the one so much later, or infinite. `moving` heeds velocity too."""
+        rows = self.poses
+        rows = np.column_stack([rows, rate_of_change(rows) * _LOOK_AHEAD * self.rate]) if moving else rows
+        apart = np.full((len(rows), len(lags)), np.inf)
+        for column, lag in enumerate(lags[lags < len(rows)].tolist()):
+            apart[: len(rows) - lag, column] = quat.length(rows[lag:] - rows[: len(rows) - lag])
+        return apart
+
+
+def best_stride(reading: Reading) -> tuple[int, float] | None:
+    """The first frame and the length, in the take's frames, of the straightest and most usual cycle of a gait.
+
+    None if too little of the take is spent in one.
+    """
+    lags, count = np.arange(round(LOOPING.longest_cycle * reading.rate) + 2), len(reading.poses)
+    apart = reading.apart(lags, moving=True)
+    furthest, inner = np.maximum.accumulate(apart, axis=1)[:, 1:-1], apart[:, 1:-1]
+    returns = (inner <= apart[:, :-2]) & (inner < apart[:, 2:]) & (inner < _RETURN * furthest) & (furthest > _SWING)
+    returns &= lags[1:-1] >= LOOPING.shortest * reading.rate
+    starts = np.flatnonzero(returns.any(1))
+    lengths = returns[starts].argmax(1) + 1
+    ways = np.r_[0, reading.velocities.cumsum()]
+    speeds = np.abs(ways[starts + lengths] - ways[starts]) / lengths
+    starts, lengths, speeds = (values[speeds > LOOPING.slowest] for values in (starts, lengths, speeds))
+    ends = starts + lengths
+    within = (np.bincount(starts, minlength=count) - np.bincount(ends, minlength=count)).cumsum() > 0
+    if within.mean() < LOOPING.gait_share:
+        return None
+    costs = apart[starts, lengths] + 0.5 * np.abs(reading.turned[ends] - reading.turned[starts])
+    costs += 0.5 * np.abs(reading.velocities[ends] - reading.velocities[starts]) / speeds
+    costs += 0.5 * np.abs(np.log(speeds / np.median(speeds))) + np.abs(np.log(lengths / np.median(lengths)))
+    start, length = int(starts[costs.argmin()]), int(lengths[costs.argmin()])
+    return start * reading.every, (length + _dip(apart[start, length - 1 : length + 2])) * reading.every
+
+
+def period(reading: Reading) -> float | None:
+    """In the take's frames: the least after which all of it repeats, as motion that goes round one cycle does."""
+    lags = np.arange(round(len(reading.poses) * 0.7))
+    apart = reading.apart(lags)
+    apart = apart.mean(0, where=np.isfinite(apart))
+    usual = apart.cumsum() / np.maximum(lags, 1)
+    dips = 1 + np.flatnonzero((apart[1:-1] <= apart[:-2]) & (apart[1:-1] < apart[2:]))
+    for lag in dips[dips >= LOOPING.shortest * reading.rate].tolist():
+        before, here, after = apart[lag - 1 : lag + 2] ** 2
+        dip = _dip(apart[lag - 1 : lag + 2])
+        if here + dip * (after - before) / 4 < (_REPEATS * usual[lag]) ** 2:
+            return float((lag + dip) * reading.every)
+    return None
+
+
+def _dip(distances: Array) -> float:
+    """Where the least lies, from the middle one of three."""
+    if not np.isfinite(distances).all() or distances[1] < distances.max() / 20:
+        return 0
+    before, here, after = distances**2
+    return float((before - after) / (2 * (before - 2 * here + after)))
