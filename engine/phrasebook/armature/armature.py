@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ..body.carriers import OBJECT, ROOT
+from ..body.names import words_of
 from ..common import Array, PhrasebookError
 from ..motion import quaternions as quat
 from ..motion.motion import MAX_JOINTS, POSITION_CHANNELS, ROTATION_CHANNELS, Skeleton
@@ -39,6 +41,9 @@ class Armature:
     world: Array  # (4, 4): the object's. A Motion is read and written as seen from here.
     constraints: tuple[tuple[Constraint, ...], ...]  # of each bone
     roles: dict[str, str] | None = None  # the user's bone map
+    name: str = ""  # the object's
+    placing: Array | None = None  # (4, 4): `world` in the parent's space, for an object that keys can move from there
+    object_mode: str = "XYZ"  # of rotation
 
     @cached_property
     def rest_turns(self) -> Array:
@@ -57,6 +62,22 @@ class Armature:
     @cached_property
     def is_rigify(self) -> bool:
         return rigify.is_generated(self.names)
+
+    @cached_property
+    def outer_root(self) -> str | None:
+        """What carries the travel from outside the Skeleton: Rigify's root control, or OBJECT.
+
+        FBX has no armatures, so Blender makes the object of a skeleton's top bone, which in Unreal's is the root.
+        """
+        chosen = (self.roles or {}).get(ROOT)
+        if chosen is None and self.is_rigify:
+            return ROOT
+        called_so = [word for word in words_of(self.name) if not word.isdigit()] == [ROOT]
+        tops = [self.skeleton.lineage(joint)[0] for joint in range(len(self.skeleton))] if called_so else [0]
+        height = self.skeleton.offsets[max(set(tops), key=tops.count), 1]  # of the bone that most others hang from
+        above_the_floor = height > 0.1 * np.ptp(self.heads, axis=0).max()
+        wanted = chosen == OBJECT or (chosen is None and called_so and above_the_floor)
+        return OBJECT if wanted and self.placing is not None else None
 
     @cached_property
     def joints(self) -> dict[int, int]:

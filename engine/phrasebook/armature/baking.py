@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..body.rigging import inspect_rig
+from ..body.carriers import OBJECT
+from ..body.rigging import inspect_rig, rig_of
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.kinematics import forward
 from ..motion.motion import Motion
-from . import rigify
+from . import outer_root, rigify
 from .armature import Armature, Constraint
-from .keys import Keys
+from .keys import Channel, Keys
 from .rotation_modes import rotation_property, to_mode
 
 _COPYING = ("COPY_TRANSFORMS", "COPY_ROTATION", "COPY_LOCATION")
@@ -34,9 +35,26 @@ class _Pose(NamedTuple):
     head: Array
 
 
-def keys_for(armature: Armature, motion: Motion, bones: Collection[str]) -> Keys:
-    """Keys that make the named bones of the Skeleton move as the motion does."""
-    solver = _Solver(armature, motion, [bone for bone in armature.joints if armature.names[bone] in bones])
+def keys_for(
+    armature: Armature, motion: Motion, bones: Collection[str], loop: bool = False, stays: bool = False
+) -> Keys:
+    """Keys that make the named bones of the Skeleton move as the motion does.
+
+    An outer root gets the travel, as that of a `loop` or not. In motion that `stays`, it is then held still.
+    """
+    channels, root, way = dict[Channel, Array](), armature.outer_root, None
+    if root and not inspect_rig(motion.skeleton).doubts:
+        rig = rig_of(motion.skeleton)
+        way = outer_root.way_of(armature, motion, rig, loop)
+        left = outer_root.seen_from(way, motion, rig)
+        way = (way[0][[0] * len(motion)], way[1][[0] * len(motion)]) if stays else way
+        motion = left if root == OBJECT else outer_root.carried(way, left, rig)
+        way = outer_root.in_armature(way, armature, rig)
+    solver = _Solver(armature, motion, _driven(armature, motion, bones))
+    if way and root == OBJECT:
+        channels |= outer_root.object_channels(way, armature)
+    elif way and root:
+        solver.carry(armature.names.index(root), way)
     if armature.is_rigify:
         solver.follow_rigify(inspect_rig(motion.skeleton).roles)
     else:
@@ -46,12 +64,19 @@ def keys_for(armature: Armature, motion: Motion, bones: Collection[str]) -> Keys
         if alike := [bone for bone in bases if armature.modes[bone] == mode]:
             values = to_mode(mode, np.stack([bases[bone][0] for bone in alike], axis=1))
             rotations.update(zip(alike, values.swapaxes(0, 1)))
-    channels = {}
     for bone, (_, location) in bases.items():
         if not (armature.connected[bone] and armature.parents[bone] >= 0):
             channels[armature.names[bone], "location"] = location
         channels[armature.names[bone], rotation_property(armature.modes[bone])] = rotations[bone]
     return Keys.of(channels, tuple(armature.names[bone] for bone in solver.overruled))
+
+
+def _driven(armature: Armature, motion: Motion, bones: Collection[str]) -> list[int]:
+    """An IK helper that a constraint reaches for is a control, and is keyed by that constraint's rule."""
+    targets = {its.target for constraints in armature.constraints for its in constraints if its.target >= 0}
+    if targets and not armature.is_rigify and not inspect_rig(motion.skeleton).doubts:
+        bones = set(bones) - {armature.names[bone] for bone in targets & set(rig_of(motion.skeleton).followers)}
+    return [bone for bone in armature.joints if armature.names[bone] in bones]
 
 
 class _Solver:
@@ -67,6 +92,9 @@ class _Solver:
         }
         self.keyed, self.overruled = list[int](), list[int]()
         self.at_rest: set[int] = set()
+
+    def carry(self, root: int, way: outer_root.Way) -> None:
+        self._put(root, _Pose(way[0], way[1] + quat.rotate(way[0], self.armature.heads[root])))
 
     def follow_rigify(self, roles: dict[str, str]) -> None:
         """Both the FK and the IK controls, so that the rig plays the same whichever each limb is set to."""

@@ -7,6 +7,7 @@ import numpy as np
 from ..common import Array
 
 Channel = tuple[str, str]  # a bone, and "location" or its kind of rotation
+OBJECT_ITSELF = ""  # in place of a bone
 
 
 @dataclass(frozen=True, eq=False)

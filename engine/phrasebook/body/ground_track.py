@@ -57,6 +57,8 @@ def followed(hips: Array, feet: Array, fps: float, start: Array, end: Array | No
         [_held(line[:, PLACE], travels, start[PLACE], progress), _held(line[:, 3:], turns, start[3:], progress)]
     )
     track = start + smoothed_line(track - start, settings.rounding * fps, round(4 * settings.rounding * fps) + 1)
+    if end is None and (travels | turns).any() and _ends_as_it_starts(hips, feet):
+        end = _carried(start, hips)  # so that both ends blend into the same idle
     if end is not None and len(track) > 1:
         share = (progress - progress[0]) / (progress[-1] - progress[0])
         track += np.outer(ease(share), facing_near(end, track[-1, HEADING]) - track[-1])
@@ -65,11 +67,7 @@ def followed(hips: Array, feet: Array, fps: float, start: Array, end: Array | No
 
 def cycled(hips: Array, feet: Array, fps: float, start: Array) -> Array:
     """For a loop, whose last frame is its first at another place: an even pace and turn, if the body keeps to it."""
-    turn, share = hips[-1, HEADING] - hips[0, HEADING], np.linspace(0, 1, len(hips))
-    last = hips[-1, PLACE] + quat.rotate(quat.about(UP, turn), start[PLACE] - hips[0, PLACE])
-    end = np.r_[last, start[HEADING] + turn]
-    if abs(end[LEVEL] - start[LEVEL]) < FOLLOWING.lowest_step:
-        end[LEVEL] = start[LEVEL]
+    turn, share, end = hips[-1, HEADING] - hips[0, HEADING], np.linspace(0, 1, len(hips)), _carried(start, hips)
     track = start + np.outer(share, end - start)
     if abs(np.sin(turn / 2)) > 1e-3:  # each chord of an arc is turned by half of the arc that it leaves out
         chords = np.outer(np.sin(share * turn / 2) / np.sin(turn / 2), (end - start)[PLACE])
@@ -89,6 +87,19 @@ def under(hips: Array, fps: float) -> Array:
 def facing_near(pose: Array, heading: float) -> Array:
     """The same pose, by the whole turns that bring its heading nearest to that one."""
     return np.append(pose[PLACE], heading + np.angle(np.exp(1j * (pose[HEADING] - heading))))
+
+
+def _ends_as_it_starts(hips: Array, feet: Array) -> bool:
+    return all(np.allclose(_carried(first, hips)[FLOOR], last[FLOOR], atol=2e-3) for first, last in zip(*feet[[0, -1]]))
+
+
+def _carried(pose: Array, hips: Array) -> Array:
+    """Where it is at the last frame if it is fixed to the hips at the first."""
+    turn = hips[-1, HEADING] - hips[0, HEADING]
+    place = hips[-1, PLACE] + quat.rotate(quat.about(UP, turn), pose[PLACE] - hips[0, PLACE])
+    if abs(place[LEVEL] - pose[LEVEL]) < FOLLOWING.lowest_step:
+        place[LEVEL] = pose[LEVEL]
+    return np.append(place, pose[HEADING] + turn)
 
 
 def _ground(lowest: Array, fps: float) -> Array:

@@ -13,7 +13,8 @@ from .body import UP, Body
 from .carriers import carriers_of, followers_of, root_among
 from .shape import Shape
 
-_ANKLE_HEIGHT = 0.09  # leg lengths: where the soles' level usually is
+ANKLE_HEIGHT = 0.09  # leg lengths: where the soles' level usually is
+HIGHEST_ANKLE = 0.45  # leg lengths, on a toy with short legs and big boots
 _NEAR = 0.12  # leg lengths between two levels that are one floor
 _LEAST_DRIFT = 0.005  # leg lengths in each quarter of a take
 
@@ -118,7 +119,7 @@ class Rig:
             rises = np.diff([quarter.min() for quarter in quarters])
             rise = max(rises.min(), 0) + min(rises.max(), 0)
             start = np.percentile(quarters[0] - np.linspace(0, rise, len(quarters[0])), 25)
-            sinks = abs(start - _ANKLE_HEIGHT) < abs(level - _ANKLE_HEIGHT)  # or else it comes down to the floor
+            sinks = abs(start - ANKLE_HEIGHT) < abs(level - ANKLE_HEIGHT)  # or else it comes down to the floor
             if abs(rise) > _LEAST_DRIFT and level != self._built_floor and (rise > 0 or sinks):
                 level = start
         return self._built_floor if abs(level - self._built_floor) <= _NEAR else float(level)
@@ -136,4 +137,4 @@ class Rig:
         if not (self.stands_at_rest and self.body.legs):
             return np.nan
         level = float(self.upright_places(self.shape.rest[self.bones[[leg.end for leg in self.body.legs]]])[:, 1].min())
-        return level if 0 <= level <= 0.3 else np.nan
+        return level if 0 <= level <= HIGHEST_ANKLE else np.nan

@@ -15,7 +15,7 @@ from .rig import Rig
 
 _ASKEW = np.radians(80)  # hips that are turned further from a root do not face its way
 _TIPPED = 0.2  # the cosine of a lean past which the hips no longer show a heading
-_DRAWN_LEASH = 1.3  # leg lengths that an animator lets a fall or a lunge go from the root
+DRAWN_LEASH = 1.3  # leg lengths that an animator lets a fall or a lunge go from the root
 
 
 def travel_on_root(
@@ -28,17 +28,22 @@ def travel_on_root(
     """
     if rig.root is None or not len(motion):
         return motion
-    hips, feet = _tracks(motion, rig)
     sides = [side for side in (after and after[-1:], before and before[:1]) if side]
-    if sides and all(_gaps(side, rig)[0] > _DRAWN_LEASH for side in sides):
+    if sides and all(_gaps(side, rig)[0] > DRAWN_LEASH for side in sides):
         ends = root_poses(sides[0], rig)[0], root_poses(sides[-1], rig)[0]
         if np.allclose(*ends, atol=1e-3):
             return with_root(motion, rig, ends[0][None])
-    start = root_poses(after[-1:], rig)[0] if after else _start(hips, rig, motion.fps)
-    if loop:
-        return with_root(motion, rig, cycled(hips, feet, motion.fps, start))
-    end = root_poses(before[:1], rig)[0] if before else None
-    return with_root(motion, rig, followed(hips, feet, motion.fps, start, end))
+    start, end = root_poses(after[-1:], rig)[0] if after else None, root_poses(before[:1], rig)[0] if before else None
+    return with_root(motion, rig, root_way(motion, rig, _at_rest(rig), loop, start, end))
+
+
+def root_way(
+    motion: Motion, rig: Rig, rest: Array, loop: bool, start: Array | None = None, end: Array | None = None
+) -> Array:
+    """The `root_poses` for this motion, of a root that has that pose at rest."""
+    hips, feet = _tracks(motion, rig)
+    start = _start(hips, rest, motion.fps) if start is None else start
+    return cycled(hips, feet, motion.fps, start) if loop else followed(hips, feet, motion.fps, start, end)
 
 
 def travel_on_hips(motion: Motion, rig: Rig) -> Motion:
@@ -54,7 +59,7 @@ def root_stilled(motion: Motion, rig: Rig) -> Motion:
 def root_keeps_up(motion: Motion, rig: Rig) -> bool:
     """Whether the root is with the body already, here and all over the take, as in clips that were made for a game."""
     takes = motion, motion.skeleton.sample_poses or motion
-    return rig.root is not None and all(_gaps(take, rig).max() < _DRAWN_LEASH for take in takes)
+    return rig.root is not None and all(_gaps(take, rig).max() < DRAWN_LEASH for take in takes)
 
 
 def root_bones(rig: Rig) -> tuple[str, ...]:
@@ -96,12 +101,12 @@ def _height(rig: Rig) -> Array:
     return np.asarray(rig.upright_places(rig.shape.rest[rig.root]) * UP)
 
 
-def _start(hips: Array, rig: Rig, fps: float) -> Array:
+def _start(hips: Array, rest: Array, fps: float) -> Array:
     """At rest, if the body is on it there: a game's clip starts so. Otherwise under the hips."""
-    rest, start = _at_rest(rig), under(hips, fps)
+    start = under(hips, fps)
     if np.linalg.norm((start - rest)[FLOOR]) > FOLLOWING.leash:
         return start
-    return rest if np.cos(start[HEADING] - rig.facing) > np.cos(_ASKEW) else np.r_[rest[PLACE], start[HEADING]]
+    return rest if np.cos((start - rest)[HEADING]) > np.cos(_ASKEW) else np.append(rest[PLACE], start[HEADING])
 
 
 def _gaps(motion: Motion, rig: Rig) -> Array:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,14 @@ def sample_frames(first: int, end: int) -> Array:
     return np.unique(np.linspace(first, end - 1, _SAMPLE_POSES).round().astype(int))
 
 
+class Flesh(NamedTuple):
+    """Points of the mesh that a skeleton deforms."""
+
+    places: Array  # (points, 3), at rest
+    joints: Array  # (points, influences)
+    weights: Array  # (points, influences), which add up to one
+
+
 @dataclass(frozen=True, eq=False)
 class Skeleton:
     """Joints, parents first. As in BVH, every joint's axes are the world's when all rotations are zero."""
@@ -35,6 +44,7 @@ class Skeleton:
     # floor is or how an elbow bends, and a slice of the take must answer these as the whole does.
     sample_poses: "Motion | None" = None
     roles: dict[str, str] | None = None  # the user's own bone map, Body joint -> bone; empty for "not a human"
+    flesh: Flesh | None = None  # with it, new motion stands on its mesh and not on its bones
 
     def __len__(self) -> int:
         return len(self.names)
@@ -73,7 +83,11 @@ class Skeleton:
     def is_copy_of(self, other: "Skeleton") -> bool:
         def values(skeleton: Skeleton) -> list[object]:
             poses = skeleton.sample_poses
-            arrays = [skeleton.offsets, *([poses.rotations, poses.translations] if poses else [])]
+            arrays = [
+                skeleton.offsets,
+                *([poses.rotations, poses.translations] if poses else []),
+                *(skeleton.flesh or ()),
+            ]
             bones = [skeleton.names, skeleton.parents, skeleton.channels, skeleton.tips, skeleton.roles]
             return [*bones, *(array.tobytes() for array in arrays)]
 

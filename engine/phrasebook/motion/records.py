@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from .motion import Motion, Skeleton
+from .motion import Flesh, Motion, Skeleton
 
 
 def motion_record(motion: Motion) -> dict[str, Any]:
@@ -20,7 +20,7 @@ def motion_record(motion: Motion) -> dict[str, Any]:
         "fps": motion.fps,
         "rotations": motion.rotations,
         "translations": motion.translations,
-    }
+    } | ({"flesh": list(skeleton.flesh)} if skeleton.flesh else {})
 
 
 def motion_from_record(record: dict[str, Any]) -> Motion:
@@ -31,6 +31,7 @@ def motion_from_record(record: dict[str, Any]) -> Motion:
         tuple(map(tuple, record["channels"])),
         {joint: tuple(tip) for joint, tip in record["tips"]},
         roles=record["roles"],
+        flesh=Flesh(*record["flesh"]) if "flesh" in record else None,
     )
     if record["habits"]:
         skeleton = replace(skeleton, sample_poses=Motion(skeleton, record["fps"], *record["habits"]))

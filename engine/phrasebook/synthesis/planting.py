@@ -9,10 +9,12 @@ from ..body.body import FPS, LEFT, UP, BodyMotion
 from ..body.human import ARM, SIDES, TRUNK
 from ..body.placing import FLAT
 from ..body.rig import Rig
+from ..body.skin import Skin, both, skin_of
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.kinematics import two_bone_ik, world_positions
 from ..motion.sampling import ease, runs, smoothed
+from .tipping import elbows_raised, head_raised, toes_bent
 
 _ON_THE_FLOOR = 0.13  # leg lengths: a planted foot that is higher stands on something
 _MOST_HELD = 0.36  # leg lengths that a foot is held away from where the pose has it
@@ -20,6 +22,7 @@ _MOST_DROP = 0.06  # leg lengths that the hips come down to keep a foot planted
 _SUNK = 0.02  # leg lengths below a standing ankle, at which the flesh round a joint meets the floor
 _FOLDED = 0.26  # leg lengths from a hip to the floor under its ankle, with the knee bent as far as it goes
 _HAND, _SOLE = 0.2, 0.07  # leg lengths from a wrist to the fingertips, and from a standing ankle to the floor
+_RESTING = 0.15  # leg lengths: a hip or a knee that is lower than this, by half, lies on the floor
 _STEP_HEIGHT = 0.05
 _EDGE = 0.02 * FPS  # frames over which a foot is taken hold of and let go
 
@@ -41,18 +44,32 @@ def grounded(motion: BodyMotion, rig: Rig) -> BodyMotion:
 
 
 def planted(motion: BodyMotion, rig: Rig) -> BodyMotion:
-    """With each planted foot held still by two-bone IK, and no foot under the floor."""
-    legs = motion.body.legs
+    """With each planted foot held still by two-bone IK, and nothing under the floor: of the mesh, or else the bones."""
+    legs, skin = motion.body.legs, skin_of(rig)
     if not legs or len(motion) < 3:
         return motion
     points = points_on(motion, rig)
-    lift = np.outer(_clearance(motion, points), UP)
+    lift = np.outer(_clearance(motion, points, skin), UP)
     motion, points = replace(motion, root=motion.root + lift), points + lift[:, None]
     assert motion.contacts is not None
     soles = _soles(motion, rig, points)
+    offsets = np.stack([_held(soles[:, leg], motion.contacts[:, leg]) for leg in range(len(legs))], axis=1)
+    motion, points = _reaching(motion, points, offsets)
+    if skin:
+        motion = _on_its_soles(toes_bent(motion, skin, points_on(motion, rig)), rig, skin)
+        points = points_on(motion, rig)
+        motion = elbows_raised(head_raised(motion, skin, points), skin, points)
+        points = points_on(motion, rig)
+    return _hands_above_the_floor(motion, points, skin)
+
+
+def _reaching(motion: BodyMotion, points: Array, offsets: Array) -> tuple[BodyMotion, Array]:
+    """With the ankles moved by (frames, legs, 3), and the places that the joints above the legs then have."""
+    legs = motion.body.legs
+    assert motion.contacts is not None
     uppers, lowers, ends = (list(joints) for joints in list(zip(*legs))[:3])
     hips, knees, ankles = points[:, uppers], points[:, lowers], points[:, ends]
-    targets = ankles + np.stack([_held(soles[:, leg], motion.contacts[:, leg]) for leg in range(len(legs))], axis=1)
+    targets = ankles + offsets
 
     # Where a leg would have to stretch, the hips come down instead.
     longest = np.maximum(quat.length(ankles - hips), 0.995 * (quat.length(knees - hips) + quat.length(ankles - knees)))
@@ -63,16 +80,33 @@ def planted(motion: BodyMotion, rig: Rig) -> BodyMotion:
     rotations = motion.rotations.copy()
     rotations[:, uppers] = quat.multiply(swing, rotations[:, uppers])
     rotations[:, lowers] = quat.multiply(bend, rotations[:, lowers])
-    return _hands_above_the_floor(replace(motion, rotations=rotations, root=motion.root - drop), points - drop[:, None])
+    return replace(motion, rotations=rotations, root=motion.root - drop), points - drop[:, None]
 
 
-def _hands_above_the_floor(motion: BodyMotion, points: Array) -> BodyMotion:
+def _on_its_soles(motion: BodyMotion, rig: Rig, skin: Skin) -> BodyMotion:
+    """Bending the legs and toes has changed the mesh: what is left between each foot and the floor is taken up."""
+    assert motion.contacts is not None
+    for _ in range(2):
+        points = points_on(motion, rig)
+        heels, balls, toes = (skin.lowest(motion.rotations, points, *both(part)) for part in ("heel", "ball", "toes"))
+        lowest = np.minimum(np.minimum(heels, balls), toes)
+        down = motion.contacts.any(2) & (lowest < _ON_THE_FLOOR / 2)
+        rises = np.maximum(smoothed(np.where(down | (lowest < 0), -lowest, 0), _EDGE), -lowest)
+        motion = _reaching(motion, points, rises[..., None] * UP)[0]
+        # Raising a foot under a kneeling body presses the knee down.
+        sunk = -skin.lowest(motion.rotations, points_on(motion, rig), "trunk")[:, 0]
+        motion = replace(motion, root=motion.root + np.outer(eased_over(sunk.clip(0)), UP))
+    return motion
+
+
+def _hands_above_the_floor(motion: BodyMotion, points: Array, skin: Skin | None) -> BodyMotion:
     """Longer arms than the performer's would reach through it."""
     if not motion.body.is_human:
         return motion
     shoulders, elbows, wrists = ([motion.body.joints.index(f"{side}_{bone}") for side in SIDES] for bone in ARM[1:])
     fingers = quat.rotate(motion.rotations[:, wrists], np.outer([1, -1], LEFT) * _HAND)[..., 1]
-    sunk = (-points[:, wrists, 1] - fingers.clip(max=0) - _SOLE).clip(0)
+    tips = points[:, wrists, 1] + fingers.clip(max=0) + _SOLE
+    sunk = -(skin.lowest(motion.rotations, points, *both("hand")) if skin else tips).clip(max=0)
     if not sunk.any():
         return motion
     targets = points[:, wrists] + np.stack([eased_over(side) for side in sunk.T], axis=1)[..., None] * UP
@@ -96,15 +130,22 @@ def _lowest_planted(soles: Array, contacts: Array) -> Array:
     return np.asarray(np.where(contacts, soles[..., 1], np.inf).min((1, 2), initial=np.inf))
 
 
-def _clearance(motion: BodyMotion, points: Array) -> Array:
+def _clearance(motion: BodyMotion, points: Array, skin: Skin | None) -> Array:
     """How far a human must be raised to keep the trunk and knees out of the floor, and the heels out of the hips."""
     body = motion.body
     if not body.is_human:
         return np.zeros(len(motion))
     hips, knees, ankles = (list(joints) for joints in list(zip(*body.legs))[:3])
-    sunk = -points[:, [*range(len(TRUNK)), *knees], 1].min(1) - _SUNK
-    folded = _FOLDED - (quat.length(points[:, hips] - points[:, ankles] * FLAT).min(1))
-    return eased_over(np.maximum(np.maximum(sunk, folded * (points[:, 0, 1] > _FOLDED / 2)), 0))
+    lowest = points[:, [*range(len(TRUNK)), *knees], 1].min(1)
+    folded = (_FOLDED - quat.length(points[:, hips] - points[:, ankles] * FLAT).min(1)) * (
+        points[:, 0, 1] > _FOLDED / 2
+    )
+    if skin is None:
+        return eased_over(np.maximum(np.maximum(-lowest - _SUNK, folded), 0))
+    trunk, head = skin.lowest(head_raised(motion, skin, points).rotations, points, "trunk", "head").T
+    gap = np.minimum(np.minimum(trunk, head), _RESTING)
+    resting = ease(2 - 2 * lowest / _RESTING)  # a thinner body than the performer's comes down to the floor
+    return eased_over(np.maximum(-gap * np.where(gap > 0, resting, 1), np.where(folded > 0, folded, -np.inf)))
 
 
 def eased_over(needed: Array) -> Array:
@@ -118,8 +159,14 @@ def points_on(motion: BodyMotion, rig: Rig) -> Array:
 
 
 def _soles(motion: BodyMotion, rig: Rig, points: Array) -> Array:
+    """With a mesh, a foot rolls over the back of its heel, and each height is the mesh's above the floor."""
     ends = [leg.end for leg in motion.body.legs]
-    return rig.soles_from(points[:, ends], motion.rotations[:, ends])
+    soles = rig.soles_from(points[:, ends], motion.rotations[:, ends])
+    if skin := skin_of(rig):
+        soles[:, :, 0] += quat.rotate(motion.rotations[:, ends], skin.heels)
+        for end, part in enumerate(("heel", "ball")):
+            soles[:, :, end, 1] = skin.lowest(motion.rotations, points, *both(part))
+    return soles
 
 
 def _held(soles: Array, contacts: Array) -> Array:

@@ -33,7 +33,8 @@ def transfer(
     With `after`, it starts where that motion ends.
     """
     skeleton = skeleton_of(rig)
-    live, fps = motion[motion.first_live_frame :], fps or motion.fps
+    closes = len(motion) and quat.angle(motion.rotations[0], motion.rotations[-1]).max() < 1e-3  # so it has no lead-in
+    live, fps = motion[0 if closes else motion.first_live_frame :], fps or motion.fps
     if not mirrored and (scale := motion.skeleton.scale_to(skeleton)):
         made = Transferred(resampled(_reordered(live, skeleton, scale), fps), skeleton.names)
         if after is None and inspect_rig(skeleton).root is None:

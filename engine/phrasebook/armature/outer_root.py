@@ -1,0 +1,58 @@
+"""Root motion for a root that is no joint of the Skeleton: Rigify's root control, or the armature object itself."""
+
+import numpy as np
+
+from ..body.body import UP
+from ..body.ground_track import FLOOR, FOLLOWING, HEADING, PLACE
+from ..body.placing import moved
+from ..body.rig import Rig
+from ..body.root_motion import DRAWN_LEASH, root_way, with_followers
+from ..common import Array
+from ..motion import quaternions as quat
+from ..motion.kinematics import with_joints_at
+from ..motion.motion import Motion
+from .armature import Armature
+from .keys import OBJECT_ITSELF, Channel
+from .rotation_modes import rotation_property, to_mode
+
+Way = tuple[Array, Array]  # the turn about the origin, and then the shift, that takes a root from its rest
+
+
+def way_of(armature: Armature, motion: Motion, rig: Rig, loop: bool) -> Way:
+    """With Y up and in leg lengths. Motion that joins animation which has left the root behind leaves it there too."""
+    rest, hips = np.array([0, 0, 0, rig.facing]), rig.in_world(motion[:1], 0)[1][0]
+    slides = quat.length(armature.basis[:, :3, 3]) / rig.leg_length
+    slides[[bone for bone, name in enumerate(armature.names) if name == armature.outer_root]] = 0
+    behind = slides.max() > DRAWN_LEASH and np.linalg.norm(hips[FLOOR]) > FOLLOWING.leash
+    poses = np.tile(rest, (len(motion), 1)) if behind else root_way(motion, rig, rest, loop)
+    return quat.about(UP, poses[:, HEADING] - rig.facing), poses[:, PLACE]
+
+
+def seen_from(way: Way, motion: Motion, rig: Rig) -> Motion:
+    """What is left for the bones. The trees that hold the IK helpers go along with the root."""
+    skeleton, back = motion.skeleton, quat.inverse(way[0])
+    tops = [joint for joint, parent in enumerate(skeleton.parents) if parent < 0]
+    holders = {skeleton.lineage(helper)[0] for helper in rig.followers} - {line[0] for line in rig.carriers}
+    left = moved(motion, rig, tops, back, -quat.rotate(back, way[1]))
+    return with_followers(with_joints_at(left, {top: (quat.IDENTITY, skeleton.offsets[top]) for top in holders}), rig)
+
+
+def carried(way: Way, motion: Motion, rig: Rig) -> Motion:
+    return moved(motion, rig, [joint for joint, parent in enumerate(motion.skeleton.parents) if parent < 0], *way)
+
+
+def in_armature(way: Way, armature: Armature, rig: Rig) -> Way:
+    """In the armature's own axes and units."""
+    back = quat.inverse(quat.multiply(rig.upright, armature.to_y_up))
+    turns = np.column_stack([quat.rotate(back, way[0][:, :3]), way[0][:, 3]])
+    return turns, quat.rotate(back, way[1] * rig.leg_length)
+
+
+def object_channels(way: Way, armature: Armature) -> dict[Channel, Array]:
+    """`way` is in the armature's own axes."""
+    assert armature.placing is not None
+    axes, place, mode = armature.placing[:3, :3], armature.placing[:3, 3], armature.object_mode
+    return {
+        (OBJECT_ITSELF, "location"): place + way[1] @ axes.T,
+        (OBJECT_ITSELF, rotation_property(mode)): to_mode(mode, quat.multiply(quat.from_matrix(axes), way[0])),
+    }
