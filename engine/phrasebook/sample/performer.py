@@ -138,7 +138,8 @@ class _Script:
             1.5 * waving,
         )
         turns["spine"] = quat.about([1, 0, 0], by_gait(0, "lean") + 1.6 * crouch + 0.75 * stoop)
-        turns["upper_chest"] = quat.about([0, 1, 0], 0.15 * stride)
+        drift = 0.06 * np.sin(0.4 * time)  # no performer comes back to the very same pose
+        turns["upper_chest"] = quat.about([0, 1, 0], 0.15 * stride + drift)
         return posed(fps, hips, heading, ankles, headings - heading[:, None], turns)
 
     @property
