@@ -22,12 +22,12 @@ Job = Generator[tuple[float, str] | None, None, T]
 
 _ADDON = Path(__file__).parent.parent
 WORKING = (0.0, "Working")
-_IMPORTER = """
+_SERVER = """
 import importlib, importlib.util, os, sys
 spec = importlib.util.spec_from_file_location("phrasebook_importer", {path!a})
 sys.modules[spec.name] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules[spec.name])
-importlib.import_module(spec.name + ".scene.importing").serve()
+importlib.import_module(spec.name + ".scene.{module}").serve()
 os._exit(0)
 """
 
@@ -50,7 +50,7 @@ if TYPE_CHECKING:
 else:
     remote = _Remote()
 
-__all__ = ["WORKING", "Job", "Stopped", "call", "call_on_library", "importer", "remote", "stop"]
+__all__ = ["WORKING", "Job", "Stopped", "background_blender", "call", "call_on_library", "importer", "remote", "stop"]
 
 
 class Stopped(Exception):
@@ -146,7 +146,11 @@ def _answer(wanted: dict[str, Any]) -> Job[Any]:
 
 
 def importer() -> "bridge.BlenderImporter":
-    """In the bpy module there is no Blender program, but Python can import bpy."""
-    script = _IMPORTER.format(path=str(_ADDON / "__init__.py"))
+    return bridge.BlenderImporter(background_blender("importing"))
+
+
+def background_blender(module: str) -> list[str]:
+    """The command that runs `serve` of a module in scene/. In the bpy module, Python stands in for Blender."""
+    script = _SERVER.format(path=str(_ADDON / "__init__.py"), module=module)
     blender = [bpy.app.binary_path, "--background", "--factory-startup", "--python-use-system-env", "--python-expr"]
-    return bridge.BlenderImporter([*(blender if bpy.app.binary_path else [sys.executable, "-P", "-c"]), script])
+    return [*(blender if bpy.app.binary_path else [sys.executable, "-P", "-c"]), script]

@@ -12,7 +12,7 @@ from ..jobs.motion import action_from
 from ..jobs.worker import Job, remote
 from ..properties.words import words_field
 from ..scene import view
-from ..scene.armatures import metre_of, require_editable_armature
+from ..scene.armatures import describe, metre_of, require_editable_armature
 from ..scene.gaps import gap_in, keyed_placing
 from ..scene.poses import read_rig
 from ..scene.rates import scene_rate
@@ -53,7 +53,7 @@ class PHRASEBOOK_OT_bridge(JobOperator):
         source, gap, rate = playing(obj), gap_in(obj, scene), scene_rate(scene)
         if len(gap) < 2 or gap.start <= source.start or gap[-1] >= source.time(source.rows - 1):
             raise engine.PhrasebookError("A bridge needs two frames or more, with motion on both sides: choose others.")
-        world, held, side = obj.matrix_world.copy(), keyed_placing(obj), np.arange(max(round(_SIDE * rate), 2))
+        world, held, side = describe(obj).world, keyed_placing(obj), np.arange(max(round(_SIDE * rate), 2))
         shot = engine.Shot(
             fps=rate,
             variety=settings_of(scene).generate.variety,

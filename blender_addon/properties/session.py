@@ -66,4 +66,7 @@ class PhrasebookSession(bpy.types.PropertyGroup):
     rig: StringProperty()
     rig_verdict: CollectionProperty(type=PhrasebookLine)
     roles: CollectionProperty(type=PhrasebookRole)
+    root: StringProperty(
+        name="Root", description="The bone on the floor that carries the travel. With none, the hips do"
+    )
     fingers: BoolProperty(name="Fingers", description="Show the fingers' part of the map")
