@@ -18,7 +18,7 @@ class Quality(NamedTuple):
     pace: float  # the slowest third of a cycle's speed, as a share of the fastest's
     seam: float  # the furthest that a joint ends from its start, with the travel taken out
     jolt: float  # the acceleration at the seam, as a share of the largest elsewhere
-    slide: float  # m/s: the mean speed of the lowest ankle or toe, while it is within 1 cm of its lowest
+    slide: float  # m/s: the mean speed of the stillest ankle or toe, while any is within 1 cm of its lowest
     steps: int  # of the left foot
     left: float  # the share of the loop, from -0.5 to 0.5, at which the left foot comes down
     right: float  # and the right, from 0 to 1
@@ -52,7 +52,7 @@ def slide(motion):
     low = feet[..., 1] < feet[..., 1].min(0) + 0.01
     low = (low[1:] & low[:-1]).reshape(-1, len(legs), 2)
     speeds = np.linalg.norm(np.diff(feet[..., ::2], axis=0), axis=2).reshape(low.shape) * motion.fps
-    return float(speeds.min(2)[low.any(2)].mean())
+    return float(speeds.min((1, 2))[low.any((1, 2))].mean())
 
 
 def quality(motion):

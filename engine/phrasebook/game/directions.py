@@ -8,12 +8,12 @@ from ..body.body import UP
 from ..body.human import TRUNK
 from ..common import PhrasebookError
 from ..motion import quaternions as quat
-from ..synthesis.crediting import source_of
 from ..synthesis.excerpts import Excerpt
 from ..synthesis.results import Generated
 from .casting import Cast
 from .closing import replanted, reposed
 from .generating import one_cycle
+from .idles import is_at_ease
 from .laps import Lap
 from .settings import LOCOMOTION
 from .strides import Stride
@@ -39,21 +39,27 @@ _AHEAD = (0.45, 0.63, 0.82, 1, 1, 1)  # the share of the legs' turn that is undo
 class Gait:
     stride: Stride
     made: Generated  # what it was cut from
+    excerpt: Excerpt
 
 
-def real_gait(cast: Cast, gait: str, bearing: int) -> Gait:
-    """From a stride that was performed in that direction."""
+def real_gait(cast: Cast, gait: str, bearing: int, forward: Gait | None) -> Gait:
+    """From a stride that was performed in that direction, and that goes with the forward one."""
     words = f"{gait} {WAYS[bearing]}".strip()
     plan = cast.plan(words)
     pool = cast.performer().tasks(plan.steps)[0].pool
     real = [one for one in pool if _is_real(one, bearing)]
+    real = [one for one in real if not forward or one.own or is_at_ease(one, forward.excerpt)]
     if not (real and (found := one_cycle(cast.index, plan, cast.rig, cast.seed, cast.shot))):
-        raise PhrasebookError(f'The library has no whole cycle of "{words}": add a clip of it.')
-    if not _is_from(cast, found[0], real):  # luck may choose a stride that only goes nearly that way
+        raise PhrasebookError(f'The library has no whole, plain cycle of "{words}": add a clip of it.')
+    if not _used(cast, found[0], real):  # luck may choose a stride that only goes nearly that way
         found = one_cycle(cast.index, plan, cast.rig, 0, replace(cast.shot, variety=0))
-    if not (found and _is_from(cast, found[0], real)):
+    if not (found and (used := _used(cast, found[0], real))):
         raise PhrasebookError(f'The library has no clean cycle of "{words}": add a clip of it.')
-    return Gait(Stride.of(found[1], float(np.radians(bearing))), found[0])
+    made, lap = found
+    if not (forward or used.vouched or is_at_ease(used)):
+        note = f'The only "{words}" that was found, in "{made.sources[0][0].clip}", is no plain one: add a clip of it.'
+        made = replace(made, notes=(*made.notes, note))
+    return Gait(Stride.of(lap, float(np.radians(bearing))), made, used)
 
 
 def _is_real(stride: Excerpt, bearing: int) -> bool:
@@ -61,10 +67,15 @@ def _is_real(stride: Excerpt, bearing: int) -> bool:
     return bool(stride.steady and not stride.shortfall and astray < LOCOMOTION.astray)
 
 
-def _is_from(cast: Cast, made: Generated, strides: list[Excerpt]) -> bool:
+def _used(cast: Cast, made: Generated, strides: list[Excerpt]) -> Excerpt | None:
+    """Which of them it was made from."""
     used = made.sources[0][0]
-    sources = (source_of(cast.index, *one.key, one.footage.mirrored) for one in strides)
-    return any(its.clip == used.clip and its.start < used.end and used.start < its.end for its in sources)
+    for stride in strides:
+        frames = stride.footage.frames
+        clip, start, end = cast.index.in_take(int(frames.min()), int(frames.max()) + 1)
+        if clip == used.clip and start < used.end and used.start < end:
+            return stride
+    return None
 
 
 def diagonal(straight: Gait, bearing: int) -> Gait:
@@ -79,7 +90,7 @@ def diagonal(straight: Gait, bearing: int) -> Gait:
     turns = np.tile(quat.about(UP, -angle * undone), (natural.frames + 1, 1, 1))
     lap = replanted(replace(natural, poses=reposed(natural.poses, natural.rig, turns)), natural)
     made = replace(straight.made, notes=(*straight.made.notes, TURNED_LEGS))
-    return Gait(Stride(lap, stride.bearing + angle, final=False), made)
+    return Gait(Stride(lap, stride.bearing + angle, final=False), made, straight.excerpt)
 
 
 def in_step(stride: Stride, fps: float, lead: Lap | None) -> Lap:

@@ -13,7 +13,7 @@ from . import jumps, transitions
 from .casting import Cast
 from .clips import GameClip, LocomotionSet
 from .directions import WAYS, Gait, diagonal, in_step, real_gait
-from .generating import performed_loop
+from .idles import idle
 from .laps import Lap
 from .loops import loop_clip
 from .naming import game_name
@@ -64,10 +64,8 @@ class _Making:
         self._laps: dict[str, Lap] = {}
 
     def add_idle(self) -> None:
-        cast = self.cast
         with self._trying(_IDLE):
-            made, lap, _ = performed_loop(cast.index, cast.plan("idle"), cast.rig, cast.seed, cast.shot)
-            self._add_loop(_IDLE, lap, made)
+            self._add_loop(_IDLE, *idle(self.cast))
 
     def add_gait(self, gait: str) -> None:
         found, forward = dict[int, Gait](), game_name(gait, True, 0)
@@ -94,7 +92,7 @@ class _Making:
 
     def _gait(self, gait: str, bearing: int, found: dict[int, Gait]) -> Gait:
         try:
-            return real_gait(self.cast, gait, bearing)
+            return real_gait(self.cast, gait, bearing, found.get(0))
         except PhrasebookError as lack:
             straight = 0 if abs(bearing) < 90 else 180
             if bearing % 90 and straight in found:

@@ -30,8 +30,11 @@ class Locomotion:
     tempos: tuple[float, float] = (0.75, 1.33)  # within which a direction takes the forward cycle's length
     limp: float = 0.03  # of a cycle, by which the right foot may come down away from the middle
     most_limp: float = 0.2  # and which can be put right
-    turning_room: float = 0.9  # within which a turn or a jump is one on the spot
-    unease: float = 0.6  # of a turn, as `stillness.unease` has it: more is a spin or a blow
+    room: float = 0.9  # within which a turn or a jump is one on the spot
+    step: float = 0.5  # that a start or a stop covers, at the least
+    unease: float = 1.0  # as `stillness.unease` has it: more is a fighter's guard, a reach or a crouch
+    foreign: float = 0.2  # the likelihood that quite another move goes on in a start or a stop
+    lopsided: float = 4.0  # the cost of each radian by which an idle's joints differ from its mirror image's
     in_the_air: float = 1.0
 
 
