@@ -17,6 +17,7 @@ from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.motion import Motion
 from ..motion.sampling import rotations_at, values_at
+from .settings import LOOPING
 
 
 def on_floor(points: Array) -> Array:
@@ -60,6 +61,11 @@ class Lap:
     @property
     def turn(self) -> float:
         return float(self.headings[-1] - self.headings[0])
+
+    @property
+    def veers(self) -> bool:
+        """Whether it ends facing another way."""
+        return bool(abs(np.sin(self.turn / 2)) > LOOPING.same)
 
     @property
     def shares(self) -> Array:

@@ -28,7 +28,7 @@ from .periods import Reading, best_stride
 from .settings import LOOPING
 from .strides import Stride, cut, is_final, nearest_bearing, timed, under_way
 
-_MOSTLY = 0.7
+_RUNNING = 2.3  # leg lengths a second
 
 
 def make_loop(
@@ -45,9 +45,11 @@ def make_loop(
     if not isinstance(take, Motion):
         raise PhrasebookError("What is to loop must be a Motion: read the file with read_bvh first.")
     fps = Shot(take.fps if fps is None else fps, seconds=seconds, metre=metre).fps or FPS
-    first, rig = take.first_live_frame, rig_of(take.skeleton)
-    take = take[first:]
     _check(take, fps, seconds)
+    rig = rig_of(take.skeleton)
+    # An animator's cycle may start with a snap, which is no leap from a calibration pose.
+    first = 0 if is_final(Lap.of(take.picked([0, -1]), rig)) else take.first_live_frame
+    _check(take := take[first:], fps, seconds)
     start, lap, strides = _best_lap(take, rig)
     source = Source("", first + start, first + min(start + round(lap.seconds * take.fps) + 1, len(take)))
     if strides:
@@ -56,7 +58,7 @@ def make_loop(
         lap, notes = _as_a_whole(lap)
         made = timed(lap, fps, seconds)
     clip = loop_clip(made, metre_of(rig, metre), in_place, even=strides)
-    name = game_name(move := _move_in(made), True, clip.bearing if move and clip.speed else None)
+    name = game_name(move := _move_in(made, strides), True, clip.bearing if move and clip.speed else None)
     return replace(clip, name=name, sources=(source,), notes=notes)
 
 
@@ -92,21 +94,22 @@ def brought_round(lap: Lap, turn: float, travels: bool) -> Lap:
 def from_the_origin(lap: Lap) -> Lap:
     """Facing as the rest pose does, and if it travels without turning, along the nearest of the eight bearings."""
     lap = replace(lap, places=lap.places - lap.places[0])
-    if abs(lap.way) < LOOPING.stays or abs(lap.turn) > LOOPING.same:
+    if abs(lap.way) < LOOPING.stays or lap.veers:
         return lap.turned(lap.rig.facing - lap.headings[0])
     going = float(np.angle(lap.way))
     return lap.turned(lap.rig.facing + nearest_bearing(going - lap.headings[0]) - going)
 
 
-def _move_in(lap: Lap) -> str:
+def _move_in(lap: Lap, strides: bool) -> str:
     """Walk, run or idle, if it plainly is one of those."""
     if not lap.rig.body.is_human:
         return ""
     footage = Footage.of(lap.rig.body, recognition_vector(to_body(lap.motion(), lap.rig)))
-    if (footage.states == State.STANDING).all() and footage.bustle.mean() < 2 * STILL:
-        return "idle"
-    gaits = {"walk": State.WALKING, "run": State.RUNNING}
-    return next((name for name, state in gaits.items() if (footage.states == state).mean() > _MOSTLY), "")
+    if not strides:
+        still = footage.bustle.mean() < 2 * STILL and footage.measures["arms"].max() < 3 * STILL
+        return "idle" if still and (footage.states == State.STANDING).all() else ""
+    state = State(int(np.bincount(footage.states).argmax()))
+    return "" if not state.travels else "run" if abs(lap.way) > _RUNNING * lap.seconds else "walk"
 
 
 def _stepping(lap: Lap) -> Array:
@@ -115,6 +118,8 @@ def _stepping(lap: Lap) -> Array:
 
 def _check(take: Motion, fps: float, seconds: float | None) -> None:
     lasts = (len(take) - 1) / take.fps
+    if not (np.isfinite(take.rotations).all() and np.isfinite(take.translations).all()):
+        raise PhrasebookError("The motion holds values that are not numbers: mend or remove those keys.")
     if lasts < LOOPING.shortest or len(take) < 5:
         raise PhrasebookError(f"A loop needs {LOOPING.shortest} seconds and 5 frames at least: choose a longer range.")
     if lasts > MAX_SECONDS or max(lasts, seconds or 0) * fps > MAX_FRAMES:
@@ -148,11 +153,11 @@ def _all_of(take: Motion, rig: Rig) -> Lap:
 
 
 def _is_a_stride(lap: Lap) -> bool:
-    lap = under_way(closed(lap))
-    if abs(lap.way) < LOOPING.slowest * lap.seconds or not lap.rig.body.legs:
+    if not lap.rig.body.legs:
         return False
-    left, right = Stride(lap, 0, False).touchdowns(FPS)
-    return not lap.rig.body.is_human or 0.2 < (right - left) % 1 < 0.8
+    frames = max(round(lap.seconds * FPS), 4)
+    twice = under_way(closed(lap)).at(np.arange(2 * frames + 1) / frames, FPS)
+    return bool(Reading.of(twice, lap.rig).are_strides(np.array([frames // 2]), np.array([frames]))[0])
 
 
 def _as_a_whole(lap: Lap) -> tuple[Lap, tuple[str, ...]]:
@@ -166,7 +171,11 @@ def _as_a_whole(lap: Lap) -> tuple[Lap, tuple[str, ...]]:
             "The range ends in another posture or at another height than it starts: choose one that comes back."
         )
     if miss(lap) > LOOPING.alike:
-        advice = "choose one with a whole cycle in it" if travels else "choose one that ends as it starts"
+        advice = (
+            "choose one that is all one gait, with a whole cycle in it"
+            if travels
+            else "choose one that ends as it starts"
+        )
         raise PhrasebookError(f"The range ends in a pose that is too unlike its first to loop: {advice}.")
     twist, stepping = abs(float(quat.wrapped(np.asarray(lap.turn)))), _stepping(lap).mean() * lap.seconds
     if twist > LOOPING.twist + LOOPING.twist_rate * stepping:

@@ -31,7 +31,7 @@ def cut(take: Motion, rig: Rig, start: int, length: float) -> Lap:
 
 def is_final(lap: Lap) -> bool:
     """Whether it goes round already, as an animator's cycle does. It is then left as it is."""
-    return miss(lap) < LOOPING.same and abs(np.sin(lap.turn / 2)) < LOOPING.same
+    return miss(lap) < LOOPING.same and not lap.veers
 
 
 def under_way(lap: Lap) -> Lap:
