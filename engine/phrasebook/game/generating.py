@@ -21,7 +21,7 @@ from ..synthesis.tasks import single_steps
 from ..synthesis.understanding import plan_of
 from .laps import Lap
 from .loops import brought_round, from_the_origin, loop_clip
-from .periods import Reading, period
+from .periods import Reading, best_stride, period
 from .settings import LOOPING
 from .strides import Stride, cut, laps_in, timed
 
@@ -42,8 +42,16 @@ def performed_loop(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) ->
     if len(steps) == 1 and (found := one_cycle(index, plan, rig, seed, shot)):
         lap = _gone_round(found[1], steps[0], shot, metre_of(rig, shot.metre))
         return replace(found[0], spans=[Span(steps[0].word, 0, lap.frames + 1)]), lap, True
-    made = perform_plan(index, plan, rig, seed, replace(shot, loop=True, in_place=False))
-    return made, _closed_as_asked(Lap.of(made.motion, rig), steps), False
+    shot, only = replace(shot, loop=True, in_place=False), steps[0] if len(steps) == 1 else None
+    if only and only.seconds and not shot.seconds:  # the way back to its start is part of that time
+        shot = replace(shot, seconds=only.seconds + (only.hold or 0))
+        plan = replace(plan, steps=(replace(only, seconds=None, hold=None),))
+    made = perform_plan(index, plan, rig, seed, shot)
+    lap = _closed_as_asked(Lap.of(made.motion, rig), steps)
+    if only and _steps_along(only):
+        lap = Stride(lap, 0, final=False).played(shot.fps or FPS)
+        made = replace(made, spans=[Span(only.word, 0, lap.frames + 1)])
+    return made, from_the_origin(lap), False
 
 
 def one_cycle(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> tuple[Generated, Lap] | None:
@@ -64,10 +72,11 @@ def one_cycle(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> tupl
     few = Shot(rate, shot.variety, metre=shot.metre)
     made = perform_plan(index, replace(plan, steps=(step,)), rig, seed, few)
     settling = finer * int(np.ceil(_SETTLING * rate / finer))
-    if not (length := period(Reading.of(made.motion[settling:-settling], rig))):
-        return None
-    # One that stays has no contact to start on, so it starts as it was drawn.
-    return made, cut(made.motion, rig, round(length) if not tasks[0].travels else settling, length)
+    reading = Reading.of(made.motion[settling:-settling], rig)
+    if length := period(reading):  # one that stays has no contact to start on, so it starts as it was drawn
+        return made, cut(made.motion, rig, settling if tasks[0].travels else round(length), length)
+    found = best_stride(reading)  # with much variety, no two cycles are the same
+    return found and (made, cut(made.motion, rig, settling + found[0], found[1]))
 
 
 def _closed_as_asked(lap: Lap, steps: Sequence[Step]) -> Lap:
@@ -76,16 +85,20 @@ def _closed_as_asked(lap: Lap, steps: Sequence[Step]) -> Lap:
     own = any(not step.move or step.clip for step in steps)
     if own and abs(lap.turn - turn) > LOOPING.twist and abs(lap.way) > LOOPING.stays:
         turn = lap.turn
-    goes = any(map(_goes, steps)) or (own and abs(lap.way) > LOOPING.slowest * lap.seconds)
+    goes = any(map(_goes, steps)) or abs(lap.way) > LOOPING.slowest * lap.seconds * (1 if own else 2)
     circles = abs(turn) > np.pi and abs(np.sin(turn / 2)) < LOOPING.same
     near = LOOPING.stays + circles * 0.15 * np.abs(np.diff(lap.places)).sum()
     asked = len(steps) == 1 and steps[0].distance and not circles
-    return from_the_origin(brought_round(lap, turn, bool(asked) or (goes and abs(lap.way) > near)))
+    return brought_round(lap, turn, bool(asked) or (goes and abs(lap.way) > near))
 
 
 def _goes(step: Step) -> bool:
     said = step.distance or step.steps or step.bearing is not None
-    return step.path != "spot" and bool(said or (step.move and "steps" in lexicon()[step.move].takes))
+    return step.path != "spot" and bool(said or _steps_along(step))
+
+
+def _steps_along(step: Step) -> bool:
+    return bool(step.move) and "steps" in lexicon()[step.move].takes
 
 
 def _gone_round(lap: Lap, step: Step, shot: Shot, metre: float) -> Lap:

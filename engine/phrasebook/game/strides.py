@@ -95,7 +95,7 @@ class Stride:
         return Stride(lap, self.bearing, False)
 
     def touchdowns(self, fps: float) -> Array:
-        """The shares of the lap at which the left foot and the right come down, on whole frames at that rate."""
+        """The shares of the lap at which the left foot and the right first come down, on whole frames at that rate."""
         lap = timed(self.lap, fps)
         contacts = clip_facts(lap.motion(), loop=True).contacts
         downs = []
@@ -104,7 +104,8 @@ class Stride:
             last = max(its, default=0)
             if last and 0 in its and its[last] == lap.frames:  # one contact, across the seam
                 its[last] += its.pop(0)
-            downs.append(max(its, key=lambda down: its[down] - down, default=0))
+            longest = max((up - down for down, up in its.items()), default=0)
+            downs.append(min((down for down, up in its.items() if up - down > longest / 2), default=0))
         return np.asarray(np.divide(downs or [0, 0], lap.frames))
 
     def played(self, fps: float, seconds: float | None = None, laps: int | None = None) -> Lap:
