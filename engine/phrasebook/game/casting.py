@@ -6,9 +6,9 @@ from ..body.body import FPS
 from ..body.rig import Rig
 from ..index.index import Index
 from ..plan.plan import Plan
-from ..synthesis.generate import metre_of
 from ..synthesis.method import METHOD
 from ..synthesis.performing import Performer
+from ..synthesis.production import metre_of
 from ..synthesis.repertoire import Repertoire
 from ..synthesis.settings import Shot
 from ..synthesis.understanding import plan_of

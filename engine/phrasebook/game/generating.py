@@ -11,14 +11,16 @@ from ..common import PhrasebookError, Span
 from ..index.index import Index
 from ..meaning.lexicon import lexicon
 from ..plan.plan import Plan, Step
-from ..synthesis.generate import check_shot, metre_of, perform_plan
+from ..synthesis.cues import cue_of, performances
+from ..synthesis.generate import check_shot, perform_plan
 from ..synthesis.method import METHOD
 from ..synthesis.planning import Planner
+from ..synthesis.production import metre_of
 from ..synthesis.repertoire import Repertoire
 from ..synthesis.results import Generated
 from ..synthesis.settings import Shot
 from ..synthesis.tasks import single_steps
-from ..synthesis.understanding import plan_of
+from ..synthesis.understanding import plan_for
 from .laps import Lap
 from .loops import brought_round, from_the_origin, loop_clip
 from .periods import Reading, best_stride, period
@@ -30,9 +32,14 @@ _FINEST = 48, 240  # frames a second: the rates between which a cycle is perform
 
 
 def generate_loop(index: Index, text: str, rig: Rig, seed: int, shot: Shot) -> Generated:
-    made, lap, even = performed_loop(index, plan_of(index, text, shot.fps or FPS).strictly(), rig, seed, shot)
+    return loop_of_plan(index, plan_for(index, text, shot).strictly(), rig, seed, shot)
+
+
+def loop_of_plan(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> Generated:
+    made, lap, even = performed_loop(index, plan, rig, seed, shot)
     motion = loop_clip(lap, metre_of(rig, shot.metre), shot.in_place, even).motion
-    return replace(made, motion=motion, loop=True, in_place=shot.in_place)
+    cues = tuple(cue_of(step, shot, seed, number) for number, step in enumerate(performances(plan.steps)))
+    return replace(made, motion=motion, loop=True, in_place=shot.in_place, cues=cues)
 
 
 def performed_loop(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> tuple[Generated, Lap, bool]:

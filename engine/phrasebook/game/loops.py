@@ -17,7 +17,7 @@ from ..motion import quaternions as quat
 from ..motion.motion import Motion
 from ..synthesis.excerpts import STILL
 from ..synthesis.footage import Footage
-from ..synthesis.generate import metre_of
+from ..synthesis.production import metre_of
 from ..synthesis.results import Source
 from ..synthesis.settings import Shot
 from .clips import GameClip

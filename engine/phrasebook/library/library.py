@@ -19,6 +19,7 @@ from ..game.casting import Cast
 from ..game.clips import LocomotionSet
 from ..game.generating import generate_loop
 from ..game.locomotion import locomotion_set
+from ..game.revising import revise_loop
 from ..index.index import Index
 from ..index.occurrences import in_take
 from ..index.parts import Part, PartName
@@ -38,10 +39,11 @@ from ..search.ranking import Hit
 from ..search.text import read_text
 from ..search.unnamed import unnamed_kinds
 from ..symbols.observations import gestures
+from ..synthesis.edits import cues_in
 from ..synthesis.generate import generate
 from ..synthesis.leading import lead_into
-from ..synthesis.regenerate import regenerate
-from ..synthesis.results import Generated, Understanding
+from ..synthesis.results import Cue, Generated, Understanding
+from ..synthesis.revising import revise
 from ..synthesis.settings import Shot
 from ..synthesis.understanding import understand
 from .analysis import analyse, rig_for, stored_body
@@ -237,9 +239,11 @@ class Library:
         return [UnnamedKind(*index.in_take(k.start, k.end), k.seconds, k.clips) for k in unnamed_kinds(index, top)]
 
     @_mending
-    def understand(self, words: str, fps: float = FPS) -> Understanding:
+    def understand(
+        self, words: str, fps: float = FPS, props: Sequence[str] = (), first_frame: float = 0
+    ) -> Understanding:
         """How `generate` would read the words, and what the library lacks for them."""
-        return understand(self._index(), words, fps)
+        return understand(self._index(), words, fps, props, first_frame)
 
     @_mending
     def generate(
@@ -279,16 +283,27 @@ class Library:
         return locomotion_set(cast, self.motion, progress)
 
     @_mending
+    def revise(self, made: Generated, cues: Sequence[Cue], shot: Shot | None = None) -> Generated:
+        """The motion with these cues for its moves. Only those that change, or no longer fit, are performed anew."""
+        shot = shot or Shot(metre=made.metre)
+        rig = rig_for(made.motion.skeleton, self._index().body)
+        return (revise_loop if made.loop else revise)(self._index(), made, cues, rig, shot)
+
     def regenerate(
-        self, made: Generated, index: int, seed: int | None = None, variety: float = Shot.variety
+        self,
+        made: Generated,
+        index: int,
+        seed: int | None = None,
+        variety: float = Shot.variety,
+        shot: Shot | None = None,
     ) -> Generated:
         """The same motion, with another performance of one of its moves in the same frames."""
-        rig = rig_for(made.motion.skeleton, self._index().body)
-        if made.loop and len(made.spans) == 1 and index == 0:
-            fps, frames = made.motion.fps, len(made.motion) - 1
-            shot = Shot(fps, variety, frames / fps, in_place=made.in_place, loop=True, metre=made.metre)
-            return generate_loop(self._index(), made.phrases[0], rig, _seed(seed), shot)
-        return regenerate(self._index(), made, index, rig, _seed(seed), variety)
+        cues, seed = list(cues_in(made)), _seed(seed)
+        if not 0 <= index < len(cues):
+            raise PhrasebookError(f"There is no move {index} in a motion of {len(cues)}: count from 0.")
+        old = replace(made, cues=(*cues[:index], replace(cues[index], seed=None), *cues[index + 1 :]))
+        cues[index] = replace(cues[index], seed=seed, locked=False)
+        return replace(self.revise(old, cues, replace(shot or Shot(metre=made.metre), variety=variety)), seed=seed)
 
     @_mending
     def relabel(self, clip: str, words: str, spans: Sequence[Span] | None = None) -> None:

@@ -48,6 +48,7 @@ class Step:
     meanwhile: "Step | None" = None  # what other parts of the body do during it
     avoid: tuple[str, ...] = ()  # moves of the lexicon that must not happen in it, or on the way into it
     places: tuple[Place, ...] = ()
+    faces_as_mark: bool = False  # it ends facing as the prop that it goes to does
     arrives: float | None = None  # the second, from the start of the whole, at which it ends
     pin: tuple[int, int, bool] | None = None  # the frames of the library's timeline to perform it from, and if mirrored
     label_words: tuple[str, ...] = ()  # those of its words that only the library's labels give a meaning

@@ -14,6 +14,7 @@ from ..motion.sampling import frames_at_rate
 from ..symbols.hmms import Hmms
 from ..symbols.observations import vector_of
 from ..synthesis.finishing import on_rig
+from ..synthesis.production import with_root_motion
 from ..synthesis.results import Generated
 from ..synthesis.settings import Shot
 from ..synthesis.track import Track
@@ -26,16 +27,22 @@ _RIDGE = 0.03  # leg lengths
 
 
 def sample_motion(index: Index, decoded: Decoded, rig: Rig, seed: int, shot: Shot) -> Generated:
-    if shot.loop or any(given is not None for given in (shot.seconds, shot.starts, shot.after, shot.before, shot.path)):
-        raise PhrasebookError("The published method has no timing, paths, loops or starting pose: turn them off.")
+    options = (shot.seconds, shot.starts, shot.after, shot.before, shot.path, shot.to, shot.facing, shot.ground)
+    if shot.loop or shot.props or any(given is not None for given in options):
+        raise PhrasebookError(
+            "The published method has no timing, paths, loops, marks, ground or starting pose: turn them off."
+        )
     random, fps = np.random.default_rng(seed % 2**64 * (shot.variety > 0)), shot.fps or FPS
     count = round(_SAMPLES[0] ** (1 - shot.variety) * _SAMPLES[1] ** shot.variety)
     hmms = index.symbols().hmms
     pieces = [_posed(index, symbol, vector_of(mean_sample(hmms, symbol, count, random))) for symbol in decoded.symbols]
     body = Track.chained(pieces).softened(_SMOOTHING).performed(rig.facing, np.zeros(3))
-    body = replace(body, root=body.root + travel_removed(body.root, FPS)) if shot.in_place else body
+    body = (
+        replace(body, root=body.root + travel_removed(body.root, FPS)) if shot.in_place and rig.root is None else body
+    )
     times = frames_at_rate(len(body), FPS, fps)
     motion, bones = on_rig(body, rig, times, fps)
+    motion = with_root_motion(motion, rig, shot)
     edges = [0, *np.searchsorted(times, np.bincount(decoded.owners, [*map(len, pieces)]).cumsum()).tolist()]
     spans = [Span(step.word, a, max(b, a + 1)) for step, a, b in zip(decoded.steps, edges, edges[1:])]
     phrases = tuple(" ".join([step.word, *(step.label.modifiers if step.label else ())]) for step in decoded.steps)

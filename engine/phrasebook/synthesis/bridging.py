@@ -8,6 +8,7 @@ from ..body.body import FPS, LEG_METRES, BodyMotion
 from ..body.features import HEIGHT, PITCH, recognition_vector
 from ..body.placing import FLAT
 from ..body.rig import Rig
+from ..body.root_motion import travel_on_root
 from ..common import Array, PhrasebookError
 from ..index.index import Index
 from .crediting import source_of
@@ -57,6 +58,7 @@ def bridge(index: Index, rig: Rig, seed: int, shot: Shot, settings: Matching = M
         travel, floating = _INSISTING * settings.travel, _INSISTING * settings.floating
         runs, body = attempt(replace(settings, travel=travel, floating=floating))
     motion, bones = between(body, rig, first, second, count, fps)
+    motion = travel_on_root(motion, rig, after=shot.after, before=shot.before)
     sources = tuple(source_of(index, *run) for run in runs)
     return Generated(motion, [], (), bones, seed, sources=(sources,), metre=shot.metre)
 

@@ -7,6 +7,7 @@ import numpy as np
 from ..body.body import FORWARD, FPS, UP
 from ..body.placing import FLAT, passing_through
 from ..body.rig import Rig
+from ..body.root_motion import travel_on_root
 from ..common import Array, Span
 from ..index.index import Index
 from ..language.labels import check_length
@@ -19,7 +20,7 @@ from .generate import generate
 from .results import Generated
 from .seams import Side
 from .settings import Shot
-from .understanding import plan_of
+from .understanding import plan_for
 
 _LAST = 0.8  # seconds after the sentence, in which the body comes into step with the other side
 
@@ -34,7 +35,8 @@ def lead_into(index: Index, text: str, rig: Rig, seed: int, shot: Shot) -> Gener
     velocity = (side.root[-1] - side.root[0]) * FLAT / (len(side) - 1) * FPS
     heading, place = side.heading[0], side.root[0] - velocity * last
     # Moves that stay where they are take their own time, and leave the way to the bridge.
-    travels = any(map(_goes_on, plan_of(index, text, fps).steps))
+    steps = plan_for(index, text, shot).steps
+    travels = any(map(_goes_on, steps[max((n + 1 for n, step in enumerate(steps) if step.places), default=0) :]))
     said = replace(shot, before=None, seconds=shot.seconds - last if shot.seconds and travels else None)
     if travels and shot.after is not None:
         facing = quat.rotate(quat.about(UP, heading), FORWARD)
@@ -49,7 +51,7 @@ def lead_into(index: Index, text: str, rig: Rig, seed: int, shot: Shot) -> Gener
     rest = bridge(index, rig, seed, replace(shot, after=motion, seconds=left, starts=None))
     return replace(
         made,
-        motion=Motion.joined([motion, rest.motion]),
+        motion=travel_on_root(Motion.joined([motion, rest.motion]), rig, after=shot.after, before=shot.before),
         spans=[Span(span.word, max(span.start - repeated, 0), max(span.end - repeated, 1)) for span in made.spans],
         bones=tuple(dict.fromkeys((*made.bones, *rest.bones))),
         sources=(*made.sources[:-1], (*made.sources[-1], *rest.sources[0])),

@@ -1,199 +1,133 @@
-"""Ending on a mark, or at a path's end. The search finds the turns and the steps, and only the remainder is warped."""
+"""Mark: where a move ends and how it then faces, from what its words say of the props."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
-from ..body.body import FPS
 from ..body.rig import Rig
 from ..common import Array, PhrasebookError
-from ..motion.sampling import smoothed
-from ..plan.plan import Step
-from .performing import Performance, Performer
-from .repertoire import LackError
-from .scheduling import Schedule
+from ..meaning.lexicon import lineage
+from ..motion.quaternions import wrapped
+from ..plan.plan import Place, Step
+from .routes import CLEARANCE, Footprint, route
+from .scenery import Scenery, Thing, heading_of
 from .settings import Shot
-from .steering import Path, distance_travelled
-from .track import FORWARD, SIDEWAYS, TURN
+from .surfaces import on_floor
 
-_ROUNDS = 4  # of searching with better amounts
-_CURVED, _TURNED = np.radians(30), np.radians(4)  # a smaller turn is a curve in the stride; with no stride, none
-_CLOSE = (0.12, np.radians(15))  # the share of the way, and the angle, that may be left to the warp
-_MOST_STRETCHED = 0.35
-_MOST_CURVED = np.radians(120)  # a second
-_THERE = 0.03  # leg lengths
+GOALS = ("to", "on", "through", "past")  # the relations that say where a move ends
+THERE, FACING = 0.03, np.radians(4)  # leg lengths and radians, within which a mark is hit
+_BEFORE = 0.5  # leg lengths from a solid to the hips of one who has come up to it
+_BEYOND = 1.0  # by which one goes on through a door
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mark:
-    """From where and how the motion starts."""
-
-    place: complex | None  # leg lengths ahead, and as the imaginary part, to the left
-    heading: float | None  # radians to the left
+    name: str  # as a message calls it
+    place: complex | None = None
+    heading: float | None = None
+    target: complex | None = None  # that it faces from wherever it ends, or with a `heading`, is turned by that from
+    via: tuple[complex, ...] = ()
+    obstacles: tuple[Footprint, ...] = ()
+    usual_heading: float | None = None  # that it takes if it comes near to it anyway
 
     @classmethod
-    def of(cls, shot: Shot, rig: Rig, heading: float, position: Array) -> "Mark":
-        place = turn = None
-        if shot.to is not None:
-            left, _, ahead = rig.upright_places(np.asarray(shot.to, float)) - position
-            place = complex(ahead, left) * np.exp(-1j * heading)
-        if shot.facing is not None:
-            left, up, ahead = rig.upright_places(np.asarray(shot.facing, float))
-            if np.hypot(left, ahead) <= 1e-3 * abs(up):
-                raise PhrasebookError("The facing points nowhere along the ground: give a direction that does.")
-            turn = float(np.arctan2(left, ahead)) - heading
-        return cls(place, turn)
+    def of_shot(cls, shot: Shot, rig: Rig, scenery: Scenery) -> "Mark":
+        heading = None if shot.facing is None else heading_of(shot.facing, rig)
+        if shot.facing is not None and heading is None:
+            raise PhrasebookError("The facing points nowhere along the ground: give a direction that does.")
+        place = None if shot.to is None else complex(on_floor(rig.upright_places(np.asarray(shot.to, float))))
+        return cls("the mark", place, heading, obstacles=scenery.obstacles)
 
+    def route(self, start: complex, end: complex | None = None) -> Array:
+        """To its place, or to one that is just short of it."""
+        end = self.place if end is None else end
+        return route([start, *self.via, start if end is None else end], self.obstacles)
 
-def onto_mark(performer: Performer, steps: Sequence[Step], schedule: Schedule, mark: Mark) -> Performance:
-    return _in_time(_Approach(performer, steps, mark).performance, performer, schedule, "the mark")
+    def heading_at(self, place: complex) -> float | None:
+        return self.heading if self.target is None else float(np.angle(self.target - place)) + (self.heading or 0)
 
-
-def to_the_end(performer: Performer, steps: Sequence[Step], schedule: Schedule, path: Path) -> Performance:
-    """With the moves that travel going on until the path ends, unless the sentence says how far or how long."""
-    first = performer.perform(steps, Schedule())
-    ways = {span: way for span, way in _free_ways(first, steps).items() if not steps[span].seconds}
-    if not ways:
-        return performer.perform(steps, schedule)
-    short = path.length - distance_travelled(first.made.track.performed(0, np.zeros(3)))
-    longer = _going(steps, ways, max(1 + short / sum(ways.values()), 0.05), performer.metre)
-    return _in_time(partial(performer.perform, longer), performer, schedule, "the path's end")
-
-
-def _in_time(
-    perform: Callable[[Schedule], Performance], performer: Performer, schedule: Schedule, goal: str
-) -> Performance:
-    try:
-        return perform(schedule)
-    except PhrasebookError as error:
-        if not schedule.pins:
-            raise
-        performer.failed.clear()
-        seconds = len(perform(Schedule()).made.track) / FPS
-        raise PhrasebookError(f"Reaching {goal} takes about {seconds:.1f} seconds: allow nearer to that.") from error
-
-
-def _free_ways(performance: Performance, steps: Sequence[Step]) -> dict[int, float]:
-    """By step, the leg lengths of each stride whose distance the sentence leaves open."""
-    places, ways = _course(performance)[0], {}
-    for number, piece in enumerate(performance.made.pieces):
-        if piece.task and piece.task.travels:
-            step, (start, end) = steps[piece.task.span], performance.made.travel(number)
-            if not (step.distance or step.steps or step.angle or (step.speed and step.seconds)):
-                ways[piece.task.span] = float(abs(places[end] - places[start]))
-    return ways
-
-
-def _going(steps: Sequence[Step], ways: dict[int, float], scale: float, metre: float) -> list[Step]:
-    return [replace(step, distance=scale * ways[n] / metre) if n in ways else step for n, step in enumerate(steps)]
-
-
-class _Approach:
-    """A turn towards the mark comes before the first stride, and a turn to its facing after the last."""
-
-    def __init__(self, performer: Performer, steps: Sequence[Step], mark: Mark) -> None:
-        self.performer, self.steps, self.mark = performer, list(steps), mark
-        self.first = performer.perform(steps, Schedule())
-        tasks = [piece.task for piece in self.first.made.pieces if piece.task]
-        moving = [task.span for task in tasks if task.travels or task.want.before.travels]
-        self.places = (moving[0], moving[-1] + 1) if moving else (0, 0)  # among the steps, of the two turns
-        self.least, self.ways = _CURVED if moving else _TURNED, _free_ways(self.first, steps)
-
-    def performance(self, schedule: Schedule) -> Performance:
-        turns, scale, made = np.zeros(2), 1.0, self.first
-        for _ in range(_ROUNDS):
-            places, headings = _course(made)
-            wanted = self.mark.place if self.mark.place is not None else places[-1]
-            stretch, swing = self._shortfall(places[-1], wanted)
-            twist = 0.0 if self.mark.heading is None else self.mark.heading - headings[-1] - swing
-            missing, taken = _wrapped(np.array([swing, twist])), np.abs(turns) >= self.least
-            near = np.abs(missing) < np.where(taken, _CLOSE[1], self.least)
-            if made is not self.first and abs(stretch) < _CLOSE[0] and near.all():
-                break
-            scale, turns = max(scale * (1 + stretch), 0.05), _wrapped(turns * taken + missing)
-            made = self._performed(scale, turns, schedule)
-        return _settled(made, self.mark)
-
-    def _shortfall(self, reached: complex, wanted: complex) -> tuple[float, float]:
-        """The share by which the free strides must grow, and the angle by which all must swing round the start."""
-        if abs(wanted - reached) < _THERE:
-            return 0, 0
-        if self.least == _TURNED:
-            raise PhrasebookError("None of these moves travels, so they cannot reach a mark: add one such as a walk.")
-        return (abs(wanted) / max(abs(reached), _THERE) - 1) * bool(self.ways), float(np.angle(wanted / (reached or 1)))
-
-    def _performed(self, scale: float, turns: Array, schedule: Schedule) -> Performance:
-        steps = _going(self.steps, self.ways, scale, self.performer.metre)
-        numbered: list[tuple[int | None, Step]] = list(enumerate(steps))
-        for place, angle in reversed(list(zip(self.places, np.degrees(turns).tolist()))):
-            if abs(angle) >= np.degrees(self.least):
-                numbered.insert(place, (None, Step("turn", "turn", angle=angle, line=f"turn {abs(angle):.0f} degrees")))
-        try:
-            return _performed_with_turns(self.performer, numbered, schedule)
-        except LackError:  # with no turns in the library, the strides curve
-            return self.performer.perform(steps, schedule)
-
-
-def _performed_with_turns(
-    performer: Performer, numbered: list[tuple[int | None, Step]], schedule: Schedule
-) -> Performance:
-    """The turns that the sentence does not name have no spans, as links have none."""
-    numbers = [number for number, _ in numbered]
-    kept = [new for new, number in enumerate(numbers) if number is not None]
-    pins = {[*kept, len(numbers)][number]: frame for number, frame in schedule.pins.items() if number}
-    performance = performer.perform([step for _, step in numbered], Schedule(pins))
-    pieces = [
-        replace(piece, task=None if (span := numbers[task.span]) is None else replace(task, span=span))
-        if (task := piece.task)
-        else piece
-        for piece in performance.made.pieces
-    ]
-    made = replace(performance.made, pieces=pieces, spans=performance.made.spans[kept])
-    return replace(performance, made=made, layers={kept.index(span): its for span, its in performance.layers.items()})
-
-
-def _course(performance: Performance, root: Array | None = None) -> tuple[Array, Array]:
-    """The place and the heading of each frame."""
-    root = performance.made.track.root if root is None else root
-    headings = performance.sway + np.r_[0, root[:-1, TURN].cumsum()] / FPS
-    return np.r_[0, ((root[:, FORWARD] + 1j * root[:, SIDEWAYS]) * np.exp(1j * headings))[:-1].cumsum()] / FPS, headings
-
-
-def _wrapped(radians: Array) -> Array:
-    return np.asarray(np.angle(np.exp(1j * radians)))
-
-
-def _settled(performance: Performance, mark: Mark) -> Performance:
-    """With a little more turning early and late, and longer or shorter steps, so that it ends just on the mark."""
-    made, root = performance.made, performance.made.track.root
-    speeds = smoothed(np.hypot(root[:, FORWARD], root[:, SIDEWAYS]), 0.2 * FPS)
-    stepping = smoothed(1.0 - made.track.standing.min(1, initial=True), 0.1 * FPS) + (not made.track.body.legs)
-    effort = (speeds + np.abs(smoothed(root[:, TURN], 0.2 * FPS))) * np.minimum(2 * stepping, 1) + 1e-4
-    done = speeds.cumsum() / (speeds.sum() + 1e-9)
-    early, late = (
-        effort * np.exp(-5 * share) * FPS / (effort * np.exp(-5 * share))[:-1].sum() for share in (done, 1 - done)
-    )
-
-    def changed(amounts: Array) -> Array:
-        new = root.copy()
-        new[:, TURN] += amounts[0] * early + amounts[1] * late
-        new[:, [FORWARD, SIDEWAYS]] *= 1 + amounts[2] * np.minimum(speeds, 1)[:, None]
-        return new
-
-    def misses(amounts: Array) -> Array:
-        places, headings = _course(performance, changed(amounts))
-        away = 0j if mark.place is None else places[-1] - mark.place
-        askew = 0 if mark.heading is None else _wrapped(headings[-1] - mark.heading)
-        return np.array([away.real, away.imag, askew, *(amounts * 1e-2)])
-
-    most = min(_MOST_CURVED / max(early.max(), late.max()), np.pi) + _CLOSE[1]
-    limits = np.array([most, most, _MOST_STRETCHED])
-    solved = scipy.optimize.least_squares(misses, np.zeros(3), bounds=(-limits, limits))
-    if np.hypot(*solved.fun[:2]) > _THERE or abs(solved.fun[2]) > _TURNED:
-        raise PhrasebookError(
-            "These moves cannot end on the mark with real steps: move it, or leave out their distances."
+    def is_hit(self, places: Array, heading: float, leeway: float = 1) -> bool:
+        """By a course of the hips that ends with this heading."""
+        wanted = self.heading_at(complex(places[-1]))
+        return bool(
+            (self.place is None or abs(places[-1] - self.place) < leeway * THERE)
+            and (wanted is None or abs(wrapped(np.array(heading - wanted))) < leeway * FACING)
+            and all(np.abs(places - place).min() < CLEARANCE for place in self.via)
+            and not self.bumped(places)
         )
-    return replace(performance, made=replace(made, track=replace(made.track, root=changed(solved.x))))
+
+    def bumped(self, places: Array) -> Footprint | None:
+        """An obstacle that a course touches, other than to leave it at the start or to end on it."""
+        away = np.minimum(np.abs(places - places[0]), np.abs(places - places[-1])) > 1.3 * CLEARANCE
+        for one in self.obstacles:
+            if one.distance(places[away]).min(initial=np.inf) < min(CLEARANCE / 4, one.distance(places[[0, -1]]).max()):
+                return one
+        return None
+
+
+def goal_of(step: Step) -> Place | None:
+    return next((place for place in reversed(step.places) if place.relation in GOALS), None)
+
+
+def has_mark(step: Step) -> bool:
+    return any(place.relation != "from" for place in step.places)
+
+
+def is_sitting(step: Step) -> bool:
+    return "sit" in lineage(step.move) and bool(goal_of(step))
+
+
+def mark_of(step: Step, scenery: Scenery, start: complex, runs_on: bool) -> Mark:
+    """For a move that sets out from `start`. If it `runs_on`, another that travels follows with no stop."""
+    things = {place: scenery.things[place.prop] for place in step.places}
+    ways = [(place.relation, thing) for place, thing in things.items() if place.relation in (*GOALS, "round")]
+    stations, heading, target = [start], None, None
+    for number, (relation, thing) in enumerate(ways):
+        last = number + 1 == len(ways)
+        if last and is_sitting(step):
+            stations, heading = [*stations, thing.seat.place], thing.seat.heading
+        elif last or relation not in ("round", "past"):
+            stations += _stations(relation, thing, stations[-1], goes_on=not last or runs_on)
+    for relation, thing in reversed([way for way in ways[:-1] if way[0] in ("round", "past")]):
+        stations[1:1] = _detour(thing, stations[0], stations[1], 1 if relation == "round" else -1)
+    for place, thing in things.items():
+        if place.relation in ("facing", "towards", "away from"):
+            travel = np.radians(step.bearing or 0) * (place.relation != "facing")
+            target, heading = thing.place, np.pi * (place.relation == "away from") - travel
+    if step.faces_as_mark and things and (front := (ways[-1][1] if ways else [*things.values()][-1]).front) is not None:
+        target, heading = None, front
+    entered = {place.prop for place in step.places if place.relation in ("through", "from")}
+    name = f'"{ways[-1][1].name if ways else step.places[-1].prop}"'
+    # One who starts in a doorway, or on a seat, has no need to go round it.
+    named = {place.prop for place in step.places}
+    footprints = tuple(
+        one for one in scenery.obstacles if one.name not in entered and (one.name in named or one.distance(start) > 0)
+    )
+    return Mark(name, stations[-1] if ways else None, heading, target, tuple(stations[1:-1]), footprints)
+
+
+def _detour(thing: Thing, start: complex, end: complex, side: int) -> list[complex]:
+    """A place on its far side, or for -1 its near one, if it does not stand in the way already."""
+    solid, along = thing.footprint, (end - start) / (abs(end - start) or 1)
+    if solid and solid.blocks(np.array([start, end]))[0, 1]:
+        return []
+    far = 1j * along * (side if ((thing.place - start) * along.conjugate()).imag >= 0 else -side)
+    return [solid.edge(thing.place, far, CLEARANCE) if solid else thing.place + CLEARANCE * far]
+
+
+def _stations(relation: str, thing: Thing, start: complex, goes_on: bool) -> list[complex]:
+    """The places that a relation to a prop leads through, for one who comes from `start`."""
+    solid, place = thing.footprint, thing.place
+    way = complex(np.exp(1j * np.angle(place - start)))
+    if relation == "through":
+        return [place] if goes_on else [place, place + _BEYOND * way]
+    if relation == "round":
+        return [solid.edge(place, way, CLEARANCE) if solid else place + _BEYOND * way]
+    if relation == "past":
+        beside = solid.edge(place, 1j * way, CLEARANCE) if solid else place + 1j * way * CLEARANCE
+        return [beside] if goes_on else [beside, beside + 2 * _BEYOND * way]
+    if relation == "on" and solid:
+        raise PhrasebookError(
+            f'Only sitting can end on top of "{thing.name}": to walk up it, make it the ground, with a mark on it.'
+        )
+    return [solid.edge(place, -way, _BEFORE) if solid else place]

@@ -30,6 +30,7 @@ class Cue:
     seed: int | None = None  # another gives another performance
     locked: bool = False  # its performance is kept, whatever else changes
     number: int | None = None  # of its span in the motion that it came with; a new move has none
+    digest: int | None = None  # of the props and the ground as it was performed with them
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Understanding:
     unused: tuple[str, ...] = ()  # a sentence for each word that matters and cannot be used
     ignored: tuple[str, ...] = ()  # subjects and props, as typed
     lacking: tuple[str, ...] = ()  # a sentence for each move that the library cannot supply
+    props: tuple[str, ...] = ()  # those of the scene that it names
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ _MOST_STEERED = 0.25  # of the way that is travelled
 class Path:
     """A line on the floor, by distance along it. Past its end it goes on straight."""
 
-    def __init__(self, points: Array) -> None:
+    def __init__(self, points: Array, corner: float = _CORNER) -> None:
         points = points * FLAT
         along = np.r_[0, quat.length(np.diff(points, axis=0)).cumsum()]
         if along[-1] < 4 * _PATH_STEP:
@@ -26,7 +26,7 @@ class Path:
         self.length, marks = float(along[-1]), np.linspace(0, along[-1], min(round(along[-1] / _PATH_STEP), 100_000))
         even = np.column_stack([np.interp(marks, along, axis) for axis in points.T])
         self.marks = marks
-        self.points = smoothed_line(even, _CORNER / _PATH_STEP, round(4 * _CORNER / _PATH_STEP))
+        self.points = smoothed_line(even, corner / _PATH_STEP, round(4 * corner / _PATH_STEP))
         self.tangents = quat.unit(np.gradient(self.points, axis=0))
 
     def at(self, along: Array) -> tuple[Array, Array]:

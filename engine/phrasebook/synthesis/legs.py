@@ -1,0 +1,147 @@
+"""Moves with marks and times, performed one leg after another, each from where the last has ended."""
+
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..body.body import FPS
+from ..common import PhrasebookError
+from ..meaning.lexicon import lexicon
+from ..plan.plan import Step
+from .approach import Leg, OutOfTimeError, approached
+from .marks import Mark, goal_of, has_mark, mark_of
+from .performing import Performance, Performer
+from .scenery import Scenery
+from .scheduling import Schedule
+from .settling import Course, Stance
+from .surfaces import as_points
+from .track import TURN, Track
+
+CONTEXT = 3  # Body frames of the motion on either side, from which its speed is read
+
+
+@dataclass(frozen=True, eq=False)
+class Blocking:
+    """What a run of moves has to meet."""
+
+    steps: Sequence[Step]
+    scenery: Scenery
+    pins: Mapping[int, float]  # as a Staging's
+    frame_at: Callable[[float], float]  # the scene's frame at such a second
+    following: Step | None = None  # the move after the last
+    mark: Mark | None = None  # of the whole. If the last move has its own, only the heading counts, and as a wish
+
+
+def is_a_stride(step: Step | None) -> bool:
+    return bool(step and step.move and "steps" in lexicon()[step.move].takes and step.path != "spot")
+
+
+def way_to(steps: Sequence[Step], number: int) -> int:
+    """The step with which the way to a step's mark begins: the last stride before it that may go any distance."""
+    goal = goal_of(steps[number])
+    for earlier in range(number, -1, -1) if goal else ():
+        step, its = steps[earlier], goal_of(steps[earlier])
+        if earlier < number and has_mark(step) and not (its and goal and its.prop == goal.prop and is_a_stride(step)):
+            break
+        if is_a_stride(step):
+            return earlier if earlier == number or not (step.distance or step.steps or step.angle) else number
+    return number
+
+
+def mark_for(steps: Sequence[Step], number: int, scenery: Scenery, following: Step | None, start: complex) -> Mark:
+    """With the way that the moves before it take, where they are bound for the same prop."""
+    earlier = [
+        place for step in steps[way_to(steps, number) : number] for place in step.places if place != goal_of(step)
+    ]
+    step = replace(steps[number], places=(*earlier, *steps[number].places))
+    return mark_of(step, scenery, start, is_a_stride(following) or bool(following and following.on_the_move))
+
+
+def leg_ends(steps: Sequence[Step]) -> list[int]:
+    """The steps that have a mark or a time, but for those on the way to a later one's mark."""
+    passed = {earlier for number in range(len(steps)) for earlier in range(way_to(steps, number), number)}
+    return [n for n, step in enumerate(steps) if (has_mark(step) or step.arrives is not None) and n not in passed]
+
+
+def performed(performer: Performer, blocking: Blocking, start: Stance) -> Course:
+    steps, ends = blocking.steps, leg_ends(blocking.steps)
+    edges, course = sorted({0, *(end + 1 for end in ends), len(steps)}), None
+    for first, last in itertools.pairwise(edges):
+        began = len(course.root) - 1 if course else 0
+        pins = {n - first: round(second * FPS) - began for n, second in blocking.pins.items() if first < n <= last}
+        its, stance = replace(performer, close=performer.close if last == len(steps) else None), start
+        if course:
+            places, headings = course.traced()
+            opening = course.performance.made.track[-CONTEXT:].performed(
+                headings[-CONTEXT], as_points(places[-CONTEXT])
+            )
+            its, stance = replace(its, opening=opening, failed=set()), Stance(places[-1], opening.heading[-1])
+        leg = _leg(blocking, first, last, pins, directed=last - 1 in ends)
+        try:
+            new = (
+                approached(its, leg, stance) if leg else Course(its.perform(steps[first:last], Schedule(pins)), stance)
+            )
+        except OutOfTimeError as error:
+            if last - 1 not in ends:
+                raise
+            frame = blocking.frame_at(began / FPS + error.seconds)
+            raise PhrasebookError(
+                f"Reaching {error.mark} takes about {error.seconds:.1f} seconds, until frame {frame:.0f}: "
+                "allow nearer to that."
+            ) from error
+        if last - 1 in ends:  # it has arrived only once it has stopped and turned
+            new.performance.made.spans[-1, 1] = len(new.root) - 1
+        course = _chained(course, new) if course else new
+    assert course
+    spans = course.performance.made.spans
+    for number in (
+        n for n, step in enumerate(steps[:-1]) if step.arrives is not None or n + 1 in {*edges} & {*blocking.pins}
+    ):
+        spans[number, 1] = spans[number + 1, 0] = spans[number, 1] if number in ends else spans[number + 1, 0]
+    return course
+
+
+def _leg(blocking: Blocking, first: int, last: int, pins: Mapping[int, int], directed: bool) -> Leg | None:
+    steps, final = blocking.steps[first:last], last == len(blocking.steps)
+    following, whole = blocking.following if final else blocking.steps[last], blocking.mark if final else None
+    if not has_mark(steps[-1]):
+        mark = whole or Mark(f'the end of "{steps[-1].word}"')
+        since = 0 if whole else len(steps) - 1
+        return Leg(steps, pins, lambda _: mark, since, helped=not whole) if whole or directed else None
+    own = partial(mark_for, steps, len(steps) - 1, blocking.scenery, following)
+
+    def mark_from(start: complex) -> Mark:
+        return replace(own(start), usual_heading=whole.heading if whole else None)
+
+    goal, faces = goal_of(steps[-1]), own(0j).heading is not None
+    passes = is_a_stride(following) or (
+        following.on_the_move if following else goal and goal.relation in ("through", "past")
+    )
+    solid = goal and goal.relation == "to" and blocking.scenery.things[goal.prop].footprint
+    rests = bool(goal and (faces or solid or not passes))
+    return Leg(steps, pins, mark_from, way_to(steps, len(steps) - 1), rests, helped=True)
+
+
+def _chained(first: Course, second: Course) -> Course:
+    """The second's first frame stands for the first's last."""
+    one, two, frames = first.performance, second.performance, len(first.root) - 1
+    root = first.root[:-1].copy()
+    root[-1, TURN] += (second.start.heading - first.end.heading) * FPS
+    track = Track.chained([replace(one.made.track[:-1], root=root), two.made.track])
+    steps = len(one.made.spans)
+    pieces = [replace(p, task=p.task and replace(p.task, span=p.task.span + steps)) for p in two.made.pieces]
+    made = replace(
+        one.made,
+        track=track,
+        pieces=[*one.made.pieces, *pieces],
+        ranges=np.vstack([one.made.ranges, two.made.ranges + frames]),
+        handovers=np.vstack([one.made.handovers, two.made.handovers + frames]),
+        spans=np.vstack([one.made.spans, two.made.spans + frames]),
+        durations=np.ones(len(track)),
+    )
+    layers = {**one.layers, **{span + steps: its for span, its in two.layers.items()}}
+    whole: Performance = replace(one, made=made, layers=layers, notes=(*one.notes, *two.notes))
+    return Course(whole, first.start)

@@ -1,0 +1,76 @@
+"""The shortest way across the floor that keeps clear of what stands on it."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from ..common import Array, PhrasebookError
+
+CLEARANCE = 0.6  # leg lengths between the hips and what they walk round
+_SIDES = np.exp(2j * np.pi * np.arange(32) / 32)
+
+
+@dataclass(frozen=True, eq=False)
+class Footprint:
+    """The convex part of the floor that a solid takes up, as how far it reaches in each of many directions."""
+
+    name: str
+    reaches: Array
+
+    @classmethod
+    def of(cls, name: str, corners: Array) -> "Footprint":
+        return cls(name, np.array([(corners * side.conjugate()).real.max() for side in _SIDES]))
+
+    def distance(self, places: Array | complex) -> Array:
+        """Negative inside it."""
+        return np.asarray(self._beyond(places).max(-1))
+
+    def outline(self, margin: float) -> Array:
+        half = _SIDES[1] ** 0.5
+        this, following = self.reaches + margin, np.roll(self.reaches, -1) + margin
+        return np.asarray(_SIDES * half * ((this + following) / half.real + 1j * (following - this) / half.imag) / 2)
+
+    def edge(self, inside: complex, way: complex, margin: float = 0) -> complex:
+        """Where a line from within, in the direction `way`, comes to `margin` outside it."""
+        rates = (way * _SIDES.conj()).real
+        return complex(inside + way * ((margin - self._beyond(inside))[rates > 1e-9] / rates[rates > 1e-9]).min())
+
+    def blocks(self, places: Array) -> Array:
+        """Whether the line between each two places comes nearer to it than it should, and than its own ends do."""
+        beyond, own = self._beyond(places), np.minimum(self.distance(places), CLEARANCE)
+        margins = (np.minimum.outer(own, own) - 0.02)[..., None]
+        first, second = beyond[:, None] - margins, beyond[None] - margins
+        crossings = first / np.where(first == second, 1, first - second)
+        enters, leaves = np.where(first > 0, crossings, 0).max(2), np.where(second > 0, crossings, 1).min(2)
+        return np.asarray((enters < leaves) & ~((first > 0) & (second > 0)).any(2))
+
+    def _beyond(self, places: Array | complex) -> Array:
+        return np.asarray(np.multiply.outer(places, _SIDES.conj()).real - self.reaches)
+
+
+def route(stations: Sequence[complex], obstacles: Sequence[Footprint]) -> Array:
+    """The corners of the way from the first place to the last, through those between."""
+    corners = np.concatenate([[], *(one.outline(CLEARANCE) for one in obstacles)])
+    for one in obstacles:
+        corners = corners[one.distance(corners) > CLEARANCE - 0.01]
+    parts = (_between(np.r_[start, end, corners], obstacles) for start, end in itertools.pairwise(stations))
+    return np.concatenate([stations[:1], *parts])
+
+
+def _between(places: Array, obstacles: Sequence[Footprint]) -> Array:
+    """From the first place, which is left out, to the second."""
+    lengths = np.abs(np.subtract.outer(places, places)) + 1e-6
+    for one in obstacles:
+        lengths[one.blocks(places)] = 0
+    if lengths[0, 1]:
+        return places[1:2]
+    onward, way = scipy.sparse.csgraph.dijkstra(lengths, indices=1, return_predecessors=True)[1], [0]
+    if onward[0] < 0:
+        names = " and ".join(f'"{one.name}"' for one in obstacles)
+        raise PhrasebookError(f"There is no room to walk round {names}: move them apart.")
+    while way[-1] != 1:
+        way.append(int(onward[way[-1]]))
+    return np.asarray(places[way[1:]])
