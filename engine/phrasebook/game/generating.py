@@ -28,6 +28,7 @@ from .settings import LOOPING
 from .strides import Stride, cut, laps_in, timed
 
 _SETTLING = 0.6  # seconds at each end of a performance, in which its feet are not planted as in the middle
+_HELD = 3.0  # seconds of a posture, where none are given
 _FINEST = 48, 240  # frames a second: the rates between which a cycle is performed
 
 
@@ -50,6 +51,8 @@ def performed_loop(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) ->
         lap = _gone_round(found[1], steps[0], shot, metre_of(rig, shot.metre))
         return replace(found[0], spans=[Span(steps[0].word, 0, lap.frames + 1)]), lap, True
     shot, only = replace(shot, loop=True, in_place=False), steps[0] if len(steps) == 1 else None
+    if only and (found := _posture_held(index, plan, rig, seed, shot)):
+        return replace(found[0], spans=[Span(only.word, 0, found[1].frames + 1)]), found[1], True
     if only and only.seconds and not shot.seconds:  # the way back to its start is part of that time
         shot = replace(shot, seconds=only.seconds + (only.hold or 0))
         plan = replace(plan, steps=(replace(only, seconds=None, hold=None),))
@@ -84,6 +87,23 @@ def one_cycle(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> tupl
         return made, cut(made.motion, rig, settling if tasks[0].travels else round(length), length)
     found = best_stride(reading)  # with much variety, no two cycles are the same
     return found and (made, cut(made.motion, rig, settling + found[0], found[1]))
+
+
+def _posture_held(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> tuple[Generated, Lap] | None:
+    """A loop of "sit" stays seated. One of "sit down" sits down and gets up."""
+    step, fps = plan.steps[0], shot.fps or FPS
+    tasks = Planner(Repertoire.of(index, METHOD), metre_of(rig, shot.metre)).tasks([step])
+    if tasks[0].want.way != "change" or lexicon()[step.move].kind != "posture":
+        return None
+    seconds = shot.seconds or step.seconds or step.hold or _HELD
+    steps = (
+        replace(step, seconds=None, hold=None, meanwhile=None),
+        replace(step, seconds=seconds + _SETTLING, hold=None),
+    )
+    made = perform_plan(index, replace(plan, steps=steps), rig, seed, Shot(fps, shot.variety, metre=shot.metre))
+    lap = brought_round(Lap.of(made.motion[-max(round(seconds * fps), 4) - 1 :], rig), 0, travels=False)
+    last = {name: getattr(made, name)[-1:] for name in ("sources", "labels")}
+    return replace(made, phrases=(step.line,), cues=made.cues[:1], **last), from_the_origin(lap)
 
 
 def _closed_as_asked(lap: Lap, steps: Sequence[Step]) -> Lap:

@@ -9,7 +9,7 @@ from ..body.features import recognition_vector
 from ..body.retarget_to_body import to_body
 from ..body.rig import Rig
 from ..body.rigging import rig_of
-from ..body.root_motion import travel_on_root
+from ..body.root_motion import root_stilled, travel_on_root
 from ..common import Array, PhrasebookError
 from ..language.limits import MAX_FRAMES, MAX_SECONDS
 from ..meaning.states import State
@@ -66,12 +66,13 @@ def loop_clip(lap: Lap, metre: float, in_place: bool, even: bool = True) -> Game
     """`metre` is in leg lengths. An `even` lap goes in a straight line at one pace."""
     rig, travels = lap.rig, abs(lap.way) > LOOPING.same
     bearing = round(float(np.angle(lap.way * np.exp(-1j * rig.facing), deg=True)), 1) if travels else 0
-    kept = lap
-    if in_place and (travels or np.abs(lap.places - lap.places[0]).max() > LOOPING.stays):
+    kept, strays = lap, np.abs(lap.places - lap.places[0]).max() > LOOPING.stays
+    if in_place and rig.root is None and (travels or strays):
         kept = lap.going(0) if even else lap.staying()
+    motion = travel_on_root(kept.motion(), rig, loop=True)
     return GameClip(
         "",
-        travel_on_root(kept.motion(), rig, loop=True),
+        root_stilled(motion, rig) if in_place and rig.root is not None else motion,
         lap.poses.skeleton.names,
         loop=True,
         speed=abs(lap.way) / lap.seconds / metre * travels,
