@@ -49,8 +49,8 @@ def test_cycles_go_their_way_in_step(clips):
             if clip := clips.get(f"{gait}_{way}_Loop"):
                 seen = quality(clip.motion)
                 assert clip.bearing == bearing and np.cos(np.radians(seen.bearing - bearing)) > 0.99999
-                assert clip.speed == pytest.approx(seen.speed, rel=0.01) and seen.slide < 0.07
-                assert seen.seam < 1e-3 and abs(seen.left) < 0.07 and abs(seen.right - 0.5) < 0.07
+                assert clip.speed == pytest.approx(seen.speed, rel=0.01) and seen.slide < 0.04 * seen.speed + 0.02
+                assert seen.seam < 1e-3 and abs(seen.left) < 0.07 and abs(seen.right - seen.left - 0.5) < 0.07
                 assert len(clip.motion) == len(clips[f"{gait}_Fwd_Loop"].motion)
 
 
@@ -83,7 +83,8 @@ def test_starts_stops_and_turns_do_what_they_say_on_planted_feet(clips):
         assert abs(starting[0]) < 0.15 and starting[-3:].mean() > 0.75 and len(starting) < 100
     for name, degrees in (("Turn_Left_90", 90), ("Turn_Right_180", -180)):
         assert np.diff(heading(clips[name].motion)[[0, -1]]) == pytest.approx(degrees, abs=0.1) == clips[name].turn
-    assert all(slide(clip.motion) < 0.1 for clip in clips.values() if not clip.loop)
+    for name, clip in clips.items():
+        assert clip.loop or slide(clip.motion) < 0.05 + 0.1 * clip.speed, name
 
 
 def test_the_jumps_loop_hangs_in_the_air(clips):

@@ -64,8 +64,8 @@ def quality(motion):
     paces = np.diff(along[:, 0])
     downs = []
     for leg in rig_of(motion.skeleton).body.legs:
-        speeds = np.diff(along[:, leg.end])
-        # A foot comes down when it slows to half the hips' pace, after a swing at more than theirs.
+        speeds = np.diff(along[:, leg.end : leg.end + 2], axis=0).min(1)
+        # A foot comes down when its ankle or toe slows to half the hips' pace, after a swing at more than theirs.
         sides = np.sign((speeds > 1.3 * paces.mean()) * 1 - (speeds < 0.5 * paces.mean()))
         marked = np.flatnonzero(sides)
         downs.append(marked[(sides[marked] < 0) & (np.roll(sides[marked], 1) > 0)] / frames)

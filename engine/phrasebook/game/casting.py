@@ -6,8 +6,10 @@ from ..body.body import FPS
 from ..body.rig import Rig
 from ..index.index import Index
 from ..plan.plan import Plan
+from ..synthesis.excerpts import Excerpt
 from ..synthesis.method import METHOD
 from ..synthesis.performing import Performer
+from ..synthesis.places import Survey
 from ..synthesis.production import metre_of
 from ..synthesis.repertoire import Repertoire
 from ..synthesis.settings import Shot
@@ -29,6 +31,14 @@ class Cast:
     def metre(self) -> float:
         """In leg lengths."""
         return metre_of(self.rig, self.shot.metre)
+
+    @property
+    def survey(self) -> Survey:
+        return Repertoire.of(self.index, METHOD).survey
+
+    def pool(self, words: str) -> list[Excerpt]:
+        """What can stand for that one move."""
+        return self.performer().tasks(self.plan(words).steps)[0].pool
 
     def plan(self, words: str) -> Plan:
         return plan_of(self.index, words, self.fps).strictly()

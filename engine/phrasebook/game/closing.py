@@ -34,6 +34,9 @@ def closed(lap: Lap) -> Lap:
     gap = quat.log(quat.relative(poses.rotations[0], poses.rotations[-1]))
     rotations = quat.multiply(poses.rotations, quat.exp(weights * gap))
     translations = poses.translations + weights * (poses.translations[-1] - poses.translations[0])
+    met = replace(lap, poses=replace(poses, rotations=rotations, translations=translations))
+    if miss(lap) < LOOPING.same and not _has_a_kink(met):
+        return met
     ends = [0, 1, 2, -3, -2, -1]
     turning = quat.log(quat.relative(rotations[ends][:-1], rotations[ends][1:]))
     rotations = quat.multiply(rotations, quat.exp(_unkinking(turning, time)))
@@ -42,6 +45,14 @@ def closed(lap: Lap) -> Lap:
     steps = np.diff(lap.places[ends]) / headings[ends][:-1]
     places = lap.places + _unkinking(steps, time) * headings
     return replace(lap, poses=replace(poses, rotations=rotations, translations=translations), places=places)
+
+
+def _has_a_kink(lap: Lap) -> bool:
+    """Whether some joint's velocity changes more at the seam than any does elsewhere."""
+    near = min((lap.frames + 1) // 2 + 1, lap.frames - 1, round(LOOPING.longest_cycle * lap.poses.fps))
+    motion, rig = lap.at(np.arange(-near, near + 1) / lap.frames, lap.poses.fps), lap.rig
+    jolts = quat.length(np.diff(forward(motion)[1][:, rig.bones[rig.bones >= 0]], 2, axis=0)).max(1)
+    return bool(jolts[near - 1] > LOOPING.kink * np.delete(jolts, near - 1).max())
 
 
 def _unkinking(steps: Array, time: Array) -> Array:
@@ -57,6 +68,14 @@ def evened(lap: Lap) -> Lap:
     steps, few = np.diff(lap.places) / np.exp(1j * lap.headings[:-1]), max(lap.frames // 16, 1)
     gain = steps[-few:].mean() - steps[:few].mean()
     return _stepping(lap, steps - gain * np.linspace(-0.5, 0.5, lap.frames), lap.headings)
+
+
+def unhurried(lap: Lap) -> Lap:
+    """Two steps of a straight gait, with neither much faster than the other."""
+    swing, along = np.exp(2j * np.pi * lap.shares), (lap.going(0).places / lap.way).real
+    surge = 2 * (along / swing)[:-1].mean()
+    excess = max(1 - LOOPING.surge / max(2 * np.pi * abs(surge), 1e-9), 0)
+    return replace(lap, places=lap.places - excess * (surge * swing).real * lap.way) if excess else lap
 
 
 def turning_by(lap: Lap, turn: float, pliable: Array) -> Lap:

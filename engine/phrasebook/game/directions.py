@@ -45,8 +45,7 @@ class Gait:
 def real_gait(cast: Cast, gait: str, bearing: int, forward: Gait | None) -> Gait:
     """From a stride that was performed in that direction, and that goes with the forward one."""
     words = f"{gait} {WAYS[bearing]}".strip()
-    plan = cast.plan(words)
-    pool = cast.performer().tasks(plan.steps)[0].pool
+    plan, pool = cast.plan(words), cast.pool(words)
     real = [one for one in pool if _is_real(one, bearing)]
     real = [one for one in real if not forward or one.own or is_at_ease(one, forward.excerpt)]
     if not (real and (found := one_cycle(cast.index, plan, cast.rig, cast.seed, cast.shot))):
@@ -59,7 +58,7 @@ def real_gait(cast: Cast, gait: str, bearing: int, forward: Gait | None) -> Gait
     if not (forward or used.vouched or is_at_ease(used)):
         note = f'The only "{words}" that was found, in "{made.sources[0][0].clip}", is no plain one: add a clip of it.'
         made = replace(made, notes=(*made.notes, note))
-    return Gait(Stride.of(lap, float(np.radians(bearing))), made, used)
+    return Gait(Stride.of(lap, float(np.radians(bearing)), False), made, used)
 
 
 def _is_real(stride: Excerpt, bearing: int) -> bool:

@@ -133,7 +133,9 @@ def _gone_round(lap: Lap, step: Step, shot: Shot, metre: float) -> Lap:
     fps, seconds = shot.fps or FPS, shot.seconds or step.seconds
     if abs(lap.way) < LOOPING.slowest * lap.seconds and not _goes(step):
         return timed(brought_round(lap, 0, travels=False), fps, seconds, step.count)
-    stride = Stride.of(lap, None if step.either_side or step.bearing is None else float(np.radians(step.bearing)))
+    stride = Stride.of(
+        lap, None if step.either_side or step.bearing is None else float(np.radians(step.bearing)), False
+    )
     if (step.steps or 0) % 2:
         raise PhrasebookError(
             f"A loop ends on the foot that it starts on, and cannot take {step.steps} steps: make them even."

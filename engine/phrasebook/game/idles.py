@@ -14,8 +14,7 @@ from .settings import LOCOMOTION
 
 
 def idle(cast: Cast) -> tuple[Lap, Generated]:
-    plan = cast.plan("idle")
-    pool = cast.performer().tasks(plan.steps)[0].pool
+    plan, pool = cast.plan("idle"), cast.pool("idle")
     if not pool[0].own:
         if not (plain := [one for one in pool if is_at_ease(one)]):
             raise PhrasebookError("The library has no plain standing: add a clip of an idle.")

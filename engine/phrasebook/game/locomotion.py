@@ -80,7 +80,8 @@ class _Making:
                 self._add_loop(name, lap, made)
         for part, lead_between in _LEADS.items():
             with self._trying(name := _lead_name(gait, part)):
-                self._add(name, lead_between(self.cast, gait, self._lap(_IDLE), self._lap(forward)))
+                laps = self._lap(_IDLE), self._lap(forward)
+                self._add(name, lead_between(self.cast, gait, found[0].excerpt, *laps))
 
     def add_turn(self, degrees: int) -> None:
         with self._trying(name := _turn_name(degrees)):

@@ -85,7 +85,7 @@ def loop_clip(lap: Lap, metre: float, in_place: bool, even: bool = True) -> Game
 def brought_round(lap: Lap, turn: float, travels: bool) -> Lap:
     """Closed, with exactly that turn. Unless it travels, it ends where it starts."""
     if is_final(lap) and not turn and (travels or abs(lap.way) < LOOPING.same):
-        lap = turning_by(lap, 0, np.ones(lap.frames))
+        lap = closed(turning_by(lap, 0, np.ones(lap.frames)))
         return lap if travels else lap.going(0)
     pliable = _stepping(lap)
     lap = turning_by(lap, turn, pliable)

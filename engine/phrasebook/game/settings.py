@@ -11,6 +11,8 @@ class Looping:
     slowest: float = 0.25  # a second: a body that gets on more slowly has no gait
     gait_share: float = 0.4  # of a range, that must be spent in a gait for one cycle to stand for it
     same: float = 0.01  # by which each point may miss its start, in a lap that is left as it is
+    kink: float = 1.25  # times the largest elsewhere, from which the acceleration at its seam shows
+    surge: float = 0.1  # of a stride's speed, by which one step may be faster and the other slower
     alike: float = 0.55  # likewise, in one that can be closed
     level: float = 0.15  # and between the heights of its two ends
     easing: float = 1.0  # on each side of a seam, over which the difference in pose is made up
@@ -34,6 +36,7 @@ class Locomotion:
     step: float = 0.5  # that a start or a stop covers, at the least
     unease: float = 1.0  # as `stillness.unease` has it: more is a fighter's guard, a reach or a crouch
     foreign: float = 0.2  # the likelihood that quite another move goes on in a start or a stop
+    slips: tuple[float, float] = (0.15, 0.8)  # a second, of a standing foot at its worst: good, and too much
     lopsided: float = 4.0  # the cost of each radian by which an idle's joints differ from its mirror image's
     in_the_air: float = 1.0
 

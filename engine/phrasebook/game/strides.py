@@ -11,7 +11,7 @@ from ..motion import quaternions as quat
 from ..motion.kinematics import rest_positions
 from ..motion.motion import Motion
 from ..motion.sampling import rotations_at, values_at
-from .closing import closed, evened, miss, replanted, turning_by
+from .closing import closed, evened, miss, replanted, turning_by, unhurried
 from .contacts import clip_facts
 from .laps import Lap
 from .settings import LOOPING
@@ -76,13 +76,15 @@ class Stride:
     final: bool  # its poses are those that it came with
 
     @classmethod
-    def of(cls, lap: Lap, bearing: float | None = None) -> "Stride":
-        """With no bearing, it takes the nearest of the eight."""
+    def of(cls, lap: Lap, bearing: float | None = None, drawn: bool = True) -> "Stride":
+        """With no bearing, it takes the nearest of the eight. Unless it is `drawn`, even a final lap is evened."""
         final = is_final(lap)
         lap = turning_by(lap, 0, np.ones(lap.frames))
-        lap = natural = under_way(lap if final else closed(evened(lap)))
+        lap = natural = under_way(closed(lap if final else evened(lap)))
         bearing = nearest_bearing(np.angle(lap.way) - lap.facing) if bearing is None else bearing
-        if not final:
+        if lap.rig.body.is_human and abs(np.cos(bearing)) > 0.5 and abs(lap.way) and not (final and drawn):
+            lap = unhurried(lap)
+        if not (final := final and lap is natural):
             astray = quat.wrapped(np.angle(lap.way) - lap.facing - bearing).clip(-LOOPING.shear, LOOPING.shear)
             lap = replanted(lap.going(lap.way * np.exp(-1j * astray)), natural)
         return cls(lap.turned(lap.rig.facing + bearing - float(np.angle(lap.way))), bearing, final)
