@@ -37,6 +37,7 @@ SPECS = {
     ),
 }
 NAMES = tuple(SPECS)
+_NODE_PACKAGES = ("gltf-validator@2.0.0-dev.3.10", "three@0.188.0")  # what exported clips are checked with
 _LINUX_LIBRARIES = {
     "X11": "libx11-6", "Xext": "libxext6", "Xrender": "libxrender1", "Xfixes": "libxfixes3", "Xi": "libxi6",
     "Xxf86vm": "libxxf86vm1", "xkbcommon": "libxkbcommon0", "SM": "libsm6", "ICE": "libice6", "GL": "libgl1",
@@ -55,6 +56,18 @@ def python(name: str) -> Path:
 
     set_up(folder, SPECS[name], make)
     return _program(folder, "python")
+
+
+def node_packages() -> Path:
+    """The folder that holds their node_modules."""
+    folder, options = BUILD / "node", ("--silent", "--ignore-scripts", "--no-audit", "--no-fund", "--no-package-lock")
+
+    def make() -> None:
+        folder.mkdir(parents=True)
+        subprocess.run([shutil.which("npm") or "npm", "install", *options, "--prefix", folder, *_NODE_PACKAGES], check=True)
+
+    set_up(folder, _NODE_PACKAGES, make)
+    return folder
 
 
 def set_up(folder: Path, spec: object, make: Callable[[], None]) -> None:

@@ -88,14 +88,14 @@ def clip_keys(
 
 def name_for(made: "engine.Generated", facts: "bridge.ClipFacts") -> str:
     """Of a cycle, with the way that it goes."""
-    cycle = made.loop and len(made.spans) == 1 and facts.travels
+    cycle = made.loop and len(made.spans) == 1 and facts.is_straight
     words = bridge.words_for(made.labels or made.phrases, made.phrases)
     return bridge.game_name(words, made.loop, facts.bearing if cycle else None)
 
 
 def facts_of(clip: Clip, metre: float, scene: bpy.types.Scene) -> Job["bridge.ClipFacts"]:
     """From its keys as they are now."""
-    motion = yield from read_motion(clip.source, scene_rate(scene), clip.frames)
+    motion = yield from read_motion(clip.source, scene_rate(scene) / clip.step, clip.frames)
     return (yield from call(remote.bridge.clip_facts, motion, clip.is_meant_to_loop, metre))
 
 

@@ -6,6 +6,7 @@ from . import (
     directing,
     editing,
     evaluating,
+    exporting,
     general,
     generating,
     inserting,
@@ -22,4 +23,5 @@ from . import (
 _GENERAL, _SEGMENT = (general, takes, rig), (segmenting, editing, splitting, evaluating)
 _LIBRARY = (library, clips, searching, previewing, inserting, labelling)
 _GENERATE = (generating, directing, bridging)
-CLASSES = tuple(cls for part in (*_GENERAL, *_SEGMENT, *_LIBRARY, *_GENERATE) for cls in part.CLASSES)
+_GAME = (exporting,)
+CLASSES = tuple(cls for part in (*_GENERAL, *_SEGMENT, *_LIBRARY, *_GENERATE, *_GAME) for cls in part.CLASSES)

@@ -24,11 +24,12 @@ class Clip:
     action: bpy.types.Action
     first: float
     last: float
+    step: float  # the scene's frames for each of its own
 
     @property
     def length(self) -> int:
         """In frames. One that ends between two is stretched by up to half of one, and so keeps its last pose."""
-        return max(round(self.last - self.first), 1)
+        return max(round((self.last - self.first) / self.step), 1)
 
     @property
     def frames(self) -> Array:
@@ -36,18 +37,14 @@ class Clip:
 
     @property
     def is_meant_to_loop(self) -> bool:
-        return is_meant_to_loop(self.action)
+        return self.action.use_cyclic or bridge.says_loop(self.action.name)
 
 
-def is_meant_to_loop(action: bpy.types.Action) -> bool:
-    return action.use_cyclic or bridge.says_loop(action.name)
-
-
-def clip_of(obj: bpy.types.Object, action: bpy.types.Action) -> Clip:
+def clip_of(obj: bpy.types.Object, action: bpy.types.Action, step: float = 1) -> Clip:
     slot = slot_for(obj, action)
     if slot is None or not (ends := frame_range(action, slot)):
         raise engine.PhrasebookError(f'"{action.name}" has no keys for the bones of "{obj.name}": choose other clips.')
-    return Clip(source_of(obj, action, slot), action, *ends)
+    return Clip(source_of(obj, action, slot), action, *ends, step)
 
 
 def slot_for(obj: bpy.types.Object, action: bpy.types.Action) -> str | None:

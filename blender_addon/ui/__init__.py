@@ -1,9 +1,10 @@
 """The sidebar's panels, and the picture along the timeline. Drawing reads no file and does no engine work."""
 
-from . import generate, home, library, rig, search, segment, thumbnails, timeline
+from ..scene import assets
+from . import game, generate, home, library, rig, search, segment, thumbnails, timeline
 
-CLASSES = tuple(cls for part in (home, segment, library, search, generate, rig) for cls in part.CLASSES)
-_PARTS = (thumbnails, timeline, home)
+CLASSES = tuple(cls for part in (home, segment, library, search, generate, game, rig) for cls in part.CLASSES)
+_PARTS = (thumbnails, timeline, home, assets)
 
 
 def register() -> None:

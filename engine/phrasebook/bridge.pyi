@@ -13,6 +13,10 @@ from .body.human import HUMAN_WITH_FINGERS as HUMAN_WITH_FINGERS
 from .common import explain as explain
 from .game.contacts import ClipFacts as ClipFacts
 from .game.contacts import clip_facts as clip_facts
+from .game.delivery import ENDINGS as ENDINGS
+from .game.delivery import SAYS as SAYS
+from .game.delivery import check_destination as check_destination
+from .game.delivery import deliver as deliver
 from .game.keying import keyed_clip as keyed_clip
 from .game.naming import free_name as free_name
 from .game.naming import game_name as game_name
@@ -39,6 +43,7 @@ from .motion.bvh_reader import bvh_timing as bvh_timing
 from .motion.landmarks import Line as Line
 from .motion.landmarks import choose_landmarks as choose_landmarks
 from .pictures.colours import letter_colour as letter_colour
+from .pictures.thumbnails import thumbnail as thumbnail
 from .wire import NO_CONSOLE as NO_CONSOLE
 from .wire import receive as receive
 from .wire import send as send

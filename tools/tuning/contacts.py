@@ -29,7 +29,7 @@ def compared(path: Path) -> list[tuple[float, float]]:
     for span in pb.describe(take):
         if span.word.split()[0] in ("walk", "run") and span.end - span.start > _SHORTEST * take.fps:
             truth, spot = (clip_facts(pb.at_origin(take[span.start : span.end], stay)) for stay in (False, True))
-            if truth.travels and not truth.in_place:
+            if truth.bearing is not None and truth.is_straight and not truth.in_place:
                 rows.append((abs(spot.speed / truth.speed - 1), float((planted(truth) == planted(spot)).mean())))
     return rows
 

@@ -62,9 +62,8 @@ class ClipFacts:
     contacts: tuple[Contact, ...]  # one across a loop's seam stands as two: at the start and at the end
 
     @property
-    def travels(self) -> bool:
-        """Whether it gets anywhere, or would if it were not on the spot, in a line that is about straight."""
-        return self.bearing is not None and abs(self.turn) < _LIMITS.straight
+    def is_straight(self) -> bool:
+        return abs(self.turn) < _LIMITS.straight
 
     def events(self) -> list[tuple[int, str, bool]]:
         """In order, each frame at which a foot comes down (True) or lifts. The clip's own ends make no step."""
