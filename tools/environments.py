@@ -64,7 +64,9 @@ def node_packages() -> Path:
 
     def make() -> None:
         folder.mkdir(parents=True)
-        subprocess.run([shutil.which("npm") or "npm", "install", *options, "--prefix", folder, *_NODE_PACKAGES], check=True)
+        subprocess.run(
+            [shutil.which("npm") or "npm", "install", *options, "--prefix", folder, *_NODE_PACKAGES], check=True
+        )
 
     set_up(folder, _NODE_PACKAGES, make)
     return folder

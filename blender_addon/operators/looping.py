@@ -1,24 +1,21 @@
 """Loops of the user's own takes, and the locomotion set."""
 
-from dataclasses import replace
 from typing import Any
 
-import bpy
 from bpy.props import FloatProperty, IntProperty
 
-from ..engine import bridge
 from ..jobs.library import ask_library
 from ..jobs.motion import action_from, captured
 from ..jobs.worker import Job, call, remote
 from ..scene import view
 from ..scene.actions import all_or_none
 from ..scene.armatures import metre_of, require_editable_armature
-from ..scene.notes import read_notes, write_notes
+from ..scene.notes import write_notes
 from ..scene.poses import read_rig
 from ..scene.rates import scene_rate
 from ..scene.source import playing
 from ..scene.strips import stash
-from ..state import list_lines, session_of, settings_of, show_report
+from ..state import settings_of, show_report
 from . import needs
 from .base import JobOperator
 

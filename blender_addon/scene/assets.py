@@ -28,8 +28,8 @@ def mark_asset(action: bpy.types.Action, description: str, tags: list[str], pict
         data.catalog_id = _catalogue(move)
         for tag in (move, *tags):
             data.tags.new(tag, skip_if_exists=True)
-    if not (action.preview and action.preview.image_size[0]):
-        preview: Any = action.preview_ensure()
+    preview: Any = action.preview_ensure()
+    if not preview.image_size[0]:
         preview.image_size = picture.shape[:2]
         preview.image_pixels_float.foreach_set(picture.ravel())
 
@@ -63,19 +63,20 @@ def _catalogue(move: str) -> str:
 
 def _library_folder() -> Path:
     """Where Blender looks: at the top of the first asset library that holds the file, or else beside the file."""
-    assert bpy.context.preferences
+    preferences: Any = bpy.context.preferences
     blend = Path(bpy.data.filepath)
-    tops = [Path(library.path) for library in bpy.context.preferences.filepaths.asset_libraries if library.path]
+    tops = [Path(library.path) for library in preferences.filepaths.asset_libraries if library.path]
     return next((top for top in tops if blend.is_relative_to(top)), blend.parent)
 
 
 def _refresh_browsers() -> None:
     context: Any = bpy.context
+    refresh: Any = bpy.ops.asset.library_refresh
     for window in () if bpy.app.background else context.window_manager.windows:
         for area in (area for area in window.screen.areas if area.ui_type == "ASSETS"):
             with context.temp_override(window=window, area=area):
-                if bpy.ops.asset.library_refresh.poll():  # type: ignore[attr-defined]
-                    bpy.ops.asset.library_refresh()
+                if refresh.poll():
+                    refresh()
 
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]

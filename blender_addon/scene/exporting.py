@@ -47,8 +47,7 @@ def _export(order: dict[str, Any]) -> None:
     scene, is_gltf = context.scene, order["file"].endswith(".glb")
     context.preferences.filepaths.use_scripts_auto_execute = order["runs_scripts"]
     scene.render.fps, scene.unit_settings.scale_length = order["fps"], order["unit"]
-    loading: Any = bpy.data.libraries.load(order["parcel"])
-    with loading as (_, wanted):
+    with context.blend_data.libraries.load(order["parcel"]) as (_, wanted):
         wanted.collections = [order["collection"]]
     parcel = wanted.collections[0]
     rig = _set_out(scene, parcel, order["unit"] if is_gltf else 1)
