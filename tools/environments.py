@@ -65,7 +65,7 @@ def node_packages() -> Path:
     def make() -> None:
         folder.mkdir(parents=True)
         subprocess.run(
-            [shutil.which("npm") or "npm", "install", *options, "--prefix", folder, *_NODE_PACKAGES], check=True
+            ["npm", "install", *options, "--prefix", folder, *_NODE_PACKAGES], check=True
         )
 
     set_up(folder, _NODE_PACKAGES, make)

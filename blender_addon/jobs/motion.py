@@ -65,9 +65,10 @@ def action_from(
     """
     keys, facts = yield from clip_keys(obj, made, scene)
     loop, start = getattr(made, "loop", False), round(start)
-    name = name or name_for(made, facts)
+    name = bridge.game_name(name, loop) if name else name_for(made, facts)
     curves = curves_from(keys) | {channel: np.full(len(keys), value) for channel, value in (held or {}).items()}
     action = yield from new_action(name, obj, curves, start, scene_rate(scene), scene, made=True)
+    mark_footfalls(action, facts, start)
     if loop:
         action.use_frame_range, action.use_cyclic = True, True
         action.frame_start, action.frame_end = start, start + len(keys) - 1

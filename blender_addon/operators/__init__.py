@@ -12,6 +12,7 @@ from . import (
     inserting,
     labelling,
     library,
+    looping,
     previewing,
     rig,
     searching,
@@ -23,5 +24,5 @@ from . import (
 _GENERAL, _SEGMENT = (general, takes, rig), (segmenting, editing, splitting, evaluating)
 _LIBRARY = (library, clips, searching, previewing, inserting, labelling)
 _GENERATE = (generating, directing, bridging)
-_GAME = (exporting,)
+_GAME = (looping, exporting)
 CLASSES = tuple(cls for part in (*_GENERAL, *_SEGMENT, *_LIBRARY, *_GENERATE, *_GAME) for cls in part.CLASSES)

@@ -43,10 +43,12 @@ class PHRASEBOOK_OT_make_loop(JobOperator):
         made = yield from call(
             remote.make_loop, motion, scene_rate(scene), self.seconds or None, in_place, metre_of(obj, scene)
         )
-        action = yield from action_from(made.name, obj, made, scene.frame_start, scene)
+        action = yield from action_from(made.name, obj, made, part.start, scene)
         write_notes(action, guessed_name=action.name)
         stash(obj, action)
         view.present(context, obj, action)
+        if scene.use_preview_range:  # so that Play shows it going round. Its last frame is its first again
+            scene.frame_preview_end = round(action.frame_end) - 1
         show_report("Notes", list(made.notes))
         self.warn_scripts(made.notes)
         used = made.sources[0]
@@ -76,10 +78,11 @@ class PHRASEBOOK_OT_locomotion_set(JobOperator):
                 actions.append((yield from action_from(clip.name, obj, clip, scene.frame_start, scene)))
             for action in actions:
                 stash(obj, action)
-        lacking = [f"{name}: {reason}" for name, reason in made.lacking.items()]
+        causes = dict.fromkeys(made.lacking.values())
+        lacking = [f"No {', '.join(n for n, its in made.lacking.items() if its == cause)}. {cause}" for cause in causes]
         show_report("Locomotion Set", [*lacking, *made.notes])
         self.warn_scripts([*lacking, *made.notes])
-        return f"Made {len(actions)} clips" + f". The library cannot supply {len(lacking)}" * bool(lacking)
+        return f"Made {len(actions)} clips" + f". The library cannot supply {len(made.lacking)}" * bool(lacking)
 
 
 CLASSES = (PHRASEBOOK_OT_locomotion_set, PHRASEBOOK_OT_make_loop)

@@ -78,7 +78,7 @@ def test_exports_hold_the_clips_as_they_play_and_nothing_else(scene, tmp_path, f
         play(obj, action)
         places = world_matrices(obj, frames_of(obj), bones)
         scene.frame_set(10)
-        played[action.name] = places[..., :3, 3] - obj.matrix_world.translation * np.array([1, 1, 0]), steps_of(action)
+        played[action.name] = places[..., :3, 3] - np.array(obj.matrix_world.translation) * [1, 1, 0], steps_of(action)
     wanted = {its.name for its in obj.children_recursive} | {obj.name}
     before = state()
     for ending in (".glb", ".fbx"):
@@ -210,7 +210,7 @@ def test_a_range_of_a_take_is_looped_into_a_new_action(scene):
     run.make_loop()
     loop = obj.animation_data.action
     assert (loop.name, loop.use_cyclic, keys_of(take)) == ("Walk_Fwd_Loop", True, keys)
-    assert not scene.use_preview_range or (scene.frame_preview_start, scene.frame_preview_end + 1) == loop.frame_range[:]
+    assert (scene.frame_preview_start, scene.frame_preview_end + 1) == loop.frame_range[:]
     first, last = world_matrices(obj, frames_of(obj))[[0, -1]]
     assert np.abs(first - last)[:, :3, :3].max() < 1e-3 and 15 < len(frames_of(obj)) < 40
     assert steps_of(loop)[0][0] == "Foot_L_Down"

@@ -108,7 +108,7 @@ def test_on_its_own_skeleton_a_result_is_the_original(scene, own):
         library.add(data("rigs/kinect.bvh"), "fidget")
     run.search(words="fidget")
     run.insert()
-    assert obj.animation_data.action.name == "fidget kinect"
+    assert obj.animation_data.action.name == "Fidget_Kinect"
     assert np.allclose(world_matrices(obj, frames_of(obj)), poses, atol=0.01)
 
 
