@@ -77,13 +77,16 @@ def _set_out(scene: Any, parcel: Any, scale: float) -> Any:
     for mesh in (obj for obj in objects if obj != rig and obj not in rig.children_recursive):
         world, mesh.parent, mesh.parent_type = mesh.matrix_world.copy(), rig, "OBJECT"
         mesh.matrix_world = world
+    top = rig
+    while top.parent:  # unselected, so that they place the rig but are not written
+        top = top.parent
+        scene.collection.objects.link(top)
+        top.hide_viewport = False
     if scale != 1:  # glTF is in metres, and its exporter does not read the scene's unit
-        top = rig
-        while top.parent:
-            top = top.parent
         top.parent = bpy.data.objects.new("Metres", None)
         top.parent.scale, top.matrix_parent_inverse = (scale,) * 3, Matrix()
-        scene.view_layers[0].update()
+        scene.collection.objects.link(top.parent)
+    scene.view_layers[0].update()
     return rig
 
 
