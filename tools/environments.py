@@ -64,9 +64,7 @@ def node_packages() -> Path:
 
     def make() -> None:
         folder.mkdir(parents=True)
-        subprocess.run(
-            ["npm", "install", *options, "--prefix", folder, *_NODE_PACKAGES], check=True
-        )
+        subprocess.run(["npm", "install", *options, "--prefix", folder, *_NODE_PACKAGES], check=True)
 
     set_up(folder, _NODE_PACKAGES, make)
     return folder

@@ -66,7 +66,8 @@ def action_from(
     keys, facts = yield from clip_keys(obj, made, scene)
     loop, start = getattr(made, "loop", False), round(start)
     name = bridge.game_name(name, loop) if name else name_for(made, facts)
-    curves = curves_from(keys) | {channel: np.full(len(keys), value) for channel, value in (held or {}).items()}
+    curves = {channel: np.full(len(keys), value) for channel, value in (held or {}).items()} | curves_from(keys)
+    curves = dict({channel[:2]: (channel, values) for channel, values in curves.items()}.values())  # keys win
     action = yield from new_action(name, obj, curves, start, scene_rate(scene), scene, made=True)
     mark_footfalls(action, facts, start)
     if loop:
@@ -79,7 +80,7 @@ def clip_keys(
     obj: bpy.types.Object, made: Any, scene: bpy.types.Scene
 ) -> Job[tuple["bridge.Keys", "bridge.ClipFacts"]]:
     """At the scene's rate. Bones whose constraints will undo them are told to the user."""
-    how = scene_rate(scene), getattr(made, "loop", False), metre_of(obj, scene)
+    how = scene_rate(scene), getattr(made, "loop", False), getattr(made, "in_place", False), metre_of(obj, scene)
     keys, facts = yield from call(remote.bridge.keyed_clip, describe(obj), made.motion, made.bones, *how)
     if keys.overruled:
         lines = [f"A constraint on {bone} overrules its keys: turn it off." for bone in keys.overruled]

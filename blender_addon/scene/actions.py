@@ -20,7 +20,7 @@ Making = Generator[tuple[float, str], None, bpy.types.Action]
 
 
 def curves_from(keys: "bridge.Keys") -> Curves:
-    names = [(bone_path(bone, channel), index, bone) for bone, channel, index in keys.curves]
+    names = [(bone_path(bone, channel), index, bone or "Object Transforms") for bone, channel, index in keys.curves]
     return dict(zip(names, keys.values))
 
 

@@ -63,7 +63,8 @@ def play(user: Any, action: bpy.types.Action | None, slot: str = "") -> None:
 
 
 def bone_path(bone: str, channel: str) -> str:
-    return f'pose.bones["{bpy.utils.escape_identifier(bone)}"].{channel}'
+    """With no bone, the object's own channel."""
+    return f'pose.bones["{bpy.utils.escape_identifier(bone)}"].{channel}' if bone else channel
 
 
 def bone_of(curve: bpy.types.FCurve) -> str | None:

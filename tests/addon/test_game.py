@@ -11,9 +11,7 @@ import numpy as np
 import pytest
 
 from support.blender import (
-    activated,
     addon,
-    curves,
     frames_of,
     imported,
     keys_of,
@@ -84,7 +82,12 @@ def test_exports_hold_the_clips_as_they_play_and_nothing_else(scene, tmp_path, f
     for ending in (".glb", ".fbx"):
         run.export_clips(filepath=str(tmp_path / f"hero{ending}"))
     assert state() == before
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["hero.fbx", "hero.fbx.json", "hero.glb", "hero.glb.json"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "hero.fbx",
+        "hero.fbx.json",
+        "hero.glb",
+        "hero.glb.json",
+    ]
     assert list(played) == ["Walk_Fwd_Loop", "Run_Fwd_Loop", "Jump"]
 
     for path in (tmp_path / "hero.glb", tmp_path / "hero.fbx"):
@@ -101,7 +104,9 @@ def test_exports_hold_the_clips_as_they_play_and_nothing_else(scene, tmp_path, f
             play(obj, found[name])
             assert len(frames_of(obj)) == len(places) == round(facts[name]["seconds"] * 30) + 1
             assert np.abs(world_matrices(obj, frames_of(obj), bones)[..., :3, 3] - places).max() < 0.002
-            downs = [(f"Foot_{step['foot'][0].upper()}_Down", 10 + round(step["time"] * 30)) for step in facts[name]["steps"]]
+            downs = [
+                (f"Foot_{step['foot'][0].upper()}_Down", 10 + round(step["time"] * 30)) for step in facts[name]["steps"]
+            ]
             assert sorted(downs) == sorted(step for step in steps if step[0].endswith("Down")) != []
         walk, run_, jump = (facts[name] for name in played)
         assert [(clip["loop"], clip["in_place"]) for clip in (walk, run_)] == [(True, False), (True, True)]
@@ -223,7 +228,9 @@ def test_a_locomotion_set_is_listed_with_speeds_and_what_is_lacking(scene):
     walk, run_ = (addon("scene.notes").read_notes(ticked[f"{gait}_Fwd_Loop"])["speed"] for gait in ("Walk", "Run"))
     assert run_ > walk > 0.5 and "wave" not in ticked
     told = " ".join(line.name for line in bpy.context.window_manager.phrasebook.report)
-    assert all(name in ticked or name in told for name in ("Idle_Loop", "Run_BwdLeft_Loop", "Turn_Left_180", "Jump_Land"))
+    assert all(
+        name in ticked or name in told for name in ("Idle_Loop", "Run_BwdLeft_Loop", "Turn_Left_180", "Jump_Land")
+    )
     play(obj, ticked["Walk_Fwd_Loop"])
     assert np.ptp(world_matrices(obj, frames_of(obj))[:, 0, :2, 3], axis=0).max() < 0.2
 

@@ -13,7 +13,7 @@ from .contacts import ClipFacts, clip_facts
 
 
 def keyed_clip(
-    armature: Armature, motion: Motion, bones: Collection[str], fps: float, loop: bool, metre: float
+    armature: Armature, motion: Motion, bones: Collection[str], fps: float, loop: bool, stays: bool, metre: float
 ) -> tuple[Keys, ClipFacts]:
     """At `fps`. A loop is stretched by up to half a frame, so that it keeps its last pose."""
     if abs(motion.fps / fps - 1) > 1e-6 and loop:
@@ -22,4 +22,4 @@ def keyed_clip(
         motion = Motion(motion.skeleton, fps, *rows)
     elif abs(motion.fps / fps - 1) > 1e-6:
         motion = resampled(motion, fps)
-    return keys_for(armature, motion, bones), clip_facts(motion, loop, metre)
+    return keys_for(armature, motion, bones, loop, stays), clip_facts(motion, loop, metre)
