@@ -67,7 +67,6 @@ def action_from(
     loop, start = getattr(made, "loop", False), round(start)
     name = bridge.game_name(name, loop) if name else name_for(made, facts)
     curves = {channel: np.full(len(keys), value) for channel, value in (held or {}).items()} | curves_from(keys)
-    curves = dict({channel[:2]: (channel, values) for channel, values in curves.items()}.values())  # keys win
     action = yield from new_action(name, obj, curves, start, scene_rate(scene), scene, made=True)
     mark_footfalls(action, facts, start)
     if loop:
