@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ..body.body import LEG_METRES, UP, twist
-from ..body.placing import FLAT
 from ..body.rig import Rig
 from ..body.rigging import rig_of
 from ..common import Array, PhrasebookError
@@ -16,6 +15,7 @@ from ..motion.motion import Motion
 from ..motion.sampling import runs, smoothed_line
 
 _BLOCK = 4096  # frames at a time, which bounds the memory
+_LEVEL = 1 - UP
 
 
 @dataclass(frozen=True)
@@ -109,8 +109,8 @@ def clip_facts(motion: Motion, loop: bool = False, metre: float | None = None) -
     heading = twist(hips, 0)
     loop = loop and _seam(motion, rig, heading, root) < _LIMITS.seam
     heights, slides = soles[..., 1] - rig.floor, np.diff(soles, axis=0) * fps
-    moves = np.diff(root, axis=0) * FLAT * fps
-    stays = rig.body.legs and quat.length(np.ptp(root, axis=0) * FLAT) < _LIMITS.stays
+    moves = np.diff(root, axis=0) * _LEVEL * fps
+    stays = rig.body.legs and quat.length(np.ptp(root, axis=0) * _LEVEL) < _LIMITS.stays
     ground = _ground_velocity(heights, slides, fps, loop) if stays else np.zeros_like(moves)
     planted = _planted(heights, slides - ground[:, None, None], quat.length(moves - ground), fps, loop)
 
@@ -157,7 +157,7 @@ def _feet(rig: Rig) -> list[str]:
 def _seam(motion: Motion, rig: Rig, heading: Array, root: Array) -> float:
     """The furthest that a joint is from where it began, with the travel and the turn taken out."""
     places = rig.upright_places(forward(motion.picked([0, -1]))[1][:, rig.bones[rig.bones >= 0]])
-    first, last = quat.rotate(quat.about(UP, -heading[[0, -1]])[:, None], places - (root[[0, -1]] * FLAT)[:, None])
+    first, last = quat.rotate(quat.about(UP, -heading[[0, -1]])[:, None], places - (root[[0, -1]] * _LEVEL)[:, None])
     return float(quat.length(last - first).max())
 
 
@@ -169,7 +169,7 @@ def _ground_velocity(heights: Array, slides: Array, fps: float, loop: bool) -> A
     from scipy.ndimage import median_filter  # Blender's own process loads this module too
 
     count, none = len(slides), np.zeros((len(slides), 3))
-    higher, slides = np.maximum(heights[1:], heights[:-1]).reshape(count, -1), slides.reshape(count, -1, 3) * FLAT
+    higher, slides = np.maximum(heights[1:], heights[:-1]).reshape(count, -1), slides.reshape(count, -1, 3) * _LEVEL
     level = min(np.percentile(higher.min(1), 10), _LIMITS.near_floor)
     weights = np.exp(-(((higher - level).clip(0) / _LIMITS.bearing_weight) ** 2))
     reach, support = min(round(_LIMITS.ground_window * fps), count), np.zeros_like(weights)
