@@ -1,6 +1,6 @@
 """From Motion to the channels of an armature's bones, or of the controls that those bones obey."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..motion.kinematics import forward
 from ..motion.motion import Motion
 from . import outer_root, rigify
 from .armature import Armature, Constraint
-from .keys import Channel, Keys
+from .keys import OBJECT_ITSELF, Channel, Keys
 from .rotation_modes import rotation_property, to_mode
 
 _COPYING = ("COPY_TRANSFORMS", "COPY_ROTATION", "COPY_LOCATION")
@@ -42,17 +42,39 @@ def keys_for(
 
     An outer root gets the travel, as that of a `loop` or not. In motion that `stays`, it is then held still.
     """
-    channels, root, way = dict[Channel, Array](), armature.outer_root, None
+    return keys_in_turn(armature, [motion], bones, loop, stays, may_join=True)
+
+
+def keys_in_turn(
+    armature: Armature,
+    clips: Sequence[Motion],
+    bones: Collection[str],
+    loop: bool = False,
+    stays: bool = False,
+    may_join: bool = False,
+) -> Keys:
+    """The same for several, one after another, which is much faster than each alone.
+
+    One that `may_join` animation which has left the outer root behind leaves it there too.
+    """
+    root, way, cuts = armature.outer_root, None, np.cumsum([len(clip) for clip in clips[:-1]], dtype=int)
+    motion = Motion.joined(clips)
+
+    def in_mode(mode: str, turns: Array) -> Array:
+        return np.concatenate([to_mode(mode, part) for part in np.split(turns, cuts)])
+
     if root and not inspect_rig(motion.skeleton).doubts:
         rig = rig_of(motion.skeleton)
-        way = outer_root.way_of(armature, motion, rig, loop)
-        left = outer_root.seen_from(way, motion, rig)
-        way = (way[0][[0] * len(motion)], way[1][[0] * len(motion)]) if stays else way
-        motion = left if root == OBJECT else outer_root.carried(way, left, rig)
+        behind = may_join and outer_root.is_left_behind(armature, motion, rig)
+        poses = [outer_root.poses_under(clip, rig, loop, behind) for clip in clips]
+        motion = outer_root.seen_from(outer_root.way_of(poses, rig), motion, rig)
+        way = outer_root.way_of([its[[0] * len(its)] for its in poses] if stays else poses, rig)
+        motion = motion if root == OBJECT else outer_root.carried(way, motion, rig)
         way = outer_root.in_armature(way, armature, rig)
-    solver = _Solver(armature, motion, _driven(armature, motion, bones))
+    solver, channels = _Solver(armature, motion, _driven(armature, motion, bones)), dict[Channel, Array]()
     if way and root == OBJECT:
-        channels |= outer_root.object_channels(way, armature)
+        turns, channels[OBJECT_ITSELF, "location"] = outer_root.in_parent(way, armature)
+        channels[OBJECT_ITSELF, rotation_property(armature.object_mode)] = in_mode(armature.object_mode, turns)
     elif way and root:
         solver.carry(armature.names.index(root), way)
     if armature.is_rigify:
@@ -62,7 +84,7 @@ def keys_for(
     bases, rotations = {bone: solver.basis(bone) for bone in solver.keyed}, dict[int, Array]()
     for mode in set(armature.modes):
         if alike := [bone for bone in bases if armature.modes[bone] == mode]:
-            values = to_mode(mode, np.stack([bases[bone][0] for bone in alike], axis=1))
+            values = in_mode(mode, np.stack([bases[bone][0] for bone in alike], axis=1))
             rotations.update(zip(alike, values.swapaxes(0, 1)))
     for bone, (_, location) in bases.items():
         if not (armature.connected[bone] and armature.parents[bone] >= 0):

@@ -12,20 +12,27 @@ from ..motion import quaternions as quat
 from ..motion.kinematics import with_joints_at
 from ..motion.motion import Motion
 from .armature import Armature
-from .keys import OBJECT_ITSELF, Channel
-from .rotation_modes import rotation_property, to_mode
 
 Way = tuple[Array, Array]  # the turn about the origin, and then the shift, that takes a root from its rest
 
 
-def way_of(armature: Armature, motion: Motion, rig: Rig, loop: bool) -> Way:
-    """With Y up and in leg lengths. Motion that joins animation which has left the root behind leaves it there too."""
-    rest, hips = np.array([0, 0, 0, rig.facing]), rig.in_world(motion[:1], 0)[1][0]
+def is_left_behind(armature: Armature, motion: Motion, rig: Rig) -> bool:
+    """Whether the motion starts away from the root, on a rig whose present pose is far from its root too."""
     slides = quat.length(armature.basis[:, :3, 3]) / rig.leg_length
     slides[[bone for bone, name in enumerate(armature.names) if name == armature.outer_root]] = 0
-    behind = slides.max() > DRAWN_LEASH and np.linalg.norm(hips[FLOOR]) > FOLLOWING.leash
-    poses = np.tile(rest, (len(motion), 1)) if behind else root_way(motion, rig, rest, loop)
-    return quat.about(UP, poses[:, HEADING] - rig.facing), poses[:, PLACE]
+    hips = rig.in_world(motion[:1], 0)[1][0]
+    return bool(slides.max() > DRAWN_LEASH and np.linalg.norm(hips[FLOOR]) > FOLLOWING.leash)
+
+
+def poses_under(motion: Motion, rig: Rig, loop: bool, left_behind: bool) -> Array:
+    rest = np.array([0, 0, 0, rig.facing])
+    return np.tile(rest, (len(motion), 1)) if left_behind else root_way(motion, rig, rest, loop)
+
+
+def way_of(poses: list[Array], rig: Rig) -> Way:
+    """Through these in turn, with Y up and in leg lengths."""
+    joined = np.concatenate(poses)
+    return quat.about(UP, joined[:, HEADING] - rig.facing), joined[:, PLACE]
 
 
 def seen_from(way: Way, motion: Motion, rig: Rig) -> Motion:
@@ -48,11 +55,8 @@ def in_armature(way: Way, armature: Armature, rig: Rig) -> Way:
     return turns, quat.rotate(back, way[1] * rig.leg_length)
 
 
-def object_channels(way: Way, armature: Armature) -> dict[Channel, Array]:
-    """`way` is in the armature's own axes."""
+def in_parent(way: Way, armature: Armature) -> Way:
+    """The object's own rotation and location, for a way in the armature's axes."""
     assert armature.placing is not None
-    axes, place, mode = armature.placing[:3, :3], armature.placing[:3, 3], armature.object_mode
-    return {
-        (OBJECT_ITSELF, "location"): place + way[1] @ axes.T,
-        (OBJECT_ITSELF, rotation_property(mode)): to_mode(mode, quat.multiply(quat.from_matrix(axes), way[0])),
-    }
+    axes, place = armature.placing[:3, :3], armature.placing[:3, 3]
+    return quat.multiply(quat.from_matrix(axes), way[0]), place + way[1] @ axes.T

@@ -56,7 +56,13 @@ def choose_landmarks(curves: Mapping[str, Array]) -> dict[str, Array]:
     moving = {name: keys for name, keys in curves.items() if len(keys) > 1 and np.ptp(keys[:, 1]) > 1e-4}
     if not moving:
         return {}
-    marks = {name: _spread(_telling(keys), SETTINGS.landmarks) for name, keys in moving.items()}
+    marks, whole, most = {}, {}, max(map(len, moving.values()))
+    for name, keys in moving.items():
+        marks[name] = _spread(_telling(keys), SETTINGS.landmarks)
+        if len(marks[name]) == most:  # every key of a short clip is a landmark, which no curve can better
+            whole[name] = marks[name]
+        if len(whole) == SETTINGS.curves:
+            return whole
     parts = np.histogram_bin_edges(np.concatenate([keys[[0, -1], 0] for keys in moving.values()]), SETTINGS.parts)
     counts = {name: np.sqrt(np.histogram(keys[:, 0], parts)[0]) for name, keys in marks.items()}
     chosen, voters = dict[str, Array](), np.zeros(SETTINGS.parts)
@@ -152,6 +158,8 @@ def _telling(keys: Array) -> Array:
 
 
 def _spread(rows: Array, count: int) -> Array:
+    if len(rows) <= count:
+        return rows
     return np.asarray(rows[np.unique(np.linspace(0, len(rows) - 1, count).round().astype(int))])
 
 

@@ -13,8 +13,8 @@ from ..body.skin import Skin, both, skin_of
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.kinematics import two_bone_ik, world_positions
-from ..motion.sampling import ease, runs, smoothed
-from .tipping import elbows_raised, head_raised, toes_bent
+from ..motion.sampling import ease, rate_of_change, runs, smoothed
+from .tipping import elbows_raised, feet_raised, head_raised, toes_bent
 
 _ON_THE_FLOOR = 0.13  # leg lengths: a planted foot that is higher stands on something
 _MOST_HELD = 0.36  # leg lengths that a foot is held away from where the pose has it
@@ -24,6 +24,8 @@ _FOLDED = 0.26  # leg lengths from a hip to the floor under its ankle, with the 
 _HAND, _SOLE = 0.2, 0.07  # leg lengths from a wrist to the fingertips, and from a standing ankle to the floor
 _RESTING = 0.15  # leg lengths: a hip or a knee that is lower than this, by half, lies on the floor
 _STEP_HEIGHT = 0.05
+_SWING_HEIGHT, _SWING_SPEED = 0.02, 1.0  # leg lengths by which a sole clears the floor, at this many a second
+_LIFTING = 0.05 * FPS  # frames in which it does so
 _EDGE = 0.02 * FPS  # frames over which a foot is taken hold of and let go
 
 
@@ -49,18 +51,42 @@ def planted(motion: BodyMotion, rig: Rig) -> BodyMotion:
     if not legs or len(motion) < 3:
         return motion
     points = points_on(motion, rig)
-    lift = np.outer(_clearance(motion, points, skin), UP)
-    motion, points = replace(motion, root=motion.root + lift), points + lift[:, None]
+    motion = _lifted(motion, _clearance(motion, points, skin))
+    if skin is None:
+        return _hands_above_the_floor(*_feet_held(motion, rig), skin)
+    if skin.lowest(motion.rotations, points_on(motion, rig), "head").min() < 0:
+        for by_spine in (False, True):
+            motion = head_raised(motion, skin, points_on(motion, rig), by_spine)
+        motion = _out_of_the_floor(motion, rig, skin, "head")
+    swinging = _swinging(motion, points)
+    motion = _feet_held(feet_raised(motion, skin, points_on(motion, rig), swinging), rig)[0]
+    motion = _on_its_soles(toes_bent(motion, skin, points_on(motion, rig)), rig, skin, _SWING_HEIGHT * swinging)
+    motion = elbows_raised(motion, skin, points_on(motion, rig))
+    return _hands_above_the_floor(motion, points_on(motion, rig), skin)
+
+
+def _lifted(motion: BodyMotion, heights: Array) -> BodyMotion:
+    return replace(motion, root=motion.root + np.outer(heights, UP))
+
+
+def _out_of_the_floor(motion: BodyMotion, rig: Rig, skin: Skin, part: str) -> BodyMotion:
+    sunk = -skin.lowest(motion.rotations, points_on(motion, rig), part)[:, 0]
+    return _lifted(motion, eased_over(sunk.clip(0)))
+
+
+def _swinging(motion: BodyMotion, points: Array) -> Array:
+    """(frames, legs): from 0 for a foot that is planted or rests, to 1 for one that is on its way."""
     assert motion.contacts is not None
-    soles = _soles(motion, rig, points)
-    offsets = np.stack([_held(soles[:, leg], motion.contacts[:, leg]) for leg in range(len(legs))], axis=1)
-    motion, points = _reaching(motion, points, offsets)
-    if skin:
-        motion = _on_its_soles(toes_bent(motion, skin, points_on(motion, rig)), rig, skin)
-        points = points_on(motion, rig)
-        motion = elbows_raised(head_raised(motion, skin, points), skin, points)
-        points = points_on(motion, rig)
-    return _hands_above_the_floor(motion, points, skin)
+    speeds = quat.length(rate_of_change(points[:, [leg.end for leg in motion.body.legs]])) * FPS
+    free = ~motion.contacts.any(2)
+    return np.asarray(free * ease(2 * smoothed(free.astype(float), _LIFTING) - 1) * ease(speeds / _SWING_SPEED))
+
+
+def _feet_held(motion: BodyMotion, rig: Rig) -> tuple[BodyMotion, Array]:
+    assert motion.contacts is not None
+    points = points_on(motion, rig)
+    legs = zip(_soles(motion, rig, points).swapaxes(0, 1), motion.contacts.swapaxes(0, 1))
+    return _reaching(motion, points, np.stack([_held(*leg) for leg in legs], axis=1))
 
 
 def _reaching(motion: BodyMotion, points: Array, offsets: Array) -> tuple[BodyMotion, Array]:
@@ -83,19 +109,17 @@ def _reaching(motion: BodyMotion, points: Array, offsets: Array) -> tuple[BodyMo
     return replace(motion, rotations=rotations, root=motion.root - drop), points - drop[:, None]
 
 
-def _on_its_soles(motion: BodyMotion, rig: Rig, skin: Skin) -> BodyMotion:
+def _on_its_soles(motion: BodyMotion, rig: Rig, skin: Skin, clearance: Array) -> BodyMotion:
     """Bending the legs and toes has changed the mesh: what is left between each foot and the floor is taken up."""
     assert motion.contacts is not None
     for _ in range(2):
         points = points_on(motion, rig)
         heels, balls, toes = (skin.lowest(motion.rotations, points, *both(part)) for part in ("heel", "ball", "toes"))
-        lowest = np.minimum(np.minimum(heels, balls), toes)
+        lowest = np.minimum(np.minimum(heels, balls), toes) - clearance
         down = motion.contacts.any(2) & (lowest < _ON_THE_FLOOR / 2)
         rises = np.maximum(smoothed(np.where(down | (lowest < 0), -lowest, 0), _EDGE), -lowest)
         motion = _reaching(motion, points, rises[..., None] * UP)[0]
-        # Raising a foot under a kneeling body presses the knee down.
-        sunk = -skin.lowest(motion.rotations, points_on(motion, rig), "trunk")[:, 0]
-        motion = replace(motion, root=motion.root + np.outer(eased_over(sunk.clip(0)), UP))
+        motion = _out_of_the_floor(motion, rig, skin, "trunk")  # raising a kneeling foot presses its knee down
     return motion
 
 
@@ -142,8 +166,7 @@ def _clearance(motion: BodyMotion, points: Array, skin: Skin | None) -> Array:
     )
     if skin is None:
         return eased_over(np.maximum(np.maximum(-lowest - _SUNK, folded), 0))
-    trunk, head = skin.lowest(head_raised(motion, skin, points).rotations, points, "trunk", "head").T
-    gap = np.minimum(np.minimum(trunk, head), _RESTING)
+    gap = np.minimum(skin.lowest(motion.rotations, points, "trunk")[:, 0], _RESTING)
     resting = ease(2 - 2 * lowest / _RESTING)  # a thinner body than the performer's comes down to the floor
     return eased_over(np.maximum(-gap * np.where(gap > 0, resting, 1), np.where(folded > 0, folded, -np.inf)))
 
@@ -154,7 +177,7 @@ def eased_over(needed: Array) -> Array:
 
 
 def points_on(motion: BodyMotion, rig: Rig) -> Array:
-    turns = motion.rotations[:, : len(rig.body)].astype(float)
+    turns = motion.rotations[:, rig.sources[: len(rig.body)]].astype(float)  # a joint that the rig lacks cannot bend
     return np.asarray(world_positions(rig.body.parents, turns, rig.proportions) + motion.root[:, None])
 
 

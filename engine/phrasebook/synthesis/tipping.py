@@ -1,4 +1,4 @@
-"""Turning one joint just enough to bring its part of the mesh out of the floor: toes, head and elbows."""
+"""Turning one joint just enough to bring its part of the mesh out of the floor: feet, toes, head and elbows."""
 
 from dataclasses import replace
 
@@ -13,7 +13,18 @@ from ..motion import quaternions as quat
 from ..motion.sampling import smoothed
 
 _TRIALS = 7
-_TOES, _HEAD, _ARM = np.radians([60, 40, 35])  # the most that each gives way
+_HAIR = 1e-3  # leg lengths
+_TOES, _FOOT, _HEAD, _SPINE, _ARM = np.radians([60, 40, 35, 30, 35])  # the most that each gives way
+_EASING = 0.08 * FPS  # frames
+
+
+def feet_raised(motion: BodyMotion, skin: Skin, points: Array, swinging: Array) -> BodyMotion:
+    """So that a longer foot than the performer's does not drag its toes. `swinging` is (frames, legs), from 0 to 1."""
+    for side, share in zip(SIDES, swinging.T):
+        foot = motion.body.joints.index(f"{side}_foot")
+        axes = quat.rotate(motion.rotations[:, foot], -LEFT) * _FOOT * share[:, None]
+        motion = _tipped(motion, skin, points, foot, (f"{side}_ball", f"{side}_toes"), axes, 0.05 * FPS)
+    return motion
 
 
 def toes_bent(motion: BodyMotion, skin: Skin, points: Array) -> BodyMotion:
@@ -22,29 +33,36 @@ def toes_bent(motion: BodyMotion, skin: Skin, points: Array) -> BodyMotion:
         foot, toes = (motion.body.joints.index(f"{side}_{bone}") for bone in ("foot", "toes"))
         bent = -quat.log(quat.relative(motion.rotations[:, foot], motion.rotations[:, toes]))[:, 0]
         axes = quat.rotate(motion.rotations[:, toes], -LEFT) * (_TOES - bent).clip(0, _TOES)[:, None]
-        motion = _tipped(motion, skin, points, toes, f"{side}_toes", axes, easing=0)
+        motion = _tipped(motion, skin, points, toes, (f"{side}_toes",), axes, easing=0)
     return motion
 
 
-def head_raised(motion: BodyMotion, skin: Skin, points: Array) -> BodyMotion:
-    head = motion.body.joints.index("head")
-    axes = quat.cross(quat.rotate(motion.rotations[:, head], UP), UP) * _HEAD
-    return _tipped(motion, skin, points, head, "head", axes)
+def head_raised(motion: BodyMotion, skin: Skin, points: Array, by_spine: bool) -> BodyMotion:
+    """A large head props up a body that lies: first at the neck, and then at the waist."""
+    joint = motion.body.joints.index("spine" if by_spine else "head")
+    axes = quat.cross(quat.rotate(motion.rotations[:, joint], UP), UP) * (_SPINE if by_spine else _HEAD)
+    return _tipped(motion, skin, points, joint, ("head",), axes)
 
 
 def elbows_raised(motion: BodyMotion, skin: Skin, points: Array) -> BodyMotion:
     for side in SIDES:
         shoulder, elbow = (motion.body.joints.index(f"{side}_{bone}") for bone in ("upper_arm", "forearm"))
         axes = quat.cross(quat.unit(points[:, elbow] - points[:, shoulder]), UP) * _ARM
-        motion = _tipped(motion, skin, points, shoulder, f"{side}_elbow", axes)
+        motion = _tipped(motion, skin, points, shoulder, (f"{side}_elbow",), axes)
     return motion
 
 
 def _tipped(
-    motion: BodyMotion, skin: Skin, points: Array, joint: int, part: str, most: Array, easing: float = 0.08 * FPS
+    motion: BodyMotion,
+    skin: Skin,
+    points: Array,
+    joint: int,
+    parts: tuple[str, ...],
+    most: Array,
+    easing: float = _EASING,
 ) -> BodyMotion:
     """By the least share of the rotation vectors `most` that clears the floor, or else that comes nearest to it."""
-    if not len(sunk := np.flatnonzero(skin.lowest(motion.rotations, points, part)[:, 0] < 0)):
+    if not len(sunk := np.flatnonzero(skin.lowest(motion.rotations, points, *parts).min(1) < 0)):
         return motion
     hanging = [joint]
     for child, parent in enumerate(motion.body.parents):
@@ -54,15 +72,13 @@ def _tipped(
         turns, rotations, places = quat.exp(most[sunk] * share)[:, None], motion.rotations[sunk], points[sunk]
         rotations[:, main] = quat.multiply(turns, rotations[:, main])
         places[:, main] = places[:, [joint]] + quat.rotate(turns, places[:, main] - places[:, [joint]])
-        levels.append(skin.lowest(rotations, places, part)[:, 0])
+        levels.append(skin.lowest(rotations, places, *parts).min(1))
     best = np.maximum.accumulate(levels)
-    # Of each step that raises it, as much as is still needed.
-    needed = (-best[:-1] / np.maximum(np.diff(best, axis=0), 1e-3)).clip(0, 1) * (np.diff(best, axis=0) / 1e-3).clip(
-        0, 1
-    )
+    lacking = np.minimum(best[-1] - _HAIR, 0) - best[:-1]
     shares = np.zeros(len(motion))
-    shares[sunk] = needed.mean(0)
-    shares = smoothed(scipy.ndimage.maximum_filter1d(shares, round(2.5 * easing) | 1), easing)
+    shares[sunk] = (lacking / np.maximum(np.diff(best, axis=0), 1e-9)).clip(0, 1).mean(0)
+    shares = scipy.ndimage.maximum_filter1d(shares, round(2.5 * easing) | 1)
+    turns = quat.exp(smoothed(most * shares[:, None], easing))[:, None]
     rotations = motion.rotations.copy()
-    rotations[:, hanging] = quat.multiply(quat.exp(most * shares[:, None])[:, None], rotations[:, hanging])
+    rotations[:, hanging] = quat.multiply(turns, rotations[:, hanging])
     return replace(motion, rotations=rotations)
