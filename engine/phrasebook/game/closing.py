@@ -13,7 +13,7 @@ from ..motion.kinematics import forward, local_rotations, world_rotations
 from ..motion.motion import Motion
 from ..motion.sampling import ease, rotations_at, smoothed, values_at
 from ..synthesis.planting import footholds, planted
-from .laps import Lap
+from .laps import Lap, in_space, on_floor
 from .settings import LOOPING
 
 _FIRM = 0.02  # what a frame on planted feet counts for, beside one in a step
@@ -35,7 +35,7 @@ def closed(lap: Lap) -> Lap:
     rotations = quat.multiply(poses.rotations, quat.exp(weights * gap))
     translations = poses.translations + weights * (poses.translations[-1] - poses.translations[0])
     met = replace(lap, poses=replace(poses, rotations=rotations, translations=translations))
-    if miss(lap) < LOOPING.same and not _has_a_kink(met):
+    if miss(lap) < LOOPING.same and not has_a_kink(met):
         return met
     ends = [0, 1, 2, -3, -2, -1]
     turning = quat.log(quat.relative(rotations[ends][:-1], rotations[ends][1:]))
@@ -47,7 +47,7 @@ def closed(lap: Lap) -> Lap:
     return replace(lap, poses=replace(poses, rotations=rotations, translations=translations), places=places)
 
 
-def _has_a_kink(lap: Lap) -> bool:
+def has_a_kink(lap: Lap) -> bool:
     """Whether some joint's velocity changes more at the seam than any does elsewhere."""
     near = min((lap.frames + 1) // 2 + 1, lap.frames - 1, round(LOOPING.longest_cycle * lap.poses.fps))
     motion, rig = lap.at(np.arange(-near, near + 1) / lap.frames, lap.poses.fps), lap.rig
@@ -76,6 +76,17 @@ def unhurried(lap: Lap) -> Lap:
     surge = 2 * (along / swing)[:-1].mean()
     excess = max(1 - LOOPING.surge / max(2 * np.pi * abs(surge), 1e-9), 0)
     return replace(lap, places=lap.places - excess * (surge * swing).real * lap.way) if excess else lap
+
+
+def upright(lap: Lap) -> Lap:
+    """A body that went round a curve has leant into it. It is tipped back until its head is over its feet."""
+    rig = lap.rig
+    feet = np.mean([rig.in_world(lap.poses, leg.end)[1] for leg in rig.body.legs], axis=(0, 1))
+    ahead = lap.way / abs(lap.way) * np.exp(-1j * lap.headings[0])
+    tall = rig.in_world(lap.poses, int(rig.sources[rig.body.joints.index("head")]))[1].mean(0) - feet
+    lean = np.arctan2((on_floor(tall) / ahead).imag, tall[1])
+    turns = np.tile(quat.about(in_space(np.asarray(ahead)), lean), (lap.frames + 1, len(rig.body), 1))
+    return replace(lap, poses=reposed(lap.poses, rig, turns))
 
 
 def turning_by(lap: Lap, turn: float, pliable: Array) -> Lap:

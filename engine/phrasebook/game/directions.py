@@ -12,7 +12,7 @@ from ..synthesis.excerpts import Excerpt
 from ..synthesis.results import Generated
 from .casting import Cast
 from .closing import replanted, reposed
-from .generating import one_cycle
+from .cycles import one_cycle
 from .idles import is_at_ease
 from .laps import Lap
 from .settings import LOCOMOTION
@@ -44,37 +44,22 @@ class Gait:
 
 def real_gait(cast: Cast, gait: str, bearing: int, forward: Gait | None) -> Gait:
     """From a stride that was performed in that direction, and that goes with the forward one."""
+
+    def is_real(stride: Excerpt) -> bool:
+        astray = abs(np.angle(stride.offset * np.exp(-1j * np.radians(bearing))))
+        plain = not forward or stride.own or is_at_ease(stride, forward.excerpt)
+        return bool(plain and not stride.shortfall and (astray < LOCOMOTION.astray if stride.steady else not bearing))
+
     words = f"{gait} {WAYS[bearing]}".strip()
-    plan, pool = cast.plan(words), cast.pool(words)
-    real = [one for one in pool if _is_real(one, bearing)]
-    real = [one for one in real if not forward or one.own or is_at_ease(one, forward.excerpt)]
-    if not (real and (found := one_cycle(cast.index, plan, cast.rig, cast.seed, cast.shot))):
-        raise PhrasebookError(f'The library has no whole, plain cycle of "{words}": add a clip of it.')
-    if not _used(cast, found[0], real):  # luck may choose a stride that only goes nearly that way
-        found = one_cycle(cast.index, plan, cast.rig, 0, replace(cast.shot, variety=0))
-    if not (found and (used := _used(cast, found[0], real))):
-        raise PhrasebookError(f'The library has no clean cycle of "{words}": add a clip of it.')
-    made, lap = found
-    if not (forward or used.vouched or is_at_ease(used)):
-        note = f'The only "{words}" that was found, in "{made.sources[0][0].clip}", is no plain one: add a clip of it.'
-        made = replace(made, notes=(*made.notes, note))
-    return Gait(Stride.of(lap, float(np.radians(bearing)), False), made, used)
-
-
-def _is_real(stride: Excerpt, bearing: int) -> bool:
-    astray = abs(np.angle(stride.offset * np.exp(-1j * np.radians(bearing))))
-    return bool(stride.steady and not stride.shortfall and astray < LOCOMOTION.astray)
-
-
-def _used(cast: Cast, made: Generated, strides: list[Excerpt]) -> Excerpt | None:
-    """Which of them it was made from."""
-    used = made.sources[0][0]
-    for stride in strides:
-        frames = stride.footage.frames
-        clip, start, end = cast.index.in_take(int(frames.min()), int(frames.max()) + 1)
-        if clip == used.clip and start < used.end and used.start < end:
-            return stride
-    return None
+    # Luck may choose a stride that only goes nearly that way, and the typical one is then taken.
+    for shot in (cast.shot, replace(cast.shot, variety=0)) * any(map(is_real, cast.pool(words))):
+        if (cycle := one_cycle(cast.index, cast.plan(words), cast.rig, cast.seed, shot)) and is_real(cycle.excerpt):
+            made, lap, used = cycle
+            if not (forward or used.vouched or is_at_ease(used)):
+                note = f'The only "{words}" that was found, in "{made.sources[0][0].clip}", is no plain one: add one.'
+                made = replace(made, notes=(*made.notes, note))
+            return Gait(Stride.of(lap, float(np.radians(bearing)), cycle.drawn), made, used)
+    raise PhrasebookError(f'The library has no whole, plain cycle of "{words}": add a clip of it.')
 
 
 def diagonal(straight: Gait, bearing: int) -> Gait:

@@ -21,15 +21,13 @@ from ..synthesis.results import Generated
 from ..synthesis.settings import Shot
 from ..synthesis.tasks import single_steps
 from ..synthesis.understanding import plan_for
+from .cycles import Cycle, one_cycle
 from .laps import Lap
 from .loops import brought_round, from_the_origin, loop_clip
-from .periods import Reading, best_stride, period
 from .settings import LOOPING
-from .strides import Stride, cut, laps_in, timed
+from .strides import Stride, laps_in, timed
 
-_SETTLING = 0.6  # seconds at each end of a performance, in which its feet are not planted as in the middle
 _HELD = 3.0  # seconds of a posture, where none are given
-_FINEST = 48, 240  # frames a second: the rates between which a cycle is performed
 
 
 def generate_loop(index: Index, text: str, rig: Rig, seed: int, shot: Shot) -> Generated:
@@ -47,9 +45,9 @@ def performed_loop(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) ->
     """What it was made from, the loop, and whether that goes in a straight line at one pace."""
     steps = single_steps(plan.steps)
     check_shot(shot, steps, rig)
-    if len(steps) == 1 and (found := one_cycle(index, plan, rig, seed, shot)):
-        lap = _gone_round(found[1], steps[0], shot, metre_of(rig, shot.metre))
-        return replace(found[0], spans=[Span(steps[0].word, 0, lap.frames + 1)]), lap, True
+    if len(steps) == 1 and (cycle := one_cycle(index, plan, rig, seed, shot)):
+        lap = _gone_round(cycle, steps[0], shot, metre_of(rig, shot.metre))
+        return replace(cycle.made, spans=[Span(steps[0].word, 0, lap.frames + 1)]), lap, True
     shot, only = replace(shot, loop=True, in_place=False), steps[0] if len(steps) == 1 else None
     if only and (found := _posture_held(index, plan, rig, seed, shot)):
         return replace(found[0], spans=[Span(only.word, 0, found[1].frames + 1)]), found[1], True
@@ -64,31 +62,6 @@ def performed_loop(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) ->
     return made, from_the_origin(lap), False
 
 
-def one_cycle(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> tuple[Generated, Lap] | None:
-    """A few cycles of the plan's one step, and one that is cut from them. None if it is not just a cycle."""
-    step, fps = plan.steps[0], shot.fps or FPS
-    if step.angle or step.meanwhile or step.hold or step.places:
-        return None
-    seconds = step.seconds or shot.seconds
-    speed = step.speed or (step.distance / seconds if step.distance and seconds else None)
-    step = replace(step, seconds=None, distance=None, steps=None, count=None, speed=speed)
-    tasks = Planner(Repertoire.of(index, METHOD), metre_of(rig, shot.metre)).tasks([step])
-    if len(tasks) > 1 or not tasks[0].pool[0].steady:
-        return None
-    longest = max(len(one) / one.tempo for one in tasks[0].pool if one.steady) / FPS
-    # A multiple of the rate that is wanted keeps an animator's keys on whole frames.
-    finer = int(np.ceil(_FINEST[0] / fps))
-    rate, step = min(fps * finer, _FINEST[1]), replace(step, seconds=float(np.ceil(2 * (longest + _SETTLING))))
-    few = Shot(rate, shot.variety, metre=shot.metre)
-    made = perform_plan(index, replace(plan, steps=(step,)), rig, seed, few)
-    settling = finer * int(np.ceil(_SETTLING * rate / finer))
-    reading = Reading.of(made.motion[settling:-settling], rig)
-    if length := period(reading):  # one that stays has no contact to start on, so it starts as it was drawn
-        return made, cut(made.motion, rig, settling if tasks[0].travels else round(length), length)
-    found = best_stride(reading)  # with much variety, no two cycles are the same
-    return found and (made, cut(made.motion, rig, settling + found[0], found[1]))
-
-
 def _posture_held(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> tuple[Generated, Lap] | None:
     """A loop of "sit" stays seated. One of "sit down" sits down and gets up."""
     step, fps = plan.steps[0], shot.fps or FPS
@@ -98,7 +71,7 @@ def _posture_held(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> 
     seconds = shot.seconds or step.seconds or step.hold or _HELD
     steps = (
         replace(step, seconds=None, hold=None, meanwhile=None),
-        replace(step, seconds=seconds + _SETTLING, hold=None),
+        replace(step, seconds=seconds + LOOPING.settling, hold=None),
     )
     made = perform_plan(index, replace(plan, steps=steps), rig, seed, Shot(fps, shot.variety, metre=shot.metre))
     lap = brought_round(Lap.of(made.motion[-max(round(seconds * fps), 4) - 1 :], rig), 0, travels=False)
@@ -128,13 +101,13 @@ def _steps_along(step: Step) -> bool:
     return bool(step.move) and "steps" in lexicon()[step.move].takes
 
 
-def _gone_round(lap: Lap, step: Step, shot: Shot, metre: float) -> Lap:
+def _gone_round(cycle: Cycle, step: Step, shot: Shot, metre: float) -> Lap:
     """As often as the step's amounts ask for."""
-    fps, seconds = shot.fps or FPS, shot.seconds or step.seconds
+    lap, fps, seconds = cycle.lap, shot.fps or FPS, shot.seconds or step.seconds
     if abs(lap.way) < LOOPING.slowest * lap.seconds and not _goes(step):
         return timed(brought_round(lap, 0, travels=False), fps, seconds, step.count)
     stride = Stride.of(
-        lap, None if step.either_side or step.bearing is None else float(np.radians(step.bearing)), False
+        lap, None if step.either_side or step.bearing is None else float(np.radians(step.bearing)), cycle.drawn
     )
     if (step.steps or 0) % 2:
         raise PhrasebookError(

@@ -21,7 +21,7 @@ from ..synthesis.production import metre_of
 from ..synthesis.results import Source
 from ..synthesis.settings import Shot
 from .clips import GameClip
-from .closing import closed, in_a_step, miss, replanted, returning, turning_by
+from .closing import closed, has_a_kink, in_a_step, miss, replanted, returning, turning_by
 from .laps import Lap
 from .naming import game_name
 from .periods import Reading, best_stride
@@ -133,7 +133,8 @@ def _best_lap(take: Motion, rig: Rig) -> tuple[int, Lap, bool]:
     """Its first frame, and whether it is one cycle of a gait."""
     reading, whole = Reading.of(take, rig), _all_of(take, rig)
     found = best_stride(reading) if rig.body.legs else None
-    if found and (is_final(lap := cut(take, rig, *found)) or not is_final(whole)):
+    drawn = is_final(whole) and (whole.frames < len(take) or not found or found[1] > len(take) / 1.5)
+    if found and (is_final(lap := cut(take, rig, *found)) or not drawn):
         return found[0], lap, True
     # A range of one cycle, or a little less, does not come round within itself.
     one_cycle = not found and whole.seconds < LOOPING.longest_cycle and miss(whole) < LOOPING.alike
@@ -150,7 +151,8 @@ def _all_of(take: Motion, rig: Rig) -> Lap:
     onward = np.diff(lap.places[[0, 1, -2, -1]])[::2].mean()
     longer = lap.poses.picked(np.r_[: len(take), 0])
     headings = np.r_[lap.headings, lap.headings[-1]]
-    return Lap.of(Lap(rig, longer, headings, np.r_[lap.places, lap.places[-1] + onward]).motion(), rig)
+    closing = Lap.of(Lap(rig, longer, headings, np.r_[lap.places, lap.places[-1] + onward]).motion(), rig)
+    return lap if has_a_kink(closing) else closing
 
 
 def _is_a_stride(lap: Lap) -> bool:

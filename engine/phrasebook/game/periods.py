@@ -75,10 +75,10 @@ class Reading(NamedTuple):
         return apart
 
 
-def best_stride(reading: Reading) -> tuple[int, float] | None:
+def best_stride(reading: Reading, share: float = LOOPING.gait_share) -> tuple[int, float] | None:
     """The first frame and the length, in the take's frames, of the straightest and most usual cycle of a gait.
 
-    None if too little of the take, its stillness aside, is spent in one.
+    None if less than that `share` of the take, its stillness aside, is spent in one.
     """
     lags, count = np.arange(round(LOOPING.longest_cycle * reading.rate) + 2), len(reading.poses)
     apart = reading.apart(lags, moving=True)
@@ -92,7 +92,7 @@ def best_stride(reading: Reading) -> tuple[int, float] | None:
     ends, speeds = starts + lengths, np.abs(ways[starts + lengths] - ways[starts]) / lengths
     within = (np.bincount(starts, minlength=count) - np.bincount(ends, minlength=count)).cumsum() > 0
     busy = quat.length(rate_of_change(reading.poses)) * reading.rate > _BUSY
-    if not within.any() or within.sum() < LOOPING.gait_share * busy.sum():
+    if not within.any() or within.sum() < share * busy.sum():
         return None
     costs = apart[starts, lengths] + 0.5 * np.abs(reading.turned[ends] - reading.turned[starts])
     costs += 0.5 * np.abs(reading.velocities[ends] - reading.velocities[starts]) / speeds

@@ -17,6 +17,8 @@ class Looping:
     level: float = 0.15  # and between the heights of its two ends
     easing: float = 1.0  # on each side of a seam, over which the difference in pose is made up
     coasting: float = 0.08  # in which the difference in velocity falls to a third
+    settling: float = 0.6  # at each end of a performance, in which its feet are not planted as in the middle
+    curving: float = radians(15)  # in a cycle, from which a body leans into its curve
     stays: float = 0.6  # a range with no gait that ends nearer to its start than this does not travel
     twist: float = radians(40)  # that can be taken out of a loop on planted feet
     twist_rate: float = radians(90)  # and more, for each second that it is stepping

@@ -11,7 +11,7 @@ from ..motion import quaternions as quat
 from ..motion.kinematics import rest_positions
 from ..motion.motion import Motion
 from ..motion.sampling import rotations_at, values_at
-from .closing import closed, evened, miss, replanted, turning_by, unhurried
+from .closing import closed, evened, miss, replanted, turning_by, unhurried, upright
 from .contacts import clip_facts
 from .laps import Lap
 from .settings import LOOPING
@@ -78,12 +78,12 @@ class Stride:
     @classmethod
     def of(cls, lap: Lap, bearing: float | None = None, drawn: bool = True) -> "Stride":
         """With no bearing, it takes the nearest of the eight. Unless it is `drawn`, even a final lap is evened."""
-        final = is_final(lap)
+        final, curves = is_final(lap), abs(lap.turn) > LOOPING.curving
         lap = turning_by(lap, 0, np.ones(lap.frames))
         lap = natural = under_way(closed(lap if final else evened(lap)))
         bearing = nearest_bearing(np.angle(lap.way) - lap.facing) if bearing is None else bearing
         if lap.rig.body.is_human and abs(np.cos(bearing)) > 0.5 and abs(lap.way) and not (final and drawn):
-            lap = unhurried(lap)
+            lap = unhurried(upright(lap) if curves else lap)
         if not (final := final and lap is natural):
             astray = quat.wrapped(np.angle(lap.way) - lap.facing - bearing).clip(-LOOPING.shear, LOOPING.shear)
             lap = replanted(lap.going(lap.way * np.exp(-1j * astray)), natural)
