@@ -23,6 +23,7 @@ from .tasks import Task
 _ROUNDS = 4  # of searching with better amounts
 _TRIES = 3  # with other luck
 _CURVED, _SWERVED = math.radians(30), math.radians(75)  # a smaller turn is a curve in a short stride, or a long one
+_SHARPEST = math.radians(260)  # a second
 _UNDER_WAY = 1.7  # times that, where a turn would need a stop
 _CURVE = math.radians(18)  # for each leg length of its way
 _CLOSE = (0.12, np.radians(15))  # the share of the way, and the angle, that may be left to the warp
@@ -30,6 +31,7 @@ _SHORTEST = 1.2  # leg lengths of a start and a stop: a shorter way is made with
 _LEAP = 2.0  # leg lengths, the longest
 _SWIVELLED = math.radians(10)  # a smaller turn on the spot takes no step
 _ASIDE = 0.2  # leg lengths
+_WIDER = 0.15  # leg lengths
 _NEAR = 0.12  # leg lengths that are made up with no step
 _GLANCE = np.radians(60)  # within which one who is sitting faces something
 _AT_REST = round(0.25 * FPS)  # after the last step, in which the body comes to rest
@@ -84,7 +86,7 @@ def approached(performer: Performer, leg: Leg, start: Stance) -> Course:
     for luck in range(_TRIES):
         lucky = replace(performer, seed=performer.seed + luck, failed=set())
         try:
-            return _Approach(lucky, leg, start, choosy=luck + 1 < _TRIES).course()
+            return _Approach(lucky, leg, start, luck).course()
         except PhrasebookError as error:
             errors.append(error)
     raise errors[-1]
@@ -98,14 +100,15 @@ def has_open_distance(task: Task) -> bool:
 class _Approach:
     """A turn towards the mark comes before the first stride, and a turn to its facing after the last."""
 
-    def __init__(self, performer: Performer, leg: Leg, start: Stance, choosy: bool) -> None:
+    def __init__(self, performer: Performer, leg: Leg, start: Stance, tries: int) -> None:
+        """After other `tries` it turns sooner and gives a wider berth, and at last it takes any way of sitting down."""
         self.performer, self.start, self.mark = performer, start, leg.mark_from(start.place)
-        way = 0 if self.mark.place is None else abs(self.mark.place - start.place)
+        way = 0 if self.mark.place is None else float(abs(self.mark.place - start.place))
         leaps = leg.helped and way > _NEAR and _leaps(leg.steps[-1])
         if leaps and way > _LEAP:  # it walks up, and leaps the last of the way
             leap = replace(leg.steps[-1], distance=_SHORTEST / performer.metre)
             leg, leaps = replace(leg, steps=[*leg.steps[:-1], leap]), False
-        self.leg, self.backs_in = leg, choosy and is_sitting(leg.steps[-1]) and self.mark.heading is not None
+        self.leg, self.backs_in = leg, tries + 1 < _TRIES and is_sitting(leg.steps[-1]) and self.mark.heading is not None
         tasks, last = performer.tasks(leg.steps), leg.steps[-1]
         own = [task for task in tasks if task.span >= leg.since]
         moving = [task.span for task in own if task.travels or task.want.before.travels]
@@ -122,7 +125,8 @@ class _Approach:
         self.stays_down = bool(state and state.is_down and tasks[-1].pool[0].closing.is_down and not moving)
         self.stays_down &= self.mark.place is None
         curved = min(max(_CURVE * way, _CURVED), _SWERVED) * (_UNDER_WAY if state and state.travels else 1)
-        self.least = (curved, _CURVED) if moving or self.walks else (_SWIVELLED, _SWIVELLED)  # of the two turns
+        self.berth = _WIDER * tries
+        self.least = (_CURVED if tries else curved, _CURVED) if moving or self.walks else (_SWIVELLED, _SWIVELLED)  # of the two turns
         self.stops = leg.rests and tasks[-1].pool[0].closing.travels and not performer.close
 
     def course(self) -> Course:
@@ -182,7 +186,8 @@ class _Approach:
 
     def _corrected(self, made: _Try, amounts: _Amounts) -> tuple[_Try, _Amounts, bool]:
         """Bent along its route; the amounts that would do better; and whether these are near enough."""
-        self.mark = mark = self.leg.mark_from(complex(made.course.traced()[0][made.origin]))
+        mark = self.leg.mark_from(complex(made.course.traced()[0][made.origin]))
+        self.mark = mark = replace(mark, berth=mark.berth + self.berth)
         miss = _Miss(made.course, 0, 0, amounts.way) if mark.place is None else self._miss(made, mark.place, amounts)
         end = miss.course.end
         heading, arrival = mark.heading_at(end.place if mark.place is None else mark.place), end.heading + miss.left
@@ -279,6 +284,8 @@ class _Approach:
             if mark.place is not None and made.strides[1] > made.strides[0]:
                 course = course.shortened(mark.place, *made.strides, _SHORTEST)
             course = course.settled(mark, made.origin)
+            if course.sharpest(*made.strides) > _SHARPEST:
+                raise PhrasebookError(f"The way to {mark.name} bends too sharply: leave it more room, or go slower.")
             if obstacle := mark.bumped(course.traced()[0][made.origin :]):
                 raise PhrasebookError(f'The way to {mark.name} does not clear "{obstacle.name}": leave it more room.')
         return replace(course, performance=_without_help(course.performance, made.numbers))

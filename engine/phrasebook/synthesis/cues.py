@@ -34,7 +34,9 @@ def performances(steps: Sequence[Step]) -> list[Step]:
             continue
         for number, one in enumerate(each):
             one = one if number + 1 == len(each) else replace(one, arrives=None)
-            singles.append(with_places(one, () if number else one.places))
+            places = () if number else one.places
+            line = with_places(one if one.seconds else replace(one, count=None), places).line
+            singles.append(replace(one, places=places, line=line))
     return singles
 
 

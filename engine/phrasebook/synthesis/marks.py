@@ -17,6 +17,7 @@ from .surfaces import on_floor
 GOALS = ("to", "on", "through", "past")  # the relations that say where a move ends
 THERE, FACING = 0.03, np.radians(4)  # leg lengths and radians, within which a mark is hit
 _BEFORE = 0.5  # leg lengths from a solid to the hips of one who has come up to it
+_BERTH = 0.5  # by which a run keeps further off
 _BEYOND = 1.0  # by which one goes on through a door
 
 
@@ -28,6 +29,7 @@ class Mark:
     target: complex | None = None  # that it faces from wherever it ends, or with a `heading`, is turned by that from
     via: tuple[complex, ...] = ()
     obstacles: tuple[Footprint, ...] = ()
+    berth: float = 0  # leg lengths by which it keeps further off them than a walk needs to
     usual_heading: float | None = None  # that it takes if it comes near to it anyway
 
     @classmethod
@@ -41,7 +43,7 @@ class Mark:
     def route(self, start: complex, end: complex | None = None) -> Array:
         """To its place, or to one that is just short of it."""
         end = self.place if end is None else end
-        return route([start, *self.via, start if end is None else end], self.obstacles)
+        return route([start, *self.via, start if end is None else end], [one.grown(self.berth) for one in self.obstacles])
 
     def heading_at(self, place: complex) -> float | None:
         return self.heading if self.target is None else float(np.angle(self.target - place)) + (self.heading or 0)
@@ -81,7 +83,7 @@ def mark_of(step: Step, scenery: Scenery, start: complex, runs_on: bool) -> Mark
     """For a move that sets out from `start`. If it `runs_on`, another that travels follows with no stop."""
     things = {place: scenery.things[place.prop] for place in step.places}
     ways = [(place.relation, thing) for place, thing in things.items() if place.relation in (*GOALS, "round")]
-    stations, heading, target = [start], None, None
+    stations, heading, target, berth = [start], None, None, _BERTH * ("run" in lineage(step.move))
     for number, (relation, thing) in enumerate(ways):
         last = number + 1 == len(ways)
         if last and is_sitting(step):
@@ -89,7 +91,8 @@ def mark_of(step: Step, scenery: Scenery, start: complex, runs_on: bool) -> Mark
         elif last or relation not in ("round", "past"):
             stations += _stations(relation, thing, stations[-1], goes_on=not last or runs_on)
     for relation, thing in reversed([way for way in ways[:-1] if way[0] in ("round", "past")]):
-        stations[1:1] = _detour(thing, stations[0], stations[1], 1 if relation == "round" else -1)
+        solid = thing.footprint or Footprint.of(thing.name, np.array([thing.place]))
+        stations[1:1] = _detour(relation, solid.grown(berth), stations[0], stations[1])
     for place, thing in things.items():
         if place.relation in ("facing", "towards", "away from"):
             travel = np.radians(step.bearing or 0) * (place.relation != "facing")
@@ -103,16 +106,18 @@ def mark_of(step: Step, scenery: Scenery, start: complex, runs_on: bool) -> Mark
     footprints = tuple(
         one for one in scenery.obstacles if one.name not in entered and (one.name in named or one.distance(start) > 0)
     )
-    return Mark(name, stations[-1] if ways else None, heading, target, tuple(stations[1:-1]), footprints)
+    return Mark(name, stations[-1] if ways else None, heading, target, tuple(stations[1:-1]), footprints, berth)
 
 
-def _detour(thing: Thing, start: complex, end: complex, side: int) -> list[complex]:
-    """A place on its far side, or for -1 its near one, if it does not stand in the way already."""
-    solid, along = thing.footprint, (end - start) / (abs(end - start) or 1)
-    if solid and solid.blocks(np.array([start, end]))[0, 1]:
+def _detour(relation: str, solid: Footprint, start: complex, end: complex) -> list[complex]:
+    """The places that lead round its far side, or past its near one. None, if it stands in the way already."""
+    if solid.blocks(np.array([start, end]))[0, 1]:
         return []
-    far = 1j * along * (side if ((thing.place - start) * along.conjugate()).imag >= 0 else -side)
-    return [solid.edge(thing.place, far, CLEARANCE) if solid else thing.place + CLEARANCE * far]
+    middle, along = complex(solid.outline(0).mean()), (end - start) / (abs(end - start) or 1)
+    side = 1 if ((middle - start) * along.conjugate()).imag >= 0 else -1
+    if relation == "round":
+        return [*solid.wrapped(start, end, -side)]
+    return [solid.edge(middle, -1j * side * along, CLEARANCE)]
 
 
 def _stations(relation: str, thing: Thing, start: complex, goes_on: bool) -> list[complex]:

@@ -106,8 +106,9 @@ class _Revision:
             new = self._with_other_bones(new, self.edit.edges[moves[0].old], self.edit.edges[moves[-1].old + 1])
         self._append(new)
         spans = [replace(span, start=began + span.start, end=began + span.end) for span in new.spans]
-        if last < len(self.moves) and self.edit.keeps_its_lead_in(last) and not steps[-1].seconds:
-            spans[-1] = replace(spans[-1], end=len(self.motion) - 1)
+        if last < len(self.moves):
+            whole = self.edit.keeps_its_lead_in(last) and not steps[-1].seconds
+            spans[-1] = replace(spans[-1], end=len(self.motion) - 1 if whole else min(spans[-1].end, len(self.motion) - 1))
         for move, span, sources in zip(moves, spans, new.sources):
             move.span, move.sources = span, sources
             self.ends.append(min(span.end, len(self.motion) - 1))

@@ -10,6 +10,7 @@ import scipy
 from ..common import Array, PhrasebookError
 
 CLEARANCE = 0.6  # leg lengths between the hips and what they walk round
+_GRAZING = 0.05
 _SIDES = np.exp(2j * np.pi * np.arange(32) / 32)
 
 
@@ -38,10 +39,20 @@ class Footprint:
         rates = (way * _SIDES.conj()).real
         return complex(inside + way * ((margin - self._beyond(inside))[rates > 1e-9] / rates[rates > 1e-9]).min())
 
+    def grown(self, margin: float) -> "Footprint":
+        return Footprint(self.name, self.reaches + margin)
+
+    def wrapped(self, start: complex, end: complex, sense: int) -> Array:
+        """Corners of the way round it: to the left for a `sense` of 1, with it on that hand."""
+        outline = self.outline(CLEARANCE)[::sense]
+        first, last = (sense * np.angle((outline - place) / (outline.mean() - place)) for place in (start, end))
+        count = (last.argmax() - first.argmin()) % len(outline)
+        return np.asarray(outline[(first.argmin() + np.linspace(0, count, count // 4 + 2).astype(int)) % len(outline)])
+
     def blocks(self, places: Array) -> Array:
         """Whether the line between each two places comes nearer to it than it should, and than its own ends do."""
         beyond, own = self._beyond(places), np.minimum(self.distance(places), CLEARANCE)
-        margins = (np.minimum.outer(own, own) - 0.02)[..., None]
+        margins = (np.minimum.outer(own, own) - _GRAZING)[..., None]
         first, second = beyond[:, None] - margins, beyond[None] - margins
         crossings = first / np.where(first == second, 1, first - second)
         enters, leaves = np.where(first > 0, crossings, 0).max(2), np.where(second > 0, crossings, 1).min(2)
@@ -57,16 +68,17 @@ def route(stations: Sequence[complex], obstacles: Sequence[Footprint]) -> Array:
     for one in obstacles:
         corners = corners[one.distance(corners) > CLEARANCE - 0.01]
     parts = (_between(np.r_[start, end, corners], obstacles) for start, end in itertools.pairwise(stations))
-    return np.concatenate([stations[:1], *parts])
+    corners = np.concatenate([stations[:1], *parts])
+    return np.asarray(corners[np.r_[True, True, np.abs(np.diff(corners[1:])) > 1e-3]])
 
 
 def _between(places: Array, obstacles: Sequence[Footprint]) -> Array:
     """From the first place, which is left out, to the second."""
+    if not any(one.blocks(places[:2])[0, 1] for one in obstacles):
+        return places[1:2]
     lengths = np.abs(np.subtract.outer(places, places)) + 1e-6
     for one in obstacles:
         lengths[one.blocks(places)] = 0
-    if lengths[0, 1]:
-        return places[1:2]
     onward, way = scipy.sparse.csgraph.dijkstra(lengths, indices=1, return_predecessors=True)[1], [0]
     if onward[0] < 0:
         names = " and ".join(f'"{one.name}"' for one in obstacles)

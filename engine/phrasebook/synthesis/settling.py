@@ -9,17 +9,19 @@ import scipy
 from ..body.body import FPS
 from ..common import Array, PhrasebookError
 from ..motion.quaternions import length, wrapped
-from ..motion.sampling import smoothed
+from ..motion.sampling import ease, smoothed
 from .marks import FACING, THERE, Mark
 from .performing import Performance
 from .steering import Path
 from .surfaces import as_points
 from .track import FORWARD, SIDEWAYS, TURN
+from .warping import leaning
 
 _MOST_STRETCHED = 0.35
 _MOST_CURVED = np.radians(120)  # a second
 _TWISTED = np.radians(15)  # that may be added even where there are no steps to curve
-_CORNERING, _ROUNDING = 0.3, (0.25, 0.55)  # seconds, and the least and most leg lengths
+_SWAY = 0.4 * FPS
+_CORNERING, _ROUNDING = 0.3, (0.25, 0.8)  # seconds, and the least and most leg lengths
 
 
 class Stance(NamedTuple):
@@ -53,6 +55,10 @@ class Course:
         speeds = np.hypot(*smoothed(self.root[:, [FORWARD, SIDEWAYS]], 0.2 * FPS).T)[first:last]
         return np.asarray(np.r_[0, speeds.cumsum()] / FPS)
 
+    def sharpest(self, first: int, last: int) -> float:
+        """Radians a second."""
+        return float(np.abs(smoothed(self.root[:, TURN], 0.1 * FPS)[first:last]).max(initial=0))
+
     def rounding(self, first: int, last: int) -> float:
         """Leg lengths over which a corner is taken, at the pace between two frames."""
         return float(np.clip(_CORNERING * self.way(first, last)[-1] * FPS / (last - first), *_ROUNDING))
@@ -62,7 +68,12 @@ class Course:
         path, way, root = Path(as_points(route), self.rounding(first, last)), self.way(first, last), self.root.copy()
         along = np.r_[0, length(np.diff(path.points, axis=0)).cumsum()]
         headings = path.at(np.interp(way / max(way[-1], 1e-6), along / along[-1], path.marks))[1]
-        root[first:last, TURN] += np.diff(headings) * FPS
+        velocities = smoothed(np.gradient(self.traced()[0][first : last + 1]).view(float).reshape(-1, 2), _SWAY)
+        going = np.flatnonzero(length(velocities) > length(velocities).max() / 3)
+        own = np.interp(np.arange(len(way)), going, np.unwrap(np.arctan2(*velocities[going].T[::-1])))
+        turns = headings - own
+        turns += (wrapped(turns[0]) * ease(way / _ROUNDING[0] / 2) - turns[0])
+        root[first:last, TURN] += np.diff(turns) * FPS
         return self._with(root), float(along[-1])
 
     def shortened(self, place: complex, first: int, last: int, shortest: float) -> "Course":
@@ -113,6 +124,5 @@ class Course:
 
     def _with(self, root: Array) -> "Course":
         made = self.performance.made
-        return replace(
-            self, performance=replace(self.performance, made=replace(made, track=replace(made.track, root=root)))
-        )
+        track = leaning(replace(made.track, root=root), (root - self.root)[:, TURN])
+        return replace(self, performance=replace(self.performance, made=replace(made, track=track)))

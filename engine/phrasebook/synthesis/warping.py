@@ -53,11 +53,15 @@ def warped(made: Assembly, track: Track) -> tuple[Track, dict[int, float]]:
             drift *= min(2 * _LEAP / max(abs(drift), 1e-6), 1)
             velocity[start:end] -= drift * FPS * loose / loose.sum() / headings[start:end]
     root[:, FORWARD], root[:, SIDEWAYS] = velocity.real, velocity.imag
-    # A body leans into a curve that it is steered round.
-    lean = _LEANING * np.arctan(smoothed(steered * velocity.real, _SWAY) / _GRAVITY)
+    return leaning(replace(track, root=root), steered), factors
+
+
+def leaning(track: Track, steered: Array) -> Track:
+    """Into the curves that it has been steered round, by so many radians a second."""
+    lean = _LEANING * np.arctan(smoothed(steered * track.root[:, FORWARD], _SWAY) / _GRAVITY)
     pose = track.pose.copy()
     pose[:, 0] = quat.multiply(quat.about(AHEAD, -lean), pose[:, 0])
-    return replace(track, pose=pose, root=root), factors
+    return replace(track, pose=pose)
 
 
 def _adrift(piece: Piece, standing: Array) -> Array:
