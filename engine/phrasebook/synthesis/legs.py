@@ -11,7 +11,8 @@ from ..body.body import FPS
 from ..common import PhrasebookError
 from ..meaning.lexicon import lexicon
 from ..plan.plan import Step
-from .approach import Leg, OutOfTimeError, approached
+from .approach import OutOfTimeError, approached
+from .lineup import Leg
 from .marks import Mark, goal_of, has_mark, mark_of
 from .performing import Performance, Performer
 from .scenery import Scenery
@@ -87,10 +88,9 @@ def performed(performer: Performer, blocking: Blocking, start: Stance) -> Course
         except OutOfTimeError as error:
             if last - 1 not in ends:
                 raise
-            frame = blocking.frame_at(began / FPS + error.seconds)
+            frame = blocking.frame_at(began / FPS + error.since + error.seconds)
             raise PhrasebookError(
-                f"Reaching {error.mark} takes about {error.seconds:.1f} seconds, until frame {frame:.0f}: "
-                "allow nearer to that."
+                f"{error.doing} takes about {error.seconds:.1f} seconds, until frame {frame:.0f}: allow nearer to that."
             ) from error
         if last - 1 in ends:  # it has arrived only once it has stopped and turned
             new.performance.made.spans[-1, 1] = len(new.root) - 1

@@ -43,7 +43,9 @@ class Mark:
     def route(self, start: complex, end: complex | None = None) -> Array:
         """To its place, or to one that is just short of it."""
         end = self.place if end is None else end
-        return route([start, *self.via, start if end is None else end], [one.grown(self.berth) for one in self.obstacles])
+        return route(
+            [start, *self.via, start if end is None else end], [one.grown(self.berth) for one in self.obstacles]
+        )
 
     def heading_at(self, place: complex) -> float | None:
         return self.heading if self.target is None else float(np.angle(self.target - place)) + (self.heading or 0)

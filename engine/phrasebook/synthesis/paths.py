@@ -8,7 +8,8 @@ import numpy as np
 from ..body.body import FPS
 from ..common import PhrasebookError
 from ..plan.plan import Step
-from .approach import OutOfTimeError, has_open_distance
+from .approach import OutOfTimeError
+from .lineup import has_open_distance
 from .performing import Performance, Performer
 from .scheduling import Schedule
 from .settling import Course, Stance
@@ -35,4 +36,6 @@ def to_the_end(performer: Performer, steps: Sequence[Step], schedule: Schedule, 
         if not schedule.pins:
             raise
         performer.failed.clear()
-        raise OutOfTimeError("the path's end", len(performer.perform(longer, Schedule()).made.track) / FPS) from error
+        raise OutOfTimeError(
+            "Reaching the path's end", len(performer.perform(longer, Schedule()).made.track) / FPS
+        ) from error

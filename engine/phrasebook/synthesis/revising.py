@@ -108,7 +108,9 @@ class _Revision:
         spans = [replace(span, start=began + span.start, end=began + span.end) for span in new.spans]
         if last < len(self.moves):
             whole = self.edit.keeps_its_lead_in(last) and not steps[-1].seconds
-            spans[-1] = replace(spans[-1], end=len(self.motion) - 1 if whole else min(spans[-1].end, len(self.motion) - 1))
+            spans[-1] = replace(
+                spans[-1], end=len(self.motion) - 1 if whole else min(spans[-1].end, len(self.motion) - 1)
+            )
         for move, span, sources in zip(moves, spans, new.sources):
             move.span, move.sources = span, sources
             self.ends.append(min(span.end, len(self.motion) - 1))

@@ -1,6 +1,5 @@
 """The shortest way across the floor that keeps clear of what stands on it."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +10,7 @@ from ..common import Array, PhrasebookError
 
 CLEARANCE = 0.6  # leg lengths between the hips and what they walk round
 _GRAZING = 0.05
-_SIDES = np.exp(2j * np.pi * np.arange(32) / 32)
+_SIDES = np.exp(2j * np.pi * np.arange(24) / 24)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +46,12 @@ class Footprint:
         outline = self.outline(CLEARANCE)[::sense]
         first, last = (sense * np.angle((outline - place) / (outline.mean() - place)) for place in (start, end))
         count = (last.argmax() - first.argmin()) % len(outline)
-        return np.asarray(outline[(first.argmin() + np.linspace(0, count, count // 4 + 2).astype(int)) % len(outline)])
+        return np.asarray(outline[(first.argmin() + np.linspace(0, count, count // 3 + 2).astype(int)) % len(outline)])
 
     def blocks(self, places: Array) -> Array:
         """Whether the line between each two places comes nearer to it than it should, and than its own ends do."""
-        beyond, own = self._beyond(places), np.minimum(self.distance(places), CLEARANCE)
+        beyond = self._beyond(places).astype(np.float32)
+        own = np.minimum(beyond.max(1), CLEARANCE)
         margins = (np.minimum.outer(own, own) - _GRAZING)[..., None]
         first, second = beyond[:, None] - margins, beyond[None] - margins
         crossings = first / np.where(first == second, 1, first - second)
@@ -64,25 +64,25 @@ class Footprint:
 
 def route(stations: Sequence[complex], obstacles: Sequence[Footprint]) -> Array:
     """The corners of the way from the first place to the last, through those between."""
-    corners = np.concatenate([[], *(one.outline(CLEARANCE) for one in obstacles)])
-    for one in obstacles:
-        corners = corners[one.distance(corners) > CLEARANCE - 0.01]
-    parts = (_between(np.r_[start, end, corners], obstacles) for start, end in itertools.pairwise(stations))
-    corners = np.concatenate([stations[:1], *parts])
-    return np.asarray(corners[np.r_[True, True, np.abs(np.diff(corners[1:])) > 1e-3]])
-
-
-def _between(places: Array, obstacles: Sequence[Footprint]) -> Array:
-    """From the first place, which is left out, to the second."""
-    if not any(one.blocks(places[:2])[0, 1] for one in obstacles):
-        return places[1:2]
+    places = np.array(stations)
+    if not any(one.blocks(places).diagonal(1).any() for one in obstacles):
+        return _without_repeats(places)
+    corners = np.concatenate([one.outline(CLEARANCE) for one in obstacles])
+    places = np.r_[places, corners[np.min([one.distance(corners) for one in obstacles], axis=0) > CLEARANCE - 0.01]]
     lengths = np.abs(np.subtract.outer(places, places)) + 1e-6
     for one in obstacles:
         lengths[one.blocks(places)] = 0
-    onward, way = scipy.sparse.csgraph.dijkstra(lengths, indices=1, return_predecessors=True)[1], [0]
-    if onward[0] < 0:
-        names = " and ".join(f'"{one.name}"' for one in obstacles)
-        raise PhrasebookError(f"There is no room to walk round {names}: move them apart.")
-    while way[-1] != 1:
-        way.append(int(onward[way[-1]]))
-    return np.asarray(places[way[1:]])
+    onward, way = scipy.sparse.csgraph.dijkstra(lengths, indices=range(len(stations)), return_predecessors=True)[1], [0]
+    for station in range(1, len(stations)):
+        if onward[station, station - 1] < 0:
+            names = " and ".join(f'"{one.name}"' for one in obstacles)
+            raise PhrasebookError(f"There is no room to walk round {names}: move them apart.")
+        while way[-1] != station:
+            way.append(int(onward[station, way[-1]]))
+    return _without_repeats(places[way])
+
+
+def _without_repeats(corners: Array) -> Array:
+    """But with two at least."""
+    new = np.r_[True, np.abs(np.diff(corners)) > 1e-3]
+    return np.asarray(corners[new] if new.sum() > 1 else corners[[0, -1]])

@@ -72,7 +72,7 @@ class Course:
         going = np.flatnonzero(length(velocities) > length(velocities).max() / 3)
         own = np.interp(np.arange(len(way)), going, np.unwrap(np.arctan2(*velocities[going].T[::-1])))
         turns = headings - own
-        turns += (wrapped(turns[0]) * ease(way / _ROUNDING[0] / 2) - turns[0])
+        turns += wrapped(turns[0]) * ease(way / _ROUNDING[0] / 2) - turns[0]
         root[first:last, TURN] += np.diff(turns) * FPS
         return self._with(root), float(along[-1])
 
