@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -122,6 +123,13 @@ def _symbols(options: argparse.Namespace) -> Output:
     return Output(symbols, [" ".join(map(str, symbols))] * bool(symbols))
 
 
+def _prop(given: list[str]) -> tuple[str, "pb.Prop"]:
+    with suppress(ValueError):
+        if len(numbers := [*map(float, given[1:])]) in (3, 6):
+            return given[0], pb.Prop(numbers[:3], numbers[3:] or None)
+    raise pb.PhrasebookError("--mark takes a name and three numbers, or six with a facing: correct it.")
+
+
 def _generate(options: argparse.Namespace) -> Output:
     check_output(options.output, BVH)
     shot = pb.Shot(
@@ -132,6 +140,7 @@ def _generate(options: argparse.Namespace) -> Output:
         loop=options.loop,
         to=options.to,
         facing=options.facing,
+        props=dict(map(_prop, options.mark)),
     )
     with existing(options.library) as library:
         rig = rig_from(library, options.rig, [options.output])
@@ -220,5 +229,13 @@ def add_commands(command: Command) -> None:
     add("--in-place", action="store_true", help="leave the travel out")
     add("--to", type=float, nargs=3, metavar=("X", "Y", "Z"), help="where the hips end, in the rig's units")
     add("--facing", type=float, nargs=3, metavar=("X", "Y", "Z"), help="the direction that they then face")
+    add(
+        "--mark",
+        nargs="+",
+        action="append",
+        default=[],
+        metavar=("NAME X Y Z", "X Y Z"),
+        help="a place for the words to name, and the direction that it faces if that matters; may be repeated",
+    )
     add("--loop", action="store_true", help="end as it starts")
     method(add)

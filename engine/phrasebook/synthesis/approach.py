@@ -160,15 +160,14 @@ class _Approach:
                 )
             return _Miss(course, swing, swing, needed, far_enough=False) if needed > NEAR else _Miss(course, way=needed)
         gone = max(float(abs(chord)), THERE)
-        curves = len(corners) > 2 or (self.leg.helped and np.cos(swing) < np.cos(_CLOSE[1]))
+        factor, curves = needed / gone, len(corners) > 2 or (self.leg.helped and np.cos(swing) < np.cos(_CLOSE[1]))
         if curves and needed > 2 * SHORTEST:
             if np.cos(swing) > np.cos(lineup.least[0]):  # it curves onto the route from the way that it sets out
                 corners = np.r_[start, self.mark.route(start + 1.5 * course.rounding(first, last) * chord / gone, goal)]
-            (course, needed), gone = course.bent(corners, first, last), float(course.way(first, last)[-1])
-            left = float(np.angle((goal - start) / (course.traced()[0][last] - start)))
-        way = max(amounts.way or 0, SHORTEST) * needed / gone
+            (course, factor), left = course.bent(corners, first, last), 0
+        way = max(amounts.way or 0, SHORTEST) * factor
         fixed = max(way, amounts.way or 0) <= SHORTEST or not (lineup.open or lineup.walks)
-        return _Miss(course, swing, left, way, fixed or abs(needed / gone - 1) < _CLOSE[0])
+        return _Miss(course, swing, left, way, fixed or abs(factor - 1) < _CLOSE[0])
 
     def _finished(self, made: Rehearsal) -> Course:
         course, mark = Course(made.performance, self.start), self.mark
@@ -176,7 +175,7 @@ class _Approach:
             if not mark.is_hit(course.traced()[0], course.end.heading, _GLANCE / FACING):
                 raise PhrasebookError(f"One who is not standing cannot turn to {mark.name}: stand up first.")
         elif mark.place is not None or mark.heading is not None:
-            if mark.place is not None and made.strides[1] > made.strides[0]:
+            if mark.place is not None and not mark.via and made.strides[1] > made.strides[0]:
                 course = course.shortened(mark.place, *made.strides, SHORTEST)
             course = course.settled(mark, made.origin)
             if self.leg.helped and course.sharpest(*made.strides) > _SHARPEST:

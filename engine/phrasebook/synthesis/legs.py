@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from ..body.body import FPS
-from ..common import PhrasebookError
+from ..common import Array, PhrasebookError
 from ..meaning.lexicon import lexicon
 from ..plan.plan import Step
 from .approach import OutOfTimeError, approached
@@ -21,6 +21,7 @@ from .settling import Course, Stance
 from .surfaces import as_points
 from .track import TURN, Track
 
+_BESIDE = 1.5  # leg lengths
 CONTEXT = 3  # Body frames of the motion on either side, from which its speed is read
 
 
@@ -97,11 +98,20 @@ def performed(performer: Performer, blocking: Blocking, start: Stance) -> Course
         course = _chained(course, new) if course else new
     assert course
     spans = course.performance.made.spans
+    _check_origins(blocking, course.traced()[0][[0, *spans[:-1, 1]]])
     for number in (
         n for n, step in enumerate(steps[:-1]) if step.arrives is not None or n + 1 in {*edges} & {*blocking.pins}
     ):
         spans[number, 1] = spans[number + 1, 0] = spans[number, 1] if number in ends else spans[number + 1, 0]
     return course
+
+
+def _check_origins(blocking: Blocking, starts: Array) -> None:
+    """Only the first move can start wherever it says."""
+    for step, start in zip(blocking.steps, starts):
+        for thing in (blocking.scenery.things[place.prop] for place in step.places if place.relation == "from"):
+            if (thing.footprint.distance(start) if thing.footprint else abs(thing.place - start)) > _BESIDE:
+                raise PhrasebookError(f'"{step.word}" does not start at "{thing.name}": put a move to there before it.')
 
 
 def _leg(blocking: Blocking, first: int, last: int, pins: Mapping[int, int], directed: bool) -> Leg | None:

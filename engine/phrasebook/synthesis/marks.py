@@ -78,7 +78,8 @@ def has_mark(step: Step) -> bool:
 
 
 def is_sitting(step: Step) -> bool:
-    return "sit" in lineage(step.move) and bool(goal_of(step))
+    """On a prop."""
+    return "sit" in lineage(step.move) and any(place.relation == "on" for place in step.places)
 
 
 def mark_of(step: Step, scenery: Scenery, start: complex, runs_on: bool) -> Mark:
@@ -90,11 +91,12 @@ def mark_of(step: Step, scenery: Scenery, start: complex, runs_on: bool) -> Mark
         last = number + 1 == len(ways)
         if last and is_sitting(step):
             stations, heading = [*stations, thing.seat.place], thing.seat.heading
+        elif last and relation == "round":
+            stations += _lap(_solid(thing).grown(berth), stations[-1])
         elif last or relation not in ("round", "past"):
             stations += _stations(relation, thing, stations[-1], goes_on=not last or runs_on)
     for relation, thing in reversed([way for way in ways[:-1] if way[0] in ("round", "past")]):
-        solid = thing.footprint or Footprint.of(thing.name, np.array([thing.place]))
-        stations[1:1] = _detour(relation, solid.grown(berth), stations[0], stations[1])
+        stations[1:1] = _detour(relation, _solid(thing).grown(berth), stations[0], stations[1])
     for place, thing in things.items():
         if place.relation in ("facing", "towards", "away from"):
             travel = np.radians(step.bearing or 0) * (place.relation != "facing")
@@ -109,6 +111,17 @@ def mark_of(step: Step, scenery: Scenery, start: complex, runs_on: bool) -> Mark
         one for one in scenery.obstacles if one.name not in entered and (one.name in named or one.distance(start) > 0)
     )
     return Mark(name, stations[-1] if ways else None, heading, target, tuple(stations[1:-1]), footprints, berth)
+
+
+def _solid(thing: Thing) -> Footprint:
+    return thing.footprint or Footprint.of(thing.name, np.array([thing.place])).grown(_BERTH / 2)
+
+
+def _lap(solid: Footprint, start: complex) -> list[complex]:
+    """Once round it, to its near side."""
+    middle = complex(solid.outline(0).mean())
+    end = solid.edge(middle, complex(np.exp(1j * (np.angle(start - middle) - 0.3))), CLEARANCE + 0.2)
+    return [*solid.wrapped(start, end, 1), end]
 
 
 def _detour(relation: str, solid: Footprint, start: complex, end: complex) -> list[complex]:
@@ -128,8 +141,6 @@ def _stations(relation: str, thing: Thing, start: complex, goes_on: bool) -> lis
     way = complex(np.exp(1j * np.angle(place - start)))
     if relation == "through":
         return [place] if goes_on else [place, place + _BEYOND * way]
-    if relation == "round":
-        return [solid.edge(place, way, CLEARANCE) if solid else place + _BEYOND * way]
     if relation == "past":
         beside = solid.edge(place, 1j * way, CLEARANCE) if solid else place + 1j * way * CLEARANCE
         return [beside] if goes_on else [beside, beside + 2 * _BEYOND * way]

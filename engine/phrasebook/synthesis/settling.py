@@ -9,11 +9,11 @@ import scipy
 from ..body.body import FPS
 from ..common import Array, PhrasebookError
 from ..motion.quaternions import length, wrapped
-from ..motion.sampling import ease, smoothed
+from ..motion.sampling import ease, smoothed, smoothed_line
 from .marks import FACING, THERE, Mark
 from .performing import Performance
 from .steering import Path
-from .surfaces import as_points
+from .surfaces import as_points, on_floor
 from .track import FORWARD, SIDEWAYS, TURN
 from .warping import leaning
 
@@ -50,31 +50,27 @@ class Course:
         steps = (root[:, FORWARD] + 1j * root[:, SIDEWAYS]) * np.exp(1j * headings) / FPS
         return self.start.place + np.r_[0, steps[:-1].cumsum()], headings
 
-    def way(self, first: int, last: int) -> Array:
-        """How far it has gone at each frame, between two, without its sway."""
-        speeds = np.hypot(*smoothed(self.root[:, [FORWARD, SIDEWAYS]], 0.2 * FPS).T)[first:last]
-        return np.asarray(np.r_[0, speeds.cumsum()] / FPS)
-
     def sharpest(self, first: int, last: int) -> float:
         """Radians a second."""
         return float(np.abs(smoothed(self.root[:, TURN], 0.1 * FPS)[first:last]).max(initial=0))
 
     def rounding(self, first: int, last: int) -> float:
         """Leg lengths over which a corner is taken, at the pace between two frames."""
-        return float(np.clip(_CORNERING * self.way(first, last)[-1] * FPS / (last - first), *_ROUNDING))
+        return float(np.clip(_CORNERING * length(self.root[first:last, [FORWARD, SIDEWAYS]]).mean(), *_ROUNDING))
 
     def bent(self, route: Array, first: int, last: int) -> tuple["Course", float]:
-        """Turning between two frames as the route does; and the length of that, with its corners rounded."""
-        path, way, root = Path(as_points(route), self.rounding(first, last)), self.way(first, last), self.root.copy()
-        along = np.r_[0, length(np.diff(path.points, axis=0)).cumsum()]
-        headings = path.at(np.interp(way / max(way[-1], 1e-6), along / along[-1], path.marks))[1]
-        velocities = smoothed(np.gradient(self.traced()[0][first : last + 1]).view(float).reshape(-1, 2), _SWAY)
-        going = np.flatnonzero(length(velocities) > length(velocities).max() / 3)
-        own = np.interp(np.arange(len(way)), going, np.unwrap(np.arctan2(*velocities[going].T[::-1])))
-        turns = headings - own
+        """Keeping to a route between two frames; and the factor by which its steps had to grow for that."""
+        path, root = Path(as_points(route), self.rounding(first, last)), self.root.copy()
+        line = smoothed_line(as_points(self.traced()[0][first : last + 1]), _SWAY, round(3 * _SWAY))
+        way, along = (np.r_[0, length(np.diff(points, axis=0)).cumsum()] for points in (line, path.points))
+        factor, velocities = along[-1] / max(way[-1], 1e-6), on_floor(np.gradient(line, axis=0))
+        going = np.flatnonzero(np.abs(velocities) >= np.abs(velocities).max() / 3)
+        own = np.interp(np.arange(len(way)), going, np.unwrap(np.angle(velocities[going])))
+        turns = path.at(np.interp(way * factor, along, path.marks))[1] - own
         turns += wrapped(turns[0]) * ease(way / _ROUNDING[0] / 2) - turns[0]
         root[first:last, TURN] += np.diff(turns) * FPS
-        return self._with(root), float(along[-1])
+        root[first:last, [FORWARD, SIDEWAYS]] *= np.clip(factor, 1 - _MOST_STRETCHED / 2, 1 + _MOST_STRETCHED / 2)
+        return self._with(root), float(factor)
 
     def shortened(self, place: complex, first: int, last: int, shortest: float) -> "Course":
         """If it is no longer than a start and a stop, and still too long: with the steps between two frames shorter."""

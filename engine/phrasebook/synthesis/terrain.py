@@ -22,11 +22,11 @@ _NUDGES = np.array([0, 0.05, -0.05, 0.1, -0.1, 0.16, -0.16])  # that take a foot
 _EVEN = 0.012  # how far the ground under a sole may be from a plane
 _OFF_THE_GROUND = 0.04
 _HIGHEST_STEP = 0.55  # from one foothold to the next
-_HEADROOM = 1.0  # what is higher above the last foothold is a roof
+_HEADROOM, _LEGROOM = 1.9, 1.0  # what is higher above the last foothold is a roof, to the hips and to a foot
 _FLESH = 0.12  # between a seat and the hips' joints
 _SEATED, _RISEN = 0.75, 0.93  # heights of the hips
 _LIFTS = (-0.35, 0.5)  # by which a seat may differ from the one that was captured
-_TIPTOE = 0.08  # by which a seat may be higher before the feet leave the floor
+_PERCHED = 0.7  # the height of seated hips from which the feet leave the floor
 _STEEPEST = 0.7  # rise over run
 
 
@@ -75,7 +75,7 @@ def on_ground(motion: BodyMotion, rig: Rig, ground: Surface, level: float) -> Bo
 
 def on_seats(motion: BodyMotion, rig: Rig, seats: Sequence[Seat], floor: Array) -> BodyMotion:
     """While the hips are down on a seat, they are at the height of its top. `floor` is the ground's level by frame."""
-    heights, lift = motion.root[:, 1] - floor, np.zeros(len(motion))
+    heights, (lift, dangling) = motion.root[:, 1] - floor, np.zeros((2, len(motion)))
     for seat in (seat for seat in seats if seat.top is not None):
         for start, end in runs(heights < _RISEN):
             low, near = heights[start:end], np.abs(on_floor(motion.root[start:end]) - seat.place) < 0.2
@@ -88,11 +88,11 @@ def on_seats(motion: BodyMotion, rig: Rig, seats: Sequence[Seat], floor: Array) 
                 raise PhrasebookError(f'The top of "{seat.name}" is too {way} to sit on: resize it, or choose another.')
             share = ease((_RISEN - low) / max(_RISEN - low[seated].max(), 0.05))
             lift[start:end] = share * np.interp(np.arange(end - start), seated, wanted)
+            dangling[start:end] = share**4 * max(np.median(low[seated] + wanted) - _PERCHED, 0)
     if not lift.any():
         return motion
-    lift = smoothed(lift, 0.05 * FPS)
-    dangling = np.outer((lift - _TIPTOE).clip(0), UP)[:, None].repeat(len(motion.body.legs), 1)
-    return _displaced(motion, points_on(motion, rig), lift, dangling)
+    feet = np.outer(smoothed(dangling, 0.1 * FPS), UP)[:, None].repeat(len(motion.body.legs), 1)
+    return _displaced(motion, points_on(motion, rig), smoothed(lift, 0.05 * FPS), feet)
 
 
 def hips_on(top: float, rig: Rig) -> float:
@@ -117,7 +117,7 @@ def _foot(ground: Surface, ankles: Array, ahead: Array, planted: Array, course: 
     """(frames, 3) each: how it is shifted, and tilted as a rotation vector."""
 
     def under(places: Array, frames: Array) -> Array:
-        tops = ground.top(places, (course[frames] + _HEADROOM).reshape(-1, *[1] * (places.ndim - 1)))
+        tops = ground.top(places, (course[frames] + _LEGROOM).reshape(-1, *[1] * (places.ndim - 1)))
         return np.asarray(np.nan_to_num(tops, neginf=0))
 
     frames, places, stances = np.arange(len(ankles)), on_floor(ankles), runs(planted)
@@ -131,7 +131,7 @@ def _foot(ground: Surface, ankles: Array, ahead: Array, planted: Array, course: 
     chosen = (np.arange(len(flat)), even.argmax(1))  # where none is even, it stays and stands on the highest
     slopes = slopes[chosen] * even[chosen]
     heights = np.where(even[chosen], soles[chosen].mean(1) - slopes * _SOLE.mean(), soles[chosen].max(1))
-    if (steep := np.abs(slopes) > _STEEPEST).any():
+    if (steep := (np.abs(slopes) > _STEEPEST) | (np.abs(heights - course[flat]) > _HIGHEST_STEP)).any():
         raise _too_steep(flat[steep][0])
     held = np.hstack(
         [
