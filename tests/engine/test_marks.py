@@ -46,6 +46,12 @@ def test_it_ends_on_the_mark(raw, walk, words, to, facing):
     assert "run" in words or foot_slide(feet, 30) < 0.06
 
 
+def test_a_small_library_reaches_a_mark_with_any_seed(raw, walk):
+    for seed in (1, 5, 14):
+        made = raw.generate("walk, stop", walk, seed, pb.Shot(to=(-2, 0, 3), facing=(-1, 0, 0)))
+        assert ending(made.motion)[0] == pytest.approx([-2, 3], abs=0.03)
+
+
 def test_a_mark_is_in_the_rigs_world_and_is_reached_from_the_last_pose_on_time(raw, walk):
     rig = transformed(walk, scale=100.0)
     before = headed(rig, 1.5)[:60]

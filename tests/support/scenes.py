@@ -1,10 +1,11 @@
-"""Props and ground for the engine, in metres with Y up."""
+"""Props and ground for the engine, in metres with Y up, and where a motion is among them."""
 
 import itertools
 
 import numpy as np
 
 import phrasebook as pb
+from support.motions import points_of
 
 _CORNERS = np.array(list(itertools.product((-0.5, 0.5), (0, 1), (-0.5, 0.5))))
 _FACES = [(0, 1, 3, 2), (4, 5, 7, 6), (0, 1, 5, 4), (2, 3, 7, 6), (0, 2, 6, 4), (1, 3, 7, 5)]
@@ -40,3 +41,19 @@ def hillside(height_at, reach=12, step=0.25):
     points = np.stack([x, height_at(x, z), z], axis=-1)
     a, b, c, d = points[:-1, :-1], points[1:, :-1], points[1:, 1:], points[:-1, 1:]
     return np.concatenate([np.stack(corners, axis=2).reshape(-1, 3, 3) for corners in ((a, b, c), (a, c, d))])
+
+
+def hips_of(motion):
+    points = points_of(motion)
+    return (points["left_thigh"] + points["right_thigh"]) / 2
+
+
+def facing_of(motion):
+    """Degrees to the left of +Z."""
+    points = points_of(motion)
+    left = points["left_thigh"] - points["right_thigh"]
+    return np.degrees(np.arctan2(-left[:, 2], left[:, 0]))
+
+
+def feet_of(motion):
+    return np.stack([its for role, its in points_of(motion).items() if role.endswith(("foot", "toes"))], 1)

@@ -73,10 +73,13 @@ class _Approach:
         numbers, frames = np.array([(0, 0), *sorted(self.leg.pins.items())]).T
         given, natural = np.diff(frames), np.diff([0, *map(free.start_of, numbers[1:])]).clip(1)
         own = min(int(np.searchsorted(numbers[1:], self.leg.since, "right")), len(given) - 1)
-        if self.leg.helped and given[own] > _LEISURELY * natural[own] + AT_REST and not self._goes_on(free):
-            amounts = replace(amounts, wait=float(given[own] - (1 + _LEISURELY) / 2 * natural[own]) / FPS)
+        spare, timed = given[own] - natural[own], any(self.leg.steps[n].seconds for n in self.lineup.moving)
+        usable = 0 if timed else (_LEISURELY - 1) * natural[own]  # by going slower
+        if self.leg.helped and spare > usable + AT_REST and not self._goes_on(free):
+            amounts = replace(amounts, wait=float(spare - usable / 2) / FPS)
         worst = int((given / natural).argmin())
-        doing = f"Reaching {self.mark.name}" if worst == own else f'"{self.leg.steps[numbers[worst]].word}"'
+        goes = worst == own and (self.mark.place is not None or self.mark.heading is not None)
+        doing = f"Reaching {self.mark.name}" if goes else f'"{self.leg.steps[numbers[worst + 1] - 1].line}"'
         late = OutOfTimeError(
             doing, natural[worst] / FPS, frames[worst] / FPS, given[worst] < _HURRIED * natural[worst]
         )

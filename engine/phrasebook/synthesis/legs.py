@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -21,6 +22,7 @@ from .settling import Course, Stance
 from .surfaces import as_points
 from .track import TURN, Track
 
+_MOST_HURRIED = 0.6  # of the time that legs take by themselves
 _BESIDE = 1.5  # leg lengths
 CONTEXT = 3  # Body frames of the motion on either side, from which its speed is read
 
@@ -68,42 +70,60 @@ def leg_ends(steps: Sequence[Step]) -> list[int]:
     return [n for n, step in enumerate(steps) if (has_mark(step) or step.arrives is not None) and n not in passed]
 
 
-def performed(performer: Performer, blocking: Blocking, start: Stance) -> Course:
+def performed(performer: Performer, blocking: Blocking, start: Stance, hurried: bool = False) -> Course:
+    """Where a leg is short of time, those before it that have no time of their own are `hurried` alike."""
     steps, ends = blocking.steps, leg_ends(blocking.steps)
-    edges, course = sorted({0, *(end + 1 for end in ends), len(steps)}), None
+    edges, course, began = sorted({0, *(end + 1 for end in ends), len(steps)}), None, {0: 0.0}
     for first, last in itertools.pairwise(edges):
-        began = len(course.root) - 1 if course else 0
-        pins = {n - first: round(second * FPS) - began for n, second in blocking.pins.items() if first < n <= last}
-        its, stance = replace(performer, close=performer.close if last == len(steps) else None), start
-        if course:
-            places, headings = course.traced()
-            opening = course.performance.made.track[-CONTEXT:].performed(
-                headings[-CONTEXT], as_points(places[-CONTEXT])
-            )
-            its, stance = replace(its, opening=opening, failed=set()), Stance(places[-1], opening.heading[-1])
-        leg = _leg(blocking, first, last, pins, directed=last - 1 in ends)
         try:
-            new = (
-                approached(its, leg, stance) if leg else Course(its.perform(steps[first:last], Schedule(pins)), stance)
-            )
+            new = _next_leg(performer, blocking, first, last, course, start)
         except OutOfTimeError as error:
             if last - 1 not in ends:
                 raise
-            frame = blocking.frame_at(began / FPS + error.since + error.seconds)
+            needed = began[first] + error.since + error.seconds
+            if not (hurried or error.since) and (pins := _shared_out(blocking.pins, began, needed)):
+                with suppress(PhrasebookError):
+                    return performed(performer, replace(blocking, pins=pins), start, hurried=True)
             raise PhrasebookError(
-                f"{error.doing} takes about {error.seconds:.1f} seconds, until frame {frame:.0f}: allow nearer to that."
+                f"{error.doing} takes about {error.seconds:.1f} seconds, until frame {blocking.frame_at(needed):.0f}: "
+                "allow nearer to that."
             ) from error
         if last - 1 in ends:  # it has arrived only once it has stopped and turned
             new.performance.made.spans[-1, 1] = len(new.root) - 1
         course = _chained(course, new) if course else new
+        began[last] = (len(course.root) - 1) / FPS
     assert course
     spans = course.performance.made.spans
     _check_origins(blocking, course.traced()[0][[0, *spans[:-1, 1]]])
-    for number in (
-        n for n, step in enumerate(steps[:-1]) if step.arrives is not None or n + 1 in {*edges} & {*blocking.pins}
-    ):
-        spans[number, 1] = spans[number + 1, 0] = spans[number, 1] if number in ends else spans[number + 1, 0]
+    for number, step in enumerate(steps[:-1]):
+        if step.arrives is not None and number not in ends:
+            spans[number, 1] = spans[number + 1, 0]
+        elif step.arrives is None and number + 1 in {*edges} & {*blocking.pins}:
+            spans[number + 1, 0] = spans[number, 1]
     return course
+
+
+def _next_leg(
+    performer: Performer, blocking: Blocking, first: int, last: int, so_far: Course | None, start: Stance
+) -> Course:
+    began = len(so_far.root) - 1 if so_far else 0
+    pins = {n - first: round(second * FPS) - began for n, second in blocking.pins.items() if first < n <= last}
+    performer = replace(performer, close=performer.close if last == len(blocking.steps) else None, failed=set())
+    if so_far:
+        places, headings = so_far.traced()
+        opening = so_far.performance.made.track[-CONTEXT:].performed(headings[-CONTEXT], as_points(places[-CONTEXT]))
+        performer, start = replace(performer, opening=opening), Stance(places[-1], opening.heading[-1])
+    if leg := _leg(blocking, first, last, pins):
+        return approached(performer, leg, start)
+    return Course(performer.perform(blocking.steps[first:last], Schedule(pins)), start)
+
+
+def _shared_out(pins: Mapping[int, float], began: Mapping[int, float], needed: float) -> dict[int, float] | None:
+    """With a pin for each leg since the last that has one, so that the next, which `needed` longer, can be met."""
+    last, given = max(n for n in began if not n or n in pins), pins[min(n for n in pins if n > max(began))]
+    share = (given - began[last]) / (needed - began[last])
+    more = {n: began[last] + share * (second - began[last]) for n, second in began.items() if n > last}
+    return dict(sorted((more | dict(pins)).items())) if more and _MOST_HURRIED < share < 1 else None
 
 
 def _check_origins(blocking: Blocking, starts: Array) -> None:
@@ -114,13 +134,13 @@ def _check_origins(blocking: Blocking, starts: Array) -> None:
                 raise PhrasebookError(f'"{step.word}" does not start at "{thing.name}": put a move to there before it.')
 
 
-def _leg(blocking: Blocking, first: int, last: int, pins: Mapping[int, int], directed: bool) -> Leg | None:
+def _leg(blocking: Blocking, first: int, last: int, pins: Mapping[int, int]) -> Leg | None:
     steps, final = blocking.steps[first:last], last == len(blocking.steps)
     following, whole = blocking.following if final else blocking.steps[last], blocking.mark if final else None
     if not has_mark(steps[-1]):
-        mark = whole or Mark(f'the end of "{steps[-1].word}"')
+        mark = whole or Mark("its end")
         since = 0 if whole else len(steps) - 1
-        return Leg(steps, pins, lambda _: mark, since, helped=not whole) if whole or directed else None
+        return Leg(steps, pins, lambda _: mark, since, helped=not whole) if whole or steps[-1].arrives is not None else None
     own = partial(mark_for, steps, len(steps) - 1, blocking.scenery, following)
 
     def mark_from(start: complex) -> Mark:

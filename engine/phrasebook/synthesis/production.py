@@ -107,9 +107,9 @@ class Production:
         check_frames((len(performance.made.track) - 1) / FPS, fps)
         onto = partial(self._onto_scenery, level=level) if self.scenery.ground or self.seats else None
         stays = shot.in_place and (rig.root is None or bool(close))
-        staging = Staging(
-            start.heading, as_points(start.place), fps, pins, stays, path, None if shot.in_place else onto
-        )
+        arrivals = {n: pins.pop(n + 1) for n, step in enumerate(steps[:-1]) if step.arrives is not None}
+        scenery = None if shot.in_place else onto
+        staging = Staging(start.heading, as_points(start.place), fps, pins, stays, path, scenery, arrivals)
         motion, bones, edges = realised(performer, performance, steps, staging)
         if shot.after is not None and not path:
             motion = eased_from(motion, shot.after[-1:])

@@ -1,7 +1,7 @@
 """From a performance to motion on the rig: placed, planted, and sampled at the rate that is wanted."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,7 @@ class Staging:
     in_place: bool = False
     path: Path | None = None
     onto_scenery: Callable[[BodyMotion], BodyMotion] | None = None  # from the flat floor to the ground and the seats
+    arrivals: dict[int, float] = field(default_factory=dict)  # the second at which a step ends
 
 
 class Realised(NamedTuple):
@@ -47,7 +48,7 @@ def realised(performer: Performer, performance: Performance, steps: Sequence[Ste
         body = staging.onto_scenery(body)
     if staging.in_place:
         body = replace(body, root=body.root + travel_removed(body.root, FPS))
-    times, edges = _sampling(made.spans, length, steps, staging.pins, staging.fps)
+    times, edges = _sampling(made.spans, length, steps, dict([*staging.pins.items(), *((n + 0.5, s) for n, s in staging.arrivals.items())]), staging.fps)
     motion, bones = on_rig(body, rig, times + length * loop, staging.fps)
     if loop:
         motion = starting_at(motion, rig, heading, staging.position)
@@ -55,7 +56,7 @@ def realised(performer: Performer, performance: Performance, steps: Sequence[Ste
 
 
 def _sampling(
-    spans: Array, length: int, steps: Sequence[Step], pins: dict[int, float], fps: float
+    spans: Array, length: int, steps: Sequence[Step], pins: dict[float, float], fps: float
 ) -> tuple[Array, Array]:
     """The Body's frame for each of the result's, and the spans in those. Every time that was asked for is exact."""
     old = np.r_[0, spans.ravel(), length]
@@ -67,7 +68,7 @@ def _sampling(
         ):
             sizes[2 * number + 1] = asked
     new = np.r_[0, sizes.cumsum()]
-    pinned = {0: 0} | {2 * number + 1: round(second * fps) for number, second in pins.items() if number}
+    pinned = {0: 0} | {round(2 * number + 1): round(second * fps) for number, second in sorted(pins.items()) if number}
     beyond = new[-1] + 1
     new = np.interp(
         new, [*new[list(pinned)], beyond], [*pinned.values(), beyond + [*pinned.values()][-1] - new[max(pinned)]]
