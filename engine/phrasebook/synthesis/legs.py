@@ -140,7 +140,11 @@ def _leg(blocking: Blocking, first: int, last: int, pins: Mapping[int, int]) -> 
     if not has_mark(steps[-1]):
         mark = whole or Mark("its end")
         since = 0 if whole else len(steps) - 1
-        return Leg(steps, pins, lambda _: mark, since, helped=not whole) if whole or steps[-1].arrives is not None else None
+        return (
+            Leg(steps, pins, lambda _: mark, since, helped=not whole)
+            if whole or steps[-1].arrives is not None
+            else None
+        )
     own = partial(mark_for, steps, len(steps) - 1, blocking.scenery, following)
 
     def mark_from(start: complex) -> Mark:

@@ -48,7 +48,13 @@ def realised(performer: Performer, performance: Performance, steps: Sequence[Ste
         body = staging.onto_scenery(body)
     if staging.in_place:
         body = replace(body, root=body.root + travel_removed(body.root, FPS))
-    times, edges = _sampling(made.spans, length, steps, dict([*staging.pins.items(), *((n + 0.5, s) for n, s in staging.arrivals.items())]), staging.fps)
+    times, edges = _sampling(
+        made.spans,
+        length,
+        steps,
+        dict([*staging.pins.items(), *((n + 0.5, s) for n, s in staging.arrivals.items())]),
+        staging.fps,
+    )
     motion, bones = on_rig(body, rig, times + length * loop, staging.fps)
     if loop:
         motion = starting_at(motion, rig, heading, staging.position)
