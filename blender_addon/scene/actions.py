@@ -10,6 +10,7 @@ from ..arrays import Array, np
 from ..engine import bridge
 from ..state import kept_actions
 from .anchors import anchor_of
+from .clips import slot_for
 from .curves import bone_path, play, slot_of, slots_in, write_curves
 from .notes import read_notes, write_notes
 from .rates import scene_rate
@@ -70,4 +71,4 @@ def activate(obj: bpy.types.Object, action: bpy.types.Action | None) -> None:
                 kept.remove(held.index(latest))
             item = kept.add()
             item.action, item.slot = latest
-    play(obj.animation_data_create(), action)
+    play(obj.animation_data_create(), action, (action and slot_for(obj, action)) or "")

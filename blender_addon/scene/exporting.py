@@ -52,7 +52,7 @@ def _export(order: dict[str, Any]) -> None:
     parcel = wanted.collections[0]
     rig = _set_out(scene, parcel, order["unit"] if is_gltf else 1)
     if order["is_rigify"] and "root" in rig.data.bones:
-        rig.data.bones["root"].use_deform = True
+        _hang_from_root(rig)
     _lay_tracks(rig, [(parcel["actions"][str(number)].copy(), clip) for number, clip in enumerate(order["clips"])])
     scene.frame_start, scene.frame_end = 0, max(clip["length"] for clip in order["clips"])
     scene.frame_set(0)
@@ -88,6 +88,31 @@ def _set_out(scene: Any, parcel: Any, scale: float) -> Any:
         scene.collection.objects.link(top.parent)
     scene.view_layers[0].update()
     return rig
+
+
+def _hang_from_root(rig: Any) -> None:
+    """Rigify's deforming bones hang from its machinery. A game needs them in one tree, as a body is, under the root."""
+    context: Any = bpy.context
+    rig.data = rig.data.copy()  # it may be linked
+    context.view_layer.objects.active = rig
+    bpy.ops.object.mode_set(mode="EDIT")
+    bones, stand_ins = rig.data.edit_bones, {}
+    tops = [bone for bone in bones if bone.use_deform and not (bone.parent and bone.parent.use_deform)]
+    for bone in (bone for bone in tops if bone.name != "root"):
+        above = (bones.get(its.name.replace("ORG-", "DEF-", 1)) for its in bone.parent_recursive)
+        parents = [its for its in above if its and its.use_deform and bone not in (its, *its.parent_recursive)]
+        stand_in = bones.new(f"MCH-{bone.name}")
+        stand_in.head, stand_in.tail, stand_in.roll, stand_in.use_deform = bone.head, bone.tail, bone.roll, False
+        stand_in.parent, stand_in.inherit_scale = bone.parent, bone.inherit_scale
+        bone.use_connect = False
+        bone.parent, stand_ins[bone.name] = next(iter(parents), bones["root"]), stand_in.name
+    bones["root"].use_deform = True
+    bpy.ops.object.mode_set(mode="OBJECT")
+    for name, stand_in in stand_ins.items():
+        constraints = rig.pose.bones[name].constraints
+        copy = constraints.new("COPY_TRANSFORMS")
+        copy.target, copy.subtarget = rig, stand_in
+        constraints.move(len(constraints) - 1, 0)
 
 
 def _lay_tracks(rig: Any, clips: list[tuple[Any, dict[str, Any]]]) -> None:

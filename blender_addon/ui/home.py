@@ -29,7 +29,11 @@ class PHRASEBOOK_PT_home(Panel):
         else:
             row.operator("phrasebook.import_take", text="Import", icon="IMPORT")
             row.operator("phrasebook.load_sample", text="Sample", icon="OUTLINER_OB_ARMATURE")
-        layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True).prop(session, "page", expand=True)
+        column, pages = layout.column(align=True), session.bl_rna.properties["page"].enum_items.keys()
+        for first in range(0, len(pages), 2):
+            row = column.row(align=True)
+            for page in pages[first : first + 2]:
+                row.prop_enum(session, "page", page)
         if not active_armature(context):
             paragraph(layout, context, "Select an armature or import a take. New here? Press Sample.")
         if session.report:

@@ -30,6 +30,8 @@ from .game.naming import game_name as game_name
 from .game.naming import move_in as move_in
 from .game.naming import says_loop as says_loop
 from .game.naming import words_for as words_for
+from .game.splitting import leaves_root_behind as leaves_root_behind
+from .game.splitting import split_clips as split_clips
 from .grouping.following import carry_edits as carry_edits
 from .grouping.following import follow_grouping as follow_grouping
 from .grouping.guesses import accept_guesses as accept_guesses
