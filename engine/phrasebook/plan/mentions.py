@@ -10,7 +10,7 @@ from .amounts import measured
 from .names import Names, names_of
 from .numbers import read_number
 from .own_words import OwnWords
-from .sayings import fits, sayings_from, sayings_in
+from .sayings import fits, kinds_of, sayings_in
 from .terms import NOTHING, Mention, Term
 from .tokens import Token, tokens_of, word_at
 from .wording import ARTICLES, LISTS, WORDING, listed
@@ -154,10 +154,8 @@ class Mentions:
         gap = self.text[before : self.tokens[place].start]
         return _QUOTED.match(self.text, before + len(gap) - len(gap.lstrip()))
 
-    def _kinds(self, place: int) -> set[str]:
-        """All that a word can be by itself."""
-        sayings = sayings_from(self.tokens[place].key) if place < len(self.tokens) else []
-        return {saying.kind for saying in sayings if len(saying.words) == 1}
+    def _kinds(self, place: int) -> frozenset[str]:
+        return kinds_of(self.tokens[place].key if place < len(self.tokens) else "")
 
     def _is_content(self, place: int) -> bool:
         """Whether it may be a noun or an adjective."""

@@ -1,13 +1,19 @@
 """From tokens to terms. Where readings overlap, a name wins, and then the longest."""
 
+import re
+from collections.abc import Iterator
+
 from ..language.words import FILE_NOISE
 from .amounts import amounts_in
 from .mentions import Mentions, Scene, times_in
 from .own_words import OwnWords
 from .sayings import sayings_in
-from .terms import NOTHING, Term
+from .terms import NOTHING, Term, at
 from .tokens import Token, as_typed
 from .wording import ARTICLES, LISTS
+
+_SAYS = r"\b(?:says?|said|saying|(?:shout|yell|call|whisper|mutter)(?:s|ed|ing)?)\b"
+_SPEECH = re.compile(rf'{_SAYS}[\s,:]*"[^"]+"|"[^"]+"[\s,]*s?he\s+{_SAYS}', re.IGNORECASE)
 
 
 def terms_of(text: str, tokens: list[Token], own: OwnWords, scene: Scene) -> list[Term]:
@@ -26,7 +32,41 @@ def terms_of(text: str, tokens: list[Token], own: OwnWords, scene: Scene) -> lis
         own.adopt(term, before, after)
         if term.means("filler", "phase") and term.tokens[0].glued:  # Jump_Start is only a part of a jump
             term.become("word", "")
-    return [term for term in terms if not _is_noise(term, text)]
+    return _with_links([term for term in terms if not _is_noise(term, text)])
+
+
+def _with_links(terms: list[Term]) -> list[Term]:
+    """Those that only their neighbours show: "on landing", "2 s later", and "right" before "after 3 m"."""
+    linked: list[Term] = []
+    for term, after in zip(terms, [*terms[1:], NOTHING]):
+        before, opens = at(linked, len(linked) - 1), at(linked, len(linked) - 2).kind in ("", "link")
+        if term.saying == "later" and opens and (before.means("amount", "seconds") or before.means("mark", "moment")):
+            term.become("link", "after")
+            linked[-1:] = [term, before]
+            continue
+        if term.saying == "as" and before.means("amount", "count", "") and after.kind == "manner":
+            before.become("style", "timing")  # "twice as far"
+        elif (
+            term.means("preposition", "on")
+            and before.kind in ("", "link")
+            and after.kind == "move"
+            and after.ends_in("ing")
+        ):
+            term.become("link", "after")
+        elif term.saying.startswith("right ") and term.kind != "manner" and _needs_a_side(linked):
+            linked.append(Term("manner", "right", term.tokens[:1], term.tokens[0].text, "right"))
+            term.tokens = term.tokens[1:]
+        linked.append(term)
+    return linked
+
+
+def _needs_a_side(terms: list[Term]) -> bool:
+    last, leader = at(terms, len(terms) - 1), at(terms, len(terms) - 2)
+    return (
+        last.means("move", "turn", "sidestep")
+        or last.kind == "determiner"
+        or (last.value == "to" and leader.kind == "move")
+    )
 
 
 def _readings(text: str, tokens: list[Token], own: OwnWords, scene: Scene) -> list[Term]:
@@ -41,10 +81,16 @@ def _readings(text: str, tokens: list[Token], own: OwnWords, scene: Scene) -> li
     return [
         *(part for place in places for part in _with_its_move(place, said)),
         *times_in(tokens, scene),
+        *_speeches(text, tokens),
         *sorted(names, key=lambda term: -len(term.tokens)),
         *sorted([*compounds, *amounts_in(tokens), *said], key=_precedence),
         *(Term("word", "", [token]) for token in tokens),
     ]
+
+
+def _speeches(text: str, tokens: list[Token]) -> Iterator[Term]:
+    for speech in _SPEECH.finditer(text):
+        yield Term("style", "noticing", [token for token in tokens if speech.start() <= token.start < speech.end()])
 
 
 def _with_its_move(place: Term, said: list[Term]) -> list[Term]:

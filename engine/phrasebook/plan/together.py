@@ -88,7 +88,8 @@ def _is_adjunct(last: Draft, draft: Draft) -> bool:
         return False
     compound = last.terms[-1] is last.name and draft.terms[0] is draft.name and last.has("determiner", "a")
     along = draft.terms[0].means("preposition", "with") and not last.has("filler", "phase")
-    return compound or along or draft.name.saying.startswith("on ")
+    in_a_gait = last.turns and draft.travels and draft.terms[0].means("preposition", "at")
+    return compound or along or in_a_gait or draft.name.saying.startswith("on ")
 
 
 def _at_once(first: Draft, second: Draft, remarks: Remarks) -> list[Draft]:
