@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from .roles import is_clear, takes
+from ..meaning.lexicon import lexicon
+from .roles import is_clear, is_way_of, takes
 from .terms import NOTHING, Term, at, opener_of
 from .things import is_adverb
 from .wording import LISTS
@@ -41,7 +42,7 @@ class _Clause:
     @property
     def has_subject(self) -> bool:
         start = self.first
-        named = (start.means("determiner", "the") or start.kind in _NOUNS) and any(map(_is_finite, self.terms[1:]))
+        named = start.kind in ("determiner", *_NOUNS) and any(map(_is_finite, self.terms[1:]))
         return _is_pronoun(start) or named or start.means("filler", "causing")
 
 
@@ -55,6 +56,7 @@ def without_asides(terms: list[Term]) -> tuple[list[Term], list[list[Term]]]:
     asides = [_heading(clauses)]
     moving = sum(clause.has_move for clause in clauses)
     subjects = {_name(_subject(clause.terms)[0]) for clause in clauses if clause.is_set_off} - {""}
+    subjects |= {"i" for clause in clauses if clause.is_set_off and clause.first.saying == "i"}
     for before, clause, after in zip([_Clause([], []), *clauses], clauses, [*clauses[1:], _Clause([], [])]):
         asides += [
             _scenery(clause, subjects) if moving > clause.has_move else [],
@@ -62,7 +64,7 @@ def without_asides(terms: list[Term]) -> tuple[list[Term], list[list[Term]]]:
             *_purposes(clause),
         ]
         asides += [_mood(before, clause, after), _opening(clause, after), _about_the_subject(before, clause, after)]
-        asides += [_likeness(clause), _end_in_view(clause)]
+        asides += [_likeness(clause), _end_in_view(clause), _label(clause)]
     asides = [[term for term in aside if not _is_of_the_motion(term)] for aside in asides]
     gone = {term for aside in asides for term in aside}
     return [term for term in terms if term not in gone], [aside for aside in asides if aside]
@@ -86,7 +88,9 @@ def _rest(terms: list[Term], start: int) -> list[Term]:
     end = start
     while (term := at(terms, end)).kind:
         before = at(terms, end - 1)
-        is_a_thing = before.kind in ("determiner", "preposition") or before.saying == "of" or term.ends_in("ing")
+        is_a_thing = (
+            before.kind in ("determiner", "preposition") or before.saying in ("of", "who") or term.ends_in("ing")
+        )
         if _is_pronoun(term) or (term.kind == "move" and not is_a_thing) or (term.kind == "amount" and term.value):
             break
         if term.kind in ("manner", "mark") and before.kind != "determiner" and before.value != "helping":
@@ -141,6 +145,10 @@ def _scenery(clause: _Clause, subjects: set[str]) -> list[Term]:
     ):
         asks = any(_is_an_act(term) or (term.kind == "amount" and term.value) for term in terms)
         return [] if asks else [*lead, *terms]
+    if link.value == "after" and clause.first.saying == "i" and "i" not in subjects:  # the director: "when I clap"
+        return [link, *terms[:2], *_rest(terms, 2)]
+    if len(terms) == 2 and _name(terms[0]) in LISTS["scenery"] and terms[1].ends_in("ing"):  # "hair flying"
+        return terms
     noun, end = _subject(terms)
     if not noun.kind:
         return []
@@ -217,7 +225,7 @@ def _opening(clause: _Clause, after: _Clause) -> list[Term]:
         return []
     for before, term in zip([NOTHING, *terms], terms):
         is_wished = before.means("preposition", "to") and first.kind == "word"
-        if (term.kind not in _SILENT and not is_wished) or term.value in ("like", "light"):
+        if (term.kind not in _SILENT and not is_wished) or term.value == "like" or first.value == "light":
             return []
     return [term for term in terms if term.value != "styled"] if any(t.kind == "word" for t in terms) else []
 
@@ -251,6 +259,7 @@ def _purposes(clause: _Clause) -> Iterator[list[Term]]:
             continue
         chases = moves and "steps" in takes(moves[-1].value) and verb.saying == "catch"
         is_an_end = verb.saying in LISTS["purposes"] or verb.means("style", "noticing") or (chases and not _ball(terms))
+        is_an_end = is_an_end or bool(moves and verb.kind == "word" and at(terms, place + 2).kind == "determiner")
         if is_an_end and not verb.ends_in("ing") and (moves or not any(map(is_clear, terms[place + 2 :]))):
             yield [term, verb, *_rest(terms, place + 2)]
 
@@ -271,11 +280,32 @@ def _ball(terms: list[Term]) -> bool:
 
 
 def _likeness(clause: _Clause) -> list[Term]:
-    """As in "stand still like a statue". To walk like something, though, is to walk in another way."""
+    """As in "as slow as a snail" and "spin like a top". To walk like something, though, is to walk in another way."""
     terms = clause.terms
-    place = next((place for place, term in enumerate(terms) if term.means("preposition", "like")), 0)
-    moves = [term for term in terms[:place] if term.kind == "move"]
-    if not moves or moves[-1].value not in LISTS["always_alike"]:
-        return []
+    like = next((term for term in terms if term.means("preposition", "like")), NOTHING)
+    place = terms.index(like) if like.kind else 0
     likened = _rest(terms, place + 1 + _is_pronoun(at(terms, place + 1)))
-    return [] if any(term.means("style", "how") for term in likened) else [terms[place], *likened]
+    move = next((term.value for term in reversed(terms[:place]) if term.kind == "move"), "")
+    degree = at(terms, place - 1)
+    if like.saying == "as a" and (degree.kind == "manner" or degree.saying == "still"):
+        return [like, *likened]
+    if not move or any(term.kind == "move" and is_way_of(term.value, move) for term in likened):
+        return []
+    is_imagined = like.saying != "like" and lexicon()[move].kind != "cycle"
+    if (move in LISTS["always_alike"] or is_imagined) and not any(term.kind == "style" for term in likened):
+        return [like, *likened]
+    for term in terms[place:]:
+        if (
+            term.kind == "move"
+            and not is_way_of(term.value, move)
+            and (term in likened or term is at(terms, place + 1))
+        ):
+            term.become("word", "")
+    return []
+
+
+def _label(clause: _Clause) -> list[Term]:
+    """As in "Player 2 jumps"."""
+    name, number, verb = (at(clause.terms, place) for place in range(3))
+    is_a_name = name.kind in _NOUNS or name.saying in LISTS["people"]
+    return [name, number] if is_a_name and number.means("amount", "") and _is_finite(verb) else []

@@ -83,7 +83,7 @@ def _each_way(draft: Draft) -> list[Draft]:
         way = "side" if draft.is_sided and (of_limbs or not draft.takes("distance")) else "across"
     per_performance = draft.says("each") and not (of_limbs or draft.says("way", "side", "direction"))
     its_nature = draft.says("side to side") and draft.is_gesture  # as waving is
-    alternates = draft.says("alternate")
+    alternates = any(term.saying.startswith("alternate") for term in draft.terms)
     count = draft.said.get("count", 2) if alternates else 2
     if per_performance or its_nature or not _is_a_count(count):
         return [draft]

@@ -44,7 +44,11 @@ def _with_links(terms: list[Term]) -> list[Term]:
             term.become("link", "after")
             linked[-1:] = [term, before]
             continue
-        if term.saying == "as" and before.means("amount", "count", "") and after.kind == "manner":
+        if term.text.casefold() == "once" and before.kind in ("", "link") and after.means("determiner", "the"):
+            term.become("link", "after")
+        elif term.saying == "right" and not before.kind and after.means("preposition", "on", "at", "in", "place"):
+            term.become("filler", "other")  # "Right on time, ..."
+        elif term.saying == "as" and before.means("amount", "count", "") and after.kind == "manner":
             before.become("style", "timing")  # "twice as far"
         elif (
             term.means("preposition", "on")
