@@ -88,7 +88,9 @@ def _clauses(terms: list[Term]) -> Iterator[tuple[list[Term], list[Term]]]:
             term.become("link", "then")
         elif term.saying == "avoid" and following.ends_in("ing"):
             term.become("link", "not")
-        elif term.saying == "/" and not term.tokens[0].glued:
+        elif (term.saying == "/" and not term.tokens[0].glued) or (
+            term.saying == "except" and following.kind == "manner"
+        ):
             term.become("link", "comma")
         elif (
             clause

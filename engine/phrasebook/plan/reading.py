@@ -14,6 +14,7 @@ from .draft import Remarks
 from .drafting import drafts_of
 from .faults import TOO_MANY, faults_of
 from .mentions import Scene
+from .names import names_of
 from .order import in_order
 from .own_words import own_words
 from .phrases import Phrase, phrases_of
@@ -65,7 +66,7 @@ def read_leniently(
     """Raises PhrasebookError only if the text names no move, or is too long."""
     check_length(text)
     scene = Scene(tuple(props), fps, first_frame, text)
-    check_length(text := tidied(text))
+    check_length(text := tidied(text, names_of(scene.props).symbols))
     vocabulary, remarks = vocabulary or _NO_WORDS, Remarks()
     phrases = in_order(_phrases(text, vocabulary, scene, remarks))
     terms = [term for phrase in phrases for term in phrase.terms]

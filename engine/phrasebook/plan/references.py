@@ -8,6 +8,7 @@ from .draft import AMOUNTS, DIRECTIONS, Draft, Remarks
 from .manners import OPPOSITES
 from .phrases import Phrase
 from .terms import GOALS, NOTHING
+from .wording import LISTS
 
 _LENGTHS = ("distance", "steps", "seconds")
 
@@ -128,6 +129,8 @@ def _way_back(draft: Draft, earlier: list[Draft], remarks: Remarks) -> list[Draf
     if not out and earlier and earlier[-1].turns and not draft.has("amount", "steps"):  # "turn round and walk back"
         out = Draft(draft.move, draft.name)
         earlier = [out, *earlier]
+    if not out and draft.says(*LISTS["retracing"]):
+        return [_about_turn(), draft]
     if not out or (out.said.get("along") == "backward" and not returns):
         return [draft]
     turned = any(other.turns for other in earlier[earlier.index(out) :])

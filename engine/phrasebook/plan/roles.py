@@ -72,6 +72,8 @@ def _verbs_in_disguise(clause: list[Term]) -> None:
         elif term.saying == "cross" and before.means("manner", "left", "right"):
             term.become("move", "punch")
             term.saying = "punch"
+        elif term.saying == "drink" and term.has_word("drunk") and before.saying not in ("has", "have", "had"):
+            term.become("style", "how")
         elif term.saying == "behind" and after is NOTHING:
             term.become("manner", "backward")
 
@@ -116,6 +118,15 @@ def _idioms(clause: list[Term]) -> None:
             first.become("mark", "apiece")
         elif term.saying == "loop" and _is_a_cycle(clause, place):
             term.become("filler", "looping")
+        elif term.means("mark", "keep") and "still" in (first.saying, second.saying):  # "keep quite still"
+            term.become("mark", "hold")
+        elif term.saying in ("give", "let") and any(t.means("amount", "seconds") for t in (first, second)):
+            term.become("move", "stand")  # "give it 2 seconds"
+            term.own, term.saying = "", "wait"
+        elif term.saying == "pass" and at(clause, place - 1).means("amount", "seconds"):
+            term.become("filler", "other")
+        elif term.saying in ("giant", "baby") and at(clause, place - 1).value == "the" and first.ends_in("s"):
+            term.become("prop", "people")
         elif term.saying == "pass" and first.means("place", "through", "past", "by"):
             term.become("move", "walk")
         elif term.saying == "back" and to_a_place and not measured:
@@ -126,7 +137,12 @@ def _is_a_cycle(clause: list[Term], place: int) -> bool:
     """As in "a run loop" and "a looping walk"; but not "run a loop"."""
     before, after = at(clause, place - 1), at(clause, place + 1)
     is_a_noun = before.kind == "move" and not clause[place].ends_in("s")
-    return is_a_noun or before.saying in ("on", "seamless", "it") or after.kind == "move" or after.saying == "seamless"
+    return (
+        is_a_noun
+        or before.saying in ("on", "seamless", "it")
+        or after.kind == "move"
+        or after.saying in ("seamless", "it")
+    )
 
 
 def _is_one_of_two(term: Term) -> bool:
