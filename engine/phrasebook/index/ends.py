@@ -58,7 +58,7 @@ def _seam(poses: Array, spread: float, hips: Array) -> tuple[bool, float]:
     if (missed := np.linalg.norm(seam - beyond * velocity)) > _LOOSELY * step + SAME:
         return False, np.nan
     on_the_spot = spread > _STRIDING and np.ptp(hips, axis=0).max() < _ON_THE_SPOT
-    runs_on = missed < bend and np.linalg.norm(velocity) > step / 2 and abs(beyond - 1) < 0.15
+    runs_on = missed < bend and np.linalg.norm(velocity) > step / 2
     return bool(on_the_spot and runs_on), round(beyond) if abs(beyond - round(beyond)) < 0.25 else beyond
 
 

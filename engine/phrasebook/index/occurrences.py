@@ -74,7 +74,9 @@ def in_take(found: Sequence[Occurrence], origin: int, clock: Clock, timed: Seque
     return spans
 
 
-def _aligned(text: str | Move, number: int, start: int, end: int, mixedness: Callable[[], KernelScatter]) -> list[Occurrence]:
+def _aligned(
+    text: str | Move, number: int, start: int, end: int, mixedness: Callable[[], KernelScatter]
+) -> list[Occurrence]:
     label = Label((text,), ()) if isinstance(text, Move) else read_label(text)
     count = len(label.moves)
     edges = np.linspace(start, end, count + 1).round().astype(int)

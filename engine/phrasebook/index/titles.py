@@ -19,6 +19,7 @@ _PARTS: dict[str, Part] = {stem(word): part for part, words in _NAMING["parts"].
 _NOISE = (english.FILE_NOISE | {*map(stem, _NAMING["noise"].split())}) - {*_PARTS}
 _AT_EASE = frozenset({"idl", "stand"})
 _LONGEST_SAYING, _MOST_PAIRED = 3, 4  # words
+_UNSPOKEN = frozenset({"loop", "stop", "in", "out"})  # after a move in a sentence, these name no part of it
 _RISES = ("stand up", "get off floor")
 POSTURES = frozenset({"sit", "lie", "kneel", "squat"})
 DIRECTIONS = frozenset(map(stem, ("forward", "backward", "back", "left", "right", "sideways", "front", "straight")))
@@ -67,7 +68,7 @@ class Title:
         """Known by each of its moves, alone or with another, and by the plain word for it: a jog is a run."""
         words = [word for word in self.words if word.move]
         words += [w for w in self.words if not w.move and (w.text.endswith("ing") or not words) and _is_a_name(w)]
-        marks = [Word(mark, stem(mark), "") for mark in self.marks if stem(mark) not in ("loop", "stop", "in", "out")]
+        marks = [Word(mark, stem(mark), "") for mark in self.marks if stem(mark) in _PARTS.keys() - _UNSPOKEN]
         words = sorted(words, key=lambda word: word.move == "fight") or marks or list(self.words)
         named = [word.key for word in (*words[:_MOST_PAIRED], *marks[:1])]
         keys = [word.key for word in words] + [mark.key for mark in marks if mark.key == "land"]
@@ -105,16 +106,18 @@ def title_of(name: str) -> Title | None:
         return None
     if "to" in words[1:-1]:
         before, after = words[: words.index("to")], words[words.index("to") + 1 :]
-        for one, other, part in ((before, after, "enter"), (after, before, "exit")):
-            if stem(one[-1]) in _AT_EASE or (part == "exit" and stem(one[-1]) == "land"):
-                return Title(_sayings(other), "enter" if part == "enter" else "exit", (one[-1],) * (one[-1] != "idle"))
+        for one, other, way in ((before, after, "enter"), (after, before, "exit")):
+            if stem(one[-1]) in _AT_EASE or (way == "exit" and stem(one[-1]) == "land"):
+                return Title(_sayings(other), "enter" if way == "enter" else "exit", (one[-1],) * (one[-1] != "idle"))
         return Title(_sayings([*before, *after]), "between")
     found = list(_sayings([word for word in words if stem(word) not in ("idl", "loop")]))
     marks = [word for word in words if stem(word) in ("idl", "loop")]
     part: Part = "middle" if marks else ""
     if len(found) + len(marks) > 1 and any(word.key != "stand" for word in [*found, *_sayings(marks)]):
         found = [word for word in found if word.key != "stand"]  # as in Standing Melee Attack
-    for word in [word for word in found[::-1] if word.move in _RISES or word.key in _PARTS or word.key in ("up", "down")]:
+    for word in [
+        word for word in found[::-1] if word.move in _RISES or word.key in _PARTS or word.key in ("up", "down")
+    ]:
         others = [other for other in found if other is not word]
         if its := _part_said(word, others, leads=word is found[0]):
             found, marks, part = others, [*word.text.split(), *marks], its
@@ -122,6 +125,8 @@ def title_of(name: str) -> Title | None:
     for number, word in enumerate(found):
         if word.key.endswith("_down") and POSTURES & {*lineage(word.move)}:
             found[number], marks, part = _sayings(word.text.split()[:-1])[0], ["down", *marks], part or "enter"
+    if len({word.move for word in found if word.move}) > 1:  # Hit_Head heads nowhere, and Punch_Cross crosses nothing
+        found = [word._replace(move="") if word.move == "walk" and word.key != "walk" else word for word in found]
     if part != "enter" and part != "exit" and [word.move for word in found if word.move] == ["squat"]:
         if any(word.key in DIRECTIONS for word in found):  # Crouch_Fwd
             found = [word._replace(move="crouch walk") if word.move else word for word in found]
@@ -143,7 +148,11 @@ def _words_in(name: str) -> list[str]:
     text = f" {' '.join(_NAMING['short'].get(word, word) for word in map(str.casefold, parted_words(name)))} "
     for phrase in _NAMING["noisy_phrases"]:
         text = text.replace(f" {phrase} ", " ")
-    words = [word for word in text.split() if stem(word) not in _NOISE and word not in english.FILLERS]
+    words = [
+        word
+        for word in text.replace(" in air ", " air ").split()
+        if stem(word) not in _NOISE and word not in english.FILLERS
+    ]
     return [word for word in words if len(word) > 2 or word in ("up", "in", "to", "lp") or not word.isascii()]
 
 

@@ -1,6 +1,6 @@
 """Telling an animator's finished moves from capture: by their own ends, and by the clips that they came with."""
 
-import os
+from pathlib import Path
 from collections import Counter
 from collections.abc import Sequence
 
@@ -29,7 +29,9 @@ def keyed_clips(rows: Sequence[ClipRow], ends: Array) -> tuple[dict[int, Keyed],
     for n in np.flatnonzero(_are_keyed(rows, ends)).tolist():
         beyond = None if np.isnan(ends["beyond"][n]) else float(ends["beyond"][n])
         # A walk that does not come round is better searched for a stride.
-        titles = [one for one in _titles(rows[n]) if beyond is not None or one.part not in ("", "middle") or not one.is_a_gait]
+        titles = [
+            one for one in _titles(rows[n]) if beyond is not None or one.part not in ("", "middle") or not one.is_a_gait
+        ]
         if titles and n not in references and rows[n].id not in starters:
             keyed[n] = Keyed(tuple(titles), beyond)
     return keyed, poses
@@ -51,7 +53,9 @@ def _are_keyed(rows: Sequence[ClipRow], ends: Array) -> Array:
         for n in np.flatnonzero(its & short & ~sure):
             sure[n] = np.linalg.norm(ends["poses"][n][:, None] - shared, axis=2).min() < SAME
     takes = Counter(row.source for row in rows)
-    homes = [(r.source if takes[r.source] > 1 else os.path.dirname(r.source), s) for r, s in zip(rows, ends["skeleton"])]
+    homes = [
+        (r.source if takes[r.source] > 1 else str(Path(r.source).parent), s) for r, s in zip(rows, ends["skeleton"])
+    ]
     moving, vouching = (Counter(homes[n] for n in np.flatnonzero(mask & ~ends["still"])) for mask in (short, sure))
     packs = {home for home, count in vouching.items() if count >= max(2, moving[home] / 2)}
     return np.asarray(sure | (short & [home in packs for home in homes]))
