@@ -18,7 +18,7 @@ ENDS = np.dtype(
         ("skeleton", "S16"),  # its signature; empty for a take that is too long to be one move
         ("still", "?"),  # it is one pose
         ("closes", "?"),  # it ends on its first pose, or runs on the spot into it, as only keys do
-        ("beyond", "<f4"),  # frames from its last to where its first comes again; NaN if it is not even near
+        ("beyond", "i1"),  # frames from its last to where its first comes again; -1 if it is not even near
         ("poses", "<f4", (2, _SKETCH)),  # the first and the last
     ]
 )
@@ -26,6 +26,7 @@ _LONGEST = 60  # seconds
 _OF_ITS_SPREAD = 0.1  # a performer who keeps still is near the same pose throughout, and that proves nothing
 _ON_THE_SPOT, _STRIDING = 0.25, 0.08  # leg lengths: of the hips' range over the floor, and of the poses' spread
 _LOOSELY = 1.5  # frames' worth of movement
+_A_FRAME_ON = 0.4  # of that: a last frame that is nearer to the first stands for it
 _AT_REST = 0.05  # radians
 
 
@@ -39,7 +40,7 @@ def ends_of(take: Motion, rig: Rig) -> Array:
     poses = (points - hips).reshape(len(points), -1) / np.sqrt(points.shape[1])
     spread = float(np.sqrt(poses.var(0).sum()))
     still = spread < SAME / 20
-    closes, beyond = (False, 0 if still else np.nan) if still or len(poses) < 4 else _seam(poses, spread, hips)
+    closes, beyond = (False, 0 if still else -1) if still or len(poses) < 4 else _seam(poses, spread, hips)
     return np.array((take.skeleton.signature, still, closes, beyond, poses[[0, -1]] @ _axes(poses.shape[1])), ENDS)
 
 
@@ -49,17 +50,17 @@ def drawn_frames(take: Motion) -> Motion:
     return take[take.first_live_frame :] if at_rest else take
 
 
-def _seam(poses: Array, spread: float, hips: Array) -> tuple[bool, float]:
+def _seam(poses: Array, spread: float, hips: Array) -> tuple[bool, int]:
     seam, velocity = poses[0] - poses[-1], (poses[1] - poses[0] + poses[-1] - poses[-2]) / 2
     if np.linalg.norm(seam) < min(SAME, _OF_ITS_SPREAD * spread):
         return True, 0
     beyond = float(np.clip(seam @ velocity / max(velocity @ velocity, 1e-12), 0, 2))
     step, bend = (np.sqrt((np.diff(poses, order, axis=0) ** 2).sum(1).mean()) for order in (1, 2))
     if (missed := np.linalg.norm(seam - beyond * velocity)) > _LOOSELY * step + SAME:
-        return False, np.nan
+        return False, -1
     on_the_spot = spread > _STRIDING and np.ptp(hips, axis=0).max() < _ON_THE_SPOT
     runs_on = missed < bend and np.linalg.norm(velocity) > step / 2
-    return bool(on_the_spot and runs_on), round(beyond) if abs(beyond - round(beyond)) < 0.25 else beyond
+    return bool(on_the_spot and runs_on), int(beyond > _A_FRAME_ON)
 
 
 @cache

@@ -34,7 +34,7 @@ EDGE = np.dtype([("frame", "<i4"), ("take_frame", "<i4"), ("change", "<f4"), ("p
 
 class Keyed(NamedTuple):
     titles: tuple[Title, ...]  # its own, and then any that the user has given all of it
-    beyond: float | None  # frames from its last to where its first comes again, if it comes round
+    beyond: int | None  # frames from its last to where its first comes again, if it comes round
 
 
 class Examples(NamedTuple):

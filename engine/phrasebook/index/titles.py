@@ -22,6 +22,7 @@ _LONGEST_SAYING, _MOST_PAIRED = 3, 4  # words
 _UNSPOKEN = frozenset({"loop", "stop", "in", "out"})  # after a move in a sentence, these name no part of it
 _RISES = ("stand up", "get off floor")
 POSTURES = frozenset({"sit", "lie", "kneel", "squat"})
+OFF_ITS_FEET = frozenset({"jump", "fall", "swim", "fly", "hang", "climb"})
 DIRECTIONS = frozenset(map(stem, ("forward", "backward", "back", "left", "right", "sideways", "front", "straight")))
 
 
@@ -67,7 +68,11 @@ class Title:
     def as_label(self) -> Move:
         """Known by each of its moves, alone or with another, and by the plain word for it: a jog is a run."""
         words = [word for word in self.words if word.move]
-        words += [w for w in self.words if not w.move and (w.text.endswith("ing") or not words) and _is_a_name(w)]
+        words += [
+            w
+            for w in self.words
+            if not w.move and (w.text.endswith("ing") or _move_of(w.key) or not words) and _is_a_name(w)
+        ]
         marks = [Word(mark, stem(mark), "") for mark in self.marks if stem(mark) in _PARTS.keys() - _UNSPOKEN]
         words = sorted(words, key=lambda word: word.move == "fight") or marks or list(self.words)
         named = [word.key for word in (*words[:_MOST_PAIRED], *marks[:1])]

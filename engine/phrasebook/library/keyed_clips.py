@@ -1,8 +1,8 @@
 """Telling an animator's finished moves from capture: by their own ends, and by the clips that they came with."""
 
-from pathlib import Path
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -27,7 +27,7 @@ def keyed_clips(rows: Sequence[ClipRow], ends: Array) -> tuple[dict[int, Keyed],
     poses, keyed = frozenset(references | {*np.flatnonzero(ends["still"]).tolist()}), {}
     starters = from_starter(rows) if ends["closes"].any() else ()
     for n in np.flatnonzero(_are_keyed(rows, ends)).tolist():
-        beyond = None if np.isnan(ends["beyond"][n]) else float(ends["beyond"][n])
+        beyond = None if ends["beyond"][n] < 0 else int(ends["beyond"][n])
         # A walk that does not come round is better searched for a stride.
         titles = [
             one for one in _titles(rows[n]) if beyond is not None or one.part not in ("", "middle") or not one.is_a_gait

@@ -11,17 +11,19 @@ from ..body.retarget_to_body import foot_contacts, to_body
 from ..body.rig import Rig
 from ..body.rigging import rig_of
 from ..common import Array
-from ..index.ends import drawn_frames
-from ..index.titles import POSTURES, Title
+from ..index.ends import SAME, drawn_frames
+from ..index.titles import OFF_ITS_FEET, POSTURES, Title
 from ..meaning.lexicon import lexicon
 from ..motion import quaternions as quat
 from ..motion.kinematics import forward, in_world
 from ..motion.motion import Motion
 from .treadmill import bearing_weight, ground_velocity, way_covered
 
-_SLIGHT = 0.15  # leg lengths: a clip in which no joint goes further only keeps a pose alive
+_SLIGHT = 0.3  # leg lengths: a clip in which no joint goes further only keeps a pose alive
 _UNDER_WAY = 0.15  # leg lengths a second
 _AWAY = 0.7  # leg lengths from the origin, beyond which a clip was not drawn about it
+_ASTRAY = np.radians(8)
+_HINGES = ("left_forearm", "right_forearm", "left_shin", "right_shin")
 _SETTLED = round(0.4 * FPS)  # frames on either side, beyond which nothing bears on a Body's heading
 
 
@@ -33,19 +35,19 @@ class Drawing:
     take: Motion  # a cycle's stays on the spot
     body: BodyMotion  # a frame for each of the take's
     closes: bool  # it ends as it began
-    beyond: float | None  # of a cycle: frames from its last to where its first comes again
+    beyond: int | None  # of a cycle: frames from its last to where its first comes again
     velocity: Array  # of a cycle over the floor, in leg lengths a second
     mirrored: bool = False  # its Body's motion is, so the take no longer shows it
 
     @classmethod
-    def of(cls, clip: int, title: Title, take: Motion, beyond: float | None) -> "Drawing":
-        take, rig = drawn_frames(take), rig_of(take.skeleton)
+    def of(cls, clip: int, title: Title, take: Motion, beyond: int | None) -> "Drawing":
+        take, rig = drawn_frames(take), _as_built(take)
         take = take.picked(np.zeros(round(take.fps) + 1, int)) if len(take) == 1 else take
-        if np.linalg.norm(start := root_track(take[:1], rig)[1][0] * FLAT) > _AWAY:
+        if np.linalg.norm(start := _way(Motion.joined([take.skeleton.at_rest(), take[:1]]), rig)) > _AWAY:
             take = placed(take, rig, quat.IDENTITY, -start)
         closes, velocity, soles = beyond is not None, np.zeros(3), rig.soles(*forward(take))
-        if beyond is not None and title.part in ("", "middle") and (title.part or not _happens_once(title)):
-            take, velocity = _on_the_spot(take, rig, soles)
+        if closes and title.part in ("", "middle") and (title.part or not _happens_once(title)):
+            take, velocity = _on_the_spot(take, rig, soles, title)
         elif title.is_a_gait and title.part and np.linalg.norm(_way(take, rig)) < _AWAY / 2:  # a start or a stop
             take = placed(take, rig, quat.IDENTITY, way_covered(soles, take.fps))
         body = _body(take, rig, velocity)
@@ -70,6 +72,10 @@ class Drawing:
     @property
     def travels(self) -> bool:
         return bool(self.velocity.any())
+
+    @property
+    def is_a_pose(self) -> bool:
+        return bool(np.ptp(self.body.points, axis=0).max() < SAME)
 
     @cached_property
     def turn(self) -> float:
@@ -134,7 +140,6 @@ class Drawing:
         if self.beyond is not None:
             period = last + self.beyond
             frames = np.where(np.abs(frames) < 1e-4, 0, (frames - 1e-4) % period + 1e-4)
-            frames = np.where(frames > last + 1e-3, last + (frames - last) / (self.beyond or 1), frames)
         else:
             frames = frames.clip(0, last)
         before = np.minimum(frames.astype(int), last)
@@ -143,6 +148,26 @@ class Drawing:
 
 def _mixed(values: Array, before: Array, after: Array, share: Array) -> Array:
     return np.asarray(values[before] + (values[after] - values[before]) * share.reshape(-1, *[1] * (values.ndim - 1)))
+
+
+def _as_built(take: Motion) -> Rig:
+    """Calibrated with the hips and all sliding bones at rest, since a swimmer or a crooked stance would mislead it."""
+    skeleton, own = take.skeleton, rig_of(take.skeleton)
+    poses = skeleton.sample_poses or take
+    if not own.body.is_human or len(skeleton.sliding) == 1:  # in BVH, only the take says which way is up
+        return own
+    rest = replace(skeleton, sample_poses=None).at_rest(len(poses))
+    limbs = np.isin(np.arange(len(skeleton)), [own.bones[own.body.joints.index(joint)] for joint in _HINGES])
+    upright = replace(rest, rotations=np.where(limbs[:, None], poses.rotations, rest.rotations))
+    built = rig_of(replace(skeleton, sample_poses=upright))
+    return built if built.stands_at_rest else own
+
+
+def _squared(velocity: Array) -> Array:
+    """Feet that turn as they roll would take a straight walk a degree or two astray."""
+    bearing = np.arctan2(velocity[0], velocity[2])
+    astray = np.round(bearing / (np.pi / 4)) * np.pi / 4 - bearing
+    return quat.rotate(quat.about(UP, astray), velocity) if abs(astray) < _ASTRAY else velocity
 
 
 def _happens_once(title: Title) -> bool:
@@ -160,14 +185,15 @@ def _way(take: Motion, rig: Rig) -> Array:
     return np.asarray((last - first) * FLAT)
 
 
-def _on_the_spot(take: Motion, rig: Rig, soles: Array) -> tuple[Motion, Array]:
+def _on_the_spot(take: Motion, rig: Rig, soles: Array, title: Title) -> tuple[Motion, Array]:
     """A cycle without its travel, and that as a velocity. If it was drawn with none, its feet say how fast it goes."""
     velocity = _way(take, rig) * take.fps / (len(take) - 1)
     if np.linalg.norm(velocity) < _UNDER_WAY:
-        velocity = ground_velocity(soles, take.fps)
-        return take, velocity * (np.linalg.norm(velocity) >= _UNDER_WAY)
+        velocity = _squared(ground_velocity(soles, take.fps, sure=title.is_a_gait))
+        stays = title.idles or title.broad_moves & OFF_ITS_FEET  # treading water looks like walking
+        return take, velocity * (np.linalg.norm(velocity) >= _UNDER_WAY and not stays)
     back = -np.outer(np.arange(len(take)) / take.fps, velocity)
-    rooted = rig.root is not None and np.ptp(in_world(take, rig.root)[1], axis=0).max() > _SLIGHT * rig.leg_length
+    rooted = rig.root is not None and np.ptp(in_world(take, rig.root)[1], axis=0).max() > _UNDER_WAY * rig.leg_length
     if rooted or rig.root is None:
         return placed(take, rig, quat.IDENTITY, back), velocity
     return moved(take, rig, [rig.carriers[0][-1]], quat.IDENTITY, back), velocity

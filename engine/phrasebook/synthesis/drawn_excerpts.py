@@ -6,12 +6,14 @@ import numpy as np
 
 from ..body.body import FPS, UP
 from ..body.features import GROUND_SPEED, recognition_vector
+from ..body.human import SIDES
 from ..index.titles import DIRECTIONS
 from ..language.vocabulary import PACES
 from ..language.words import other_side, stem
 from ..meaning.lexicon import lexicon
 from ..meaning.states import State
 from ..motion import quaternions as quat
+from ..plan.plan import Step
 from .acts import side_of
 from .drawings import Drawing
 from .excerpts import ASKEW, Excerpt
@@ -56,6 +58,13 @@ def redrawn(excerpt: Excerpt, drawing: Drawing) -> Excerpt:
     """For another form of its drawing."""
     frames = excerpt.footage.frames
     return replace(excerpt_of(drawing, int(frames[0]), int(frames[-1])), cost=excerpt.cost, tempo=excerpt.tempo)
+
+
+def held(excerpt: Excerpt) -> Excerpt:
+    """Its last pose, for any length."""
+    assert excerpt.drawing
+    still = redrawn(excerpt, excerpt.drawing.frozen())
+    return replace(still, footage=replace(still.footage, states=np.full_like(still.footage.states, excerpt.closing)))
 
 
 def suited(excerpt: Excerpt, want: Want) -> Excerpt | None:
@@ -105,11 +114,19 @@ def _suits(excerpt: Excerpt, want: Want) -> bool:
         return False
     if step.side and drawing.body.body.is_human:
         side = next(iter(terms & {"left", "right", "both"}), "")
-        if step.side != (side or side_of(excerpt, lexicon()[step.move].part if step.move else "")):
+        if step.side != (side or _acting_side(excerpt, step)):
             return False
     if step.angle and not drawing.travels and not _turns_so(excerpt, want, terms):
         return False
     return _goes_so(excerpt, want, terms)
+
+
+def _acting_side(excerpt: Excerpt, step: Step) -> str:
+    """A fighter's other arm is never still, so only a step that asks for both is told so."""
+    part = lexicon()[step.move].part if step.move else ""
+    if step.side == "both":
+        return side_of(excerpt, part)
+    return SIDES[excerpt.footage.measures["legs" if part == "legs" else "arms"].max(0).argmax()]
 
 
 def _turns_so(excerpt: Excerpt, want: Want, terms: set[str]) -> bool:
@@ -135,7 +152,11 @@ def _goes_so(excerpt: Excerpt, want: Want, terms: set[str]) -> bool:
     # On the spot, only its name can say which way it is meant to go.
     named = {0: {"forward"}, 90: {"left"}, -90: {"right"}, 180: {"backward", "back"}}.get(round(step.bearing), set())
     said = step.label and any(stem(word) not in DIRECTIONS for word in step.label.modifiers)
-    ahead = step.bearing == 0 and not terms & DIRECTIONS and (said or "jump" not in excerpt.drawing.title.broad_moves)
+    ahead = (
+        step.bearing == 0
+        and not terms & {*DIRECTIONS, "idl"}
+        and (said or "jump" not in excerpt.drawing.title.broad_moves)
+    )
     return bool(terms & (named | ({"right"} if step.either_side else set())) or ahead)
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..body.body import FPS
-from ..meaning.lexicon import lexicon
+from ..meaning.lexicon import lexicon, lineage
+from ..meaning.states import State
 from ..plan.plan import Step
 from .changes import PLAYED_BACKWARDS
-from .drawn_excerpts import redrawn
-from .excerpts import Excerpt, Key
+from .drawn_excerpts import held, redrawn
+from .excerpts import ASKEW, Excerpt, Key
 from .packs import MEETS, Pack, Suite, apart, is_a_posture, is_airborne, title_in
 from .tasks import Task
 from .wants import Want
@@ -18,6 +19,8 @@ from .wants import Want
 _LOOPING = 2 * FPS  # about how long a loop goes on, in whole laps, where no time is given
 _IN_THE_AIR = round(0.2 * FPS)  # of a jump's loop, which is there for however long a game's fall may last
 _LEAST = 0.3 * FPS
+_TURNING_CIRCLE, _TURN_RATES = 0.6, np.radians([150, 300])  # its radius in leg lengths; and a second
+_SHARP = np.radians(130)  # a runner slows to a walk for more
 _RISES = ("stand up", "get off floor")
 
 
@@ -41,6 +44,8 @@ class DrawnPlanner:
     def tasks(self, step: Step, suite: Suite, last: Task | None, following: Step | None) -> list[Task]:
         """None of them if the move cannot be held, and was asked to be."""
         want = Want(step, "act")
+        if last and last.travels and last.pool[0].opening == State.RUNNING and "jump" in lineage(step.move):
+            suite = _stopping_a_run(step, suite)
         if not (suite.enter or suite.exit):
             return self._alone(want, suite.middle)
         enter = [] if self._is_in(suite, last) else suite.enter
@@ -48,7 +53,7 @@ class DrawnPlanner:
         ends = [Task(want, pool) if pool else None for pool in (enter, leave)]
         natural = sum(task.natural for task in ends if task)
         frames = max((step.seconds or 0) * FPS - natural, _LEAST * bool(step.seconds)) + (step.hold or 0) * FPS
-        middle = Task(want, suite.middle or [_held(one) for one in suite.enter], frames=frames or None, usual=_LOOPING)
+        middle = Task(want, suite.middle or [held(one) for one in suite.enter], frames=frames or None, usual=_LOOPING)
         if is_airborne(title_in(middle.pool[0])) and middle.pool[0].steady and not frames:
             middle = Task(want, [_opening(one) for one in middle.pool])
         elif enter and not frames and (not suite.middle or _only_goes_down(step)):
@@ -62,6 +67,21 @@ class DrawnPlanner:
         label = replace(step.label, modifiers=(*step.label.modifiers, last.want.step.move))
         suite = self.suite(replace(step, label=label))
         return self.tasks(step, suite, last, following) if suite else []
+
+    def turn(self, step: Step, last: Task | None, gait: Step | None) -> list[Task]:
+        """With no clip of one, the stride before it or the `gait` after it is steered round, as a game does."""
+        angle, frames = float(np.radians(step.angle or 90)), step.seconds and step.seconds * FPS
+        before = last.pool if last and last.travels and last.pool[0].drawing else []
+        after = self.pack.pool(Want(gait, "gait")) if gait else []
+        if not (before and after) and (turns := self.pack.pool(want := Want(step, "turn", angle=angle), self.failed)):
+            as_drawn = step.usual_angle and all(abs(one.angle - angle) < ASKEW / 2 for one in turns)
+            return [Task(want, turns, frames=frames, angle=None if as_drawn else angle)]
+        if not (pool := before or after) or (step.path == "spot" and step.text):
+            return []
+        if pool[0].opening == State.RUNNING and (not before or step.path == "spot" or abs(angle) > _SHARP):
+            pool = self.pack.pool(Want(Step("walk", "walk"), "gait")) or pool
+        rate = np.clip(pool[0].speed * pool[0].tempo / _TURNING_CIRCLE, *_TURN_RATES)
+        return [Task(Want(step, "gait"), pool, frames=frames, angle=angle, usual=abs(angle) / rate * FPS)]
 
     def rise(self, step: Step, last: Task | None) -> list[Task]:
         exits = [one for one in self.pack.parts("exit", self.failed) if one.opening.is_down]
@@ -79,7 +99,7 @@ class DrawnPlanner:
             loops = [its for its in self.pack.parts("middle", self.failed) if its.steady and apart(one, its) < MEETS]
             loops = [its for its in loops if title_in(its).family <= title_in(one).family]
             plainest = min(loops, key=lambda its: (len(title_in(its).words), apart(one, its)), default=None)
-            return plainest or (one if one.steady else _held(one))
+            return plainest or (one if one.steady else held(one))
 
         return list(dict.fromkeys(after(one) for one in last.pool if one.drawing))
 
@@ -87,12 +107,21 @@ class DrawnPlanner:
         step, best = want.step, pool[0]
         frames, hold = (step.seconds or 0) * FPS, (step.hold or 0) * FPS
         if (cycles := [one for one in pool if one.steady]) and (frames or hold or len(cycles) == len(pool)):
-            looping = title_in(cycles[0]).part == "middle" and not (step.clip or step.count)
-            return [Task(want, cycles, frames=frames + hold or None, count=step.count, usual=_LOOPING * looping)]
+            drawing = cycles[0].drawing
+            looping = bool(drawing and (drawing.title.part or drawing.is_a_pose)) and not (step.clip or step.count)
+            return [
+                Task(
+                    want,
+                    cycles,
+                    frames=frames + hold or None,
+                    count=None if frames else step.count,
+                    usual=_LOOPING * looping,
+                )
+            ]
         assert best.drawing
         angle = None if step.usual_angle or not step.angle else float(np.radians(step.angle))
         task = Task(want, pool, distance=step.distance and step.distance * self.metre, angle=angle)
-        if not best.drawing.closes and (best.closing.is_down or hold) and (hold or frames > task.natural + _LEAST):
+        if apart(best, best) > MEETS and (hold or frames > task.natural + _LEAST):
             return [task, Task(want, self.staying(task), frames=max(frames - task.natural, 0) + hold)]
         if hold:
             return []
@@ -130,6 +159,11 @@ class DrawnPlanner:
         return replace(redrawn(way_down, way_down.drawing.played_backwards()), shortfall=note)
 
 
+def _stopping_a_run(step: Step, suite: Suite) -> Suite:
+    note = f'The library has no "{step.word}" in a run, so the run stops for it: add a clip of one.'
+    return Suite(*([one if abs(one.offset) > 1 else replace(one, shortfall=note) for one in part] for part in suite))
+
+
 def _only_goes_down(step: Step) -> bool:
     """ "Sit down" ends on the seat, where "sit" is all of sitting."""
     return (
@@ -137,12 +171,6 @@ def _only_goes_down(step: Step) -> bool:
         or step.word.lower().endswith(" down")
         or bool(step.places)
     )
-
-
-def _held(excerpt: Excerpt) -> Excerpt:
-    assert excerpt.drawing
-    held = redrawn(excerpt, excerpt.drawing.frozen())
-    return replace(held, footage=replace(held.footage, states=np.full_like(held.footage.states, excerpt.closing)))
 
 
 def _opening(loop: Excerpt) -> Excerpt:

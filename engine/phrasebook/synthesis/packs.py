@@ -1,12 +1,13 @@
 """Pack: a library's keyed clips, and which of them a step means by their names."""
 
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ..index.titles import DIRECTIONS, POSTURES, Part, Title, Word, plain_move
+from ..index.titles import DIRECTIONS, OFF_ITS_FEET, POSTURES, Part, Title, Word, plain_move
 from ..language.vocabulary import PACES
 from ..language.words import key_of
 from ..meaning.lexicon import lexicon, lineage
@@ -14,7 +15,7 @@ from ..meaning.states import State
 from ..motion import quaternions as quat
 from ..plan.plan import Step
 from .drawings import Drawing
-from .drawn_excerpts import excerpt_of, suited
+from .drawn_excerpts import excerpt_of, held, suited
 from .excerpts import Excerpt, Key
 from .places import Places, Survey
 from .wants import Want
@@ -58,20 +59,25 @@ class Pack:
         """Whole clips, for a step that is not played in parts."""
         if want.way == "hold":
             return self.idles(failed) if want.goal == State.STANDING else []
-        suite = self.suite(want, failed) if want.way != "change" else None
-        return suite.middle if suite else []
+        suite = None if want.way == "change" or want.before.travels else self.suite(want, failed)
+        return suite.middle if suite and not (suite.enter and is_airborne(title_in(suite.enter[0]))) else []
 
     def idles(self, failed: Collection[Key] = ()) -> list[Excerpt]:
         """Of a character who stands: with a sword or a torch, if there is no plainer."""
         named = [clip for clip in self.clips if clip.title.idles or clip.title.moves == {"stand"}]
         named = [clip for clip in named if clip.title.part in ("", "middle") and not clip.title.is_a_gait]
-        named = [
-            clip
-            for clip in named
-            if not clip.title.broad_moves & {*POSTURES, "jump", "fall", "swim", "fly", "hang", "climb"}
-        ]
+        named = [clip for clip in named if not clip.title.broad_moves & (POSTURES | OFF_ITS_FEET)]
         costed = [(_extras(clip.title, _AT_EASE, "stand"), clip) for clip in named]
-        return self._best(costed, Want(Step("stand", "stand"), "act"), failed, lambda one: one.steady)
+        return self._best(costed, Want(Step("stand", "stand"), "act"), failed, lambda one: one.steady) or self._stance
+
+    @cached_property
+    def _stance(self) -> list[Excerpt]:
+        """With no idle: the pose in which the calmest move on the spot begins and ends."""
+        whole = (self.excerpt(clip) for clip in self.clips if not (clip.title.part or clip.title.is_a_gait))
+        upright = [one for one in whole if one.drawing and one.drawing.closes and one.closing == State.STANDING]
+        note = 'The library has no "idle", so a pose is held: add a clip of one.'
+        calmest = sorted(upright, key=lambda one: one.footage.bustle.mean())[:1]
+        return [replace(held(one), shortfall=note) for one in calmest]
 
     def suite(self, want: Want, failed: Collection[Key] = ()) -> Suite | None:
         step, (typed, named) = want.step, self._named(want.step)
@@ -106,9 +112,11 @@ class Pack:
                 continue
             titles = [one.drawing.title for one in beside if one.drawing and one.drawing.title.part in ("", "middle")]
             words = frozenset[str]().union(*(title.family for title in titles))
-            down = any((one.closing if clip.title.part == "exit" else one.opening).is_down for one in beside)
-            if not is_airborne(clip.title) and (clip.title.family <= words or (down and is_a_posture(clip.title))):
-                found.append(self.excerpt(clip))
+            if clip.title.family <= words or is_a_posture(clip.title) or not clip.title.moves - {"stand up"}:
+                link, leaves = self.excerpt(clip), clip.title.part == "exit"
+                posture = link.opening if leaves else link.closing
+                down = posture.is_down and any(posture == (one.closing if leaves else one.opening) for one in beside)
+                found += [link] * bool(down or (clip.title.family <= words and not is_airborne(clip.title)))
         return found
 
     def _excerpt(self, clip: Clip) -> Excerpt:
@@ -152,10 +160,11 @@ class Pack:
             for c in clips
             if typed and typed <= word and typed <= c.title.terms and not _hides(c.title, typed, step.move)
         ]
+        literal = [] if typed == {"pose"} else literal
         if not step.move:
             return typed | said, literal
         kin = [clip for clip in clips if plain_move(step.move) in map(plain_move, clip.title.moves)]
-        if literal and plain_move(step.move) not in ("walk", "run"):
+        if literal and not any(clip.title.is_a_gait and "steps" in lexicon()[step.move].takes for clip in literal):
             return typed | said, literal
         narrower = [c for c in clips if step.move in c.title.broad_moves and _is_a_sort_of(c.title, step.move)]
         kin = kin or [
@@ -175,6 +184,8 @@ class Pack:
         """Of taking the clip for the move, or for the heart of it."""
         title, parts = clip.title, self._parts_of[clip.title.family]
         cost = _extras(title, typed, step.move) + 2 * ("pose" in title.terms)
+        if step.bearing is None and not step.side:  # "crouch forward" is Crouch_Fwd
+            cost += 2 * bool({*key_of(step.text).split("_")} & DIRECTIONS - title.terms)
         if step.pin:
             return cost
         if title.part in ("exit", "between"):
@@ -267,6 +278,8 @@ def _extras(title: Title, typed: frozenset[str], move: str) -> float:
             return 0
         if move and word.move and plain_move(word.move) == plain_move(move):
             return 0.4
+        if move == "fight" and word.move in ("block", "get hit"):
+            return 2
         return 3 if POSTURES & {*lineage(word.move)} else 0.3 if word.move == "fight" else 1
 
     return sum(map(cost, title.words))

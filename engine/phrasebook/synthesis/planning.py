@@ -43,7 +43,6 @@ _RADIUS = 1.4  # leg lengths: of a circle whose size is not given, at a leg leng
 _THERE_AND_BACK = 2.5  # seconds of travel, likewise
 _TURN_PARTS = (400, 200, 100)  # degrees, at most
 _LAST_RESORT = 20.0  # the cost of getting up by getting down backwards, where there is another way
-_DRAWN_TURN_RATE = np.radians(150)  # a second, of a keyed stride that has to make every turn
 _SHARP = np.radians(130)  # a turn that is sharper needs a pivot
 
 
@@ -127,36 +126,14 @@ class Planner:
             idles = not down and not self.repertoire.survey.human and self.repertoire.pack.idles(self.failed)
             return [self._hold(step, State.STANDING, last, step.move)] if idles else []
         if "turn" in lineage(step.move) and "spin" not in lineage(step.move):
-            return self._drawn_turn(step, last, following)
+            return self._drawn.turn(step, last, following if following and _is_gait(following) else None)
         if not (suite := self._drawn.suite(step)):
             return []
-        if step.path != "spot" and (
-            _is_gait(step) or (suite.middle and Task(Want(step, "gait"), suite.middle).travels)
-        ):
+        if any(one.drawing and one.drawing.travels for one in suite.middle):
             return self._gait(step) if self._pool(Want(step, "gait")) else []
         if step.on_the_move and "jump" in lineage(step.move):
             return self._drawn.on_the_move(step, last, following)
         return self._drawn.tasks(step, suite, last, following)
-
-    def _drawn_turn(self, step: Step, last: Task | None, following: Step | None) -> list[Task]:
-        """A pack with no turns steers the stride that comes before or after, as a game does."""
-        angle, frames = float(np.radians(step.angle or 90)), step.seconds and step.seconds * FPS
-        before = last if last and last.travels and last.pool[0].drawing else None
-        after = self.repertoire.pack.pool(Want(following, "gait")) if following and _is_gait(following) else []
-        if (turns := self.repertoire.pack.pool(Want(step, "turn"), self.failed)) and not (before and after):
-            shown = step.usual_angle and all(abs(one.angle) > _SHARP / 4 for one in turns)
-            return [
-                Task(
-                    Want(step, "turn", angle=angle),
-                    turns,
-                    frames=frames,
-                    angle=None if shown and len(turns) == 1 else angle,
-                )
-            ]
-        if not (before or after) or "spot" in step.text:
-            return []
-        pool, usual = before.pool if before else after, abs(angle) / _DRAWN_TURN_RATE * FPS
-        return [Task(Want(step, "gait"), pool, frames=frames, angle=angle, usual=usual)]
 
     def _pool(self, want: Want) -> list[Excerpt]:
         return self.repertoire.excerpts(want, self.failed)

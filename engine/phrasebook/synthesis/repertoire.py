@@ -92,7 +92,11 @@ class Repertoire:
         ):
             return LackError(f'The library has "{step.word}", but none that can be "{step.line}": add a clip of that.')
         advice = ", or download the starter library" if self.survey.human and not has_starter else ""
-        broader = [f' It does have "{move}".' for move in lineage(step.move)[1:2] if len(self.survey.recognised(move))]
+        broader = [
+            f' It does have "{move}".'
+            for move in lineage(step.move)[1:2]
+            if len(self.pack.without(self.survey.recognised(move)))
+        ]
         return LackError(f'The library has no "{step.word}": add or label a clip of it{advice}.{"".join(broader)}')
 
     def borrows(self, excerpt: Excerpt) -> bool:
@@ -111,7 +115,8 @@ class Repertoire:
     def _is_a_reference_pose(self, step: Step) -> bool:
         named = self.index.clip_at(self.index.word_ranges[list(step.own.uses if step.own else ()), 0]).tolist()
         clips = {self.index.names.index(step.clip)} if step.clip else {*named}
-        return bool(clips) and clips <= {*self.index.poses} - {*self.index.keyed}
+        references = {*self.index.poses} - {*self.index.keyed}
+        return bool(references) and (step.move == "t-pose" or (bool(clips) and clips <= references))
 
     def _sources(self, want: Want) -> Iterator[tuple[bool, Witness]]:
         """The user's labels, their other motion, and then the starter's."""

@@ -11,7 +11,7 @@ from ..motion import quaternions as quat
 from ..motion.sampling import smoothed
 
 _SUNK, _RAISED = 0.05, 0.025  # leg lengths below and above the level that a foot stands on
-_ONE_WAY = 0.75  # of how far the feet slide in all: a dancer's go to and fro
+_ONE_WAY, _ASKEW = 0.8, np.radians(45)  # the share of the time, and how nearly: a dancer's feet go to and fro
 _EASING = 0.08  # seconds
 
 
@@ -22,15 +22,16 @@ def bearing_weight(soles: Array) -> Array:
     return np.asarray(soles[..., 1] < levels[:, None] + _RAISED)
 
 
-def ground_velocity(soles: Array, fps: float) -> Array:
-    """Of a cycle: the even pace at which its feet come up where they went down. Zero if they have no one way."""
+def ground_velocity(soles: Array, fps: float, sure: bool) -> Array:
+    """Of a cycle: the even pace at which its feet slide least. Zero if they have no one way, unless it is `sure` to go."""
     slides, standing = _slides(soles)
-    if not standing.any():
+    if not len(slides := slides[standing]):
         return np.zeros(3)
-    slides = slides[standing]
-    if np.linalg.norm(slides.sum(0)) <= _ONE_WAY * quat.length(slides).sum():
+    usual = np.median(slides, axis=0)
+    back = slides @ usual > np.cos(_ASKEW) * quat.length(slides) * np.linalg.norm(usual)  # not a foot that brushes by
+    if not back.any() or not (sure or back.mean() > _ONE_WAY):
         return np.zeros(3)
-    return np.asarray(-slides[slides @ slides.sum(0) > 0].mean(0) * fps)  # not a foot that brushes the floor
+    return np.asarray(-quat.unit(slides[back].sum(0)) * np.median(quat.length(slides[back])) * fps)
 
 
 def way_covered(soles: Array, fps: float) -> Array:
