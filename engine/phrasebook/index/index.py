@@ -69,7 +69,7 @@ class Index:
     rejections: Sequence[Occurrence]  # where the user has said that a word does not happen
     vocabulary: Vocabulary  # whose uses are the occurrences
     keyed: Mapping[int, Keyed]  # by number, the clips that are an animator's finished moves
-    poses: Collection[int]  # the clips that are one pose, or a rig's reference pose, and no motion
+    poses: Collection[int]  # the clips that are a rig's reference pose, or one pose with no words
     take: Callable[[int], Motion]
     frames: Frames
     motion: Callable[[int], BodyMotion]

@@ -132,9 +132,9 @@ def title_of(name: str) -> Title | None:
             found[number], marks, part = _sayings(word.text.split()[:-1])[0], ["down", *marks], part or "enter"
     if len({word.move for word in found if word.move}) > 1:  # Hit_Head heads nowhere, and Punch_Cross crosses nothing
         found = [word._replace(move="") if word.move == "walk" and word.key != "walk" else word for word in found]
-    if part != "enter" and part != "exit" and [word.move for word in found if word.move] == ["squat"]:
-        if any(word.key in DIRECTIONS for word in found):  # Crouch_Fwd
-            found = [word._replace(move="crouch walk") if word.move else word for word in found]
+    crouches = part in ("", "middle") and [word.move for word in found if word.move] == ["squat"]
+    if crouches and any(word.key in DIRECTIONS for word in found):  # Crouch_Fwd
+        found = [word._replace(move="crouch walk") if word.move else word for word in found]
     return Title(tuple(found) or _sayings(marks if part == "exit" else marks[:1]), part, tuple(marks))
 
 

@@ -51,7 +51,7 @@ class Assembly:
         return drawn
 
     def _sparing_drawings(self, clock: Array, edges: Sequence[int]) -> Array:
-        """A stretch with drawings in it takes its time from their cycles, which only go on for longer, or else evenly."""
+        """Among drawings, the cycles make up the time by going on for longer. With none, all share it evenly."""
         drawn, elastic, clock = self.drawn, np.zeros(len(clock)), clock.copy()
         for piece, (start, end) in zip(self.pieces, self.ranges.tolist()):
             elastic[start:end] = is_elastic(piece)

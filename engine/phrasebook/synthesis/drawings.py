@@ -103,7 +103,7 @@ class Drawing:
         return BodyMotion(body.body, rotations, root, body.covered, body.contacts[np.where(share < 0.5, before, after)])
 
     def bones_in(self, rig: Rig) -> Array | None:
-        """If that is the rig that it was drawn on, at any size and with any bones added: each of its own there, or -1."""
+        """If it was drawn on that rig, at any size and with any bones added: each of its bones there, or -1."""
         ours, theirs = self.take.skeleton, rig.shape.skeleton
         numbers = {name: number for number, name in enumerate(theirs.names)}
         bones = np.array([numbers.get(name, -1) for name in ours.names])

@@ -115,7 +115,7 @@ class Repertoire:
     def _is_a_reference_pose(self, step: Step) -> bool:
         named = self.index.clip_at(self.index.word_ranges[list(step.own.uses if step.own else ()), 0]).tolist()
         clips = {self.index.names.index(step.clip)} if step.clip else {*named}
-        references = {*self.index.poses} - {*self.index.keyed}
+        references = {*self.index.poses}
         return bool(references) and (step.move == "t-pose" or (bool(clips) and clips <= references))
 
     def _sources(self, want: Want) -> Iterator[tuple[bool, Witness]]:

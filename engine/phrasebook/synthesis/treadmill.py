@@ -23,7 +23,7 @@ def bearing_weight(soles: Array) -> Array:
 
 
 def ground_velocity(soles: Array, fps: float, sure: bool) -> Array:
-    """Of a cycle: the even pace at which its feet slide least. Zero if they have no one way, unless it is `sure` to go."""
+    """Of a cycle: the even pace at which its feet slide least. Unless it is `sure` to go, they must have one way."""
     slides, standing = _slides(soles)
     if not len(slides := slides[standing]):
         return np.zeros(3)
