@@ -24,12 +24,8 @@ def keyed_clips(rows: Sequence[ClipRow], ends: Array) -> tuple[dict[int, Keyed],
     """By number: those that are keyed and have words; and the poses, in which no motion is to be looked for."""
     suspects = [n for n, row in enumerate(rows) if "pose" in (row.stem + row.part + row.words).casefold()]
     references = {n for n in suspects if names_a_reference_pose(_name(rows[n]), ends["still"][n])}
-    poses, keyed = (
-        frozenset(
-            references | {n for n in np.flatnonzero(ends["still"]).tolist() if not (rows[n].words or rows[n].timed)}
-        ),
-        {},
-    )
+    wordless = {n for n in np.flatnonzero(ends["still"]).tolist() if not (rows[n].words or rows[n].timed)}
+    poses, keyed = frozenset(references | wordless), {}
     starters = from_starter(rows) if ends["closes"].any() else ()
     for n in np.flatnonzero(_are_keyed(rows, ends)).tolist():
         beyond = None if ends["beyond"][n] < 0 else int(ends["beyond"][n])
