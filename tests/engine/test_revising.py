@@ -141,3 +141,9 @@ def test_what_cannot_be_done_is_refused(sample, scene, number, changes, props, m
     cues = [replace(cue, **changes) if its == number else cue for its, cue in enumerate(scene.cues)]
     with pytest.raises(pb.PhrasebookError, match=message):
         sample.revise(scene, cues, shot(props=ROOM | props))
+
+
+def test_earlier_moves_give_way_to_a_longer_one_that_must_end_on_time(sample, walk):
+    made = sample.generate("walk, jump, walk", walk, 1, shot(seconds=8))
+    new = sample.revise(made, changed(made, 1, words="wave for 5 s"), shot())
+    assert len(new.motion) == len(made.motion) and new.spans[0].end < made.spans[0].end

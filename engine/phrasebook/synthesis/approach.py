@@ -28,9 +28,12 @@ _HURRIED, _LEISURELY = 0.7, 1.25  # of a leg's own time: less is hopeless, and m
 
 
 class OutOfTimeError(PhrasebookError):
-    def __init__(self, doing: str, seconds: float, since: float = 0, hopeless: bool = False) -> None:
-        """`since` is the second of the leg at which that begins."""
-        super().__init__(f"{doing} takes about {seconds:.1f} seconds: allow nearer to that.")
+    def __init__(
+        self, doing: str, seconds: float, since: float = 0, hopeless: bool = False, until: float | None = None
+    ) -> None:
+        """`since` is the second of the leg at which that begins, and `until` the scene's frame at which it ends."""
+        frame = "" if until is None else f", until frame {until:.0f}"
+        super().__init__(f"{doing} takes about {seconds:.1f} seconds{frame}: allow nearer to that.")
         self.doing, self.seconds, self.since, self.hopeless = doing, seconds, since, hopeless
 
 
@@ -67,6 +70,12 @@ class _Approach:
 
     def course(self) -> Course:
         amounts, free = self._refined(self._guess(), {})
+        *earlier, last = self.leg.steps
+        ending = len(free.performance.made.track) - 1 - free.performance.made.spans[free.numbers.index(len(earlier)), 1]
+        if last.seconds and self.leg.helped and 0 < 2 * ending / FPS < last.seconds:  # they include coming to rest
+            leg = replace(self.leg, steps=[*earlier, replace(last, seconds=last.seconds - ending / FPS)])
+            self.lineup = replace(self.lineup, leg=leg)
+            amounts, free = self._refined(amounts, {})
         if not self.leg.pins:
             return self._finished(free)
         # The frames that each part between two pins is given, and those that it takes by itself.
@@ -74,7 +83,7 @@ class _Approach:
         given, natural = np.diff(frames), np.diff([0, *map(free.start_of, numbers[1:])]).clip(1)
         own = min(int(np.searchsorted(numbers[1:], self.leg.since, "right")), len(given) - 1)
         spare, timed = given[own] - natural[own], any(self.leg.steps[n].seconds for n in self.lineup.moving)
-        usable = 0 if timed else (_LEISURELY - 1) * natural[own]  # by going slower
+        usable = 0 if timed or self.tries else (_LEISURELY - 1) * natural[own]  # by going slower
         if self.leg.helped and spare > usable + AT_REST and not self._goes_on(free):
             amounts = replace(amounts, wait=float(spare - usable / 2) / FPS)
         worst = int((given / natural).argmin())

@@ -14,8 +14,7 @@ from ..language.limits import MAX_SECONDS, SHORTEST_SECONDS
 from ..meaning.lexicon import lineage
 from ..plan.lines import with_places, with_seconds
 from ..plan.plan import Place, Step
-from .legs import is_a_stride
-from .marks import goal_of
+from .marks import goal_of, is_a_stride
 from .results import Cue, Source
 from .settings import Shot
 from .tasks import single_steps

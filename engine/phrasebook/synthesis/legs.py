@@ -10,11 +10,10 @@ import numpy as np
 
 from ..body.body import FPS
 from ..common import Array, PhrasebookError
-from ..meaning.lexicon import lexicon
 from ..plan.plan import Step
 from .approach import OutOfTimeError, approached
 from .lineup import Leg
-from .marks import Mark, goal_of, has_mark, mark_of
+from .marks import Mark, goal_of, has_mark, is_a_stride, mark_of
 from .performing import Performance, Performer
 from .scenery import Scenery
 from .scheduling import Schedule
@@ -37,10 +36,6 @@ class Blocking:
     frame_at: Callable[[float], float]  # the scene's frame at such a second
     following: Step | None = None  # the move after the last
     mark: Mark | None = None  # of the whole. If the last move has its own, only the heading counts, and as a wish
-
-
-def is_a_stride(step: Step | None) -> bool:
-    return bool(step and step.move and "steps" in lexicon()[step.move].takes and step.path != "spot")
 
 
 def way_to(steps: Sequence[Step], number: int) -> int:
@@ -84,10 +79,7 @@ def performed(performer: Performer, blocking: Blocking, start: Stance, hurried: 
             if not (hurried or error.since) and (pins := _shared_out(blocking.pins, began, needed)):
                 with suppress(PhrasebookError):
                     return performed(performer, replace(blocking, pins=pins), start, hurried=True)
-            raise PhrasebookError(
-                f"{error.doing} takes about {error.seconds:.1f} seconds, until frame {blocking.frame_at(needed):.0f}: "
-                "allow nearer to that."
-            ) from error
+            raise OutOfTimeError(error.doing, error.seconds, until=blocking.frame_at(needed)) from error
         if last - 1 in ends:  # it has arrived only once it has stopped and turned
             new.performance.made.spans[-1, 1] = len(new.root) - 1
         course = _chained(course, new) if course else new
@@ -138,13 +130,9 @@ def _leg(blocking: Blocking, first: int, last: int, pins: Mapping[int, int]) -> 
     steps, final = blocking.steps[first:last], last == len(blocking.steps)
     following, whole = blocking.following if final else blocking.steps[last], blocking.mark if final else None
     if not has_mark(steps[-1]):
-        mark = whole or Mark("its end")
-        since = 0 if whole else len(steps) - 1
-        return (
-            Leg(steps, pins, lambda _: mark, since, helped=not whole)
-            if whole or steps[-1].arrives is not None
-            else None
-        )
+        if whole:
+            return Leg(steps, pins, lambda _: whole)
+        return None if steps[-1].arrives is None else Leg(steps, pins, lambda _: Mark(""), len(steps) - 1, helped=True)
     own = partial(mark_for, steps, len(steps) - 1, blocking.scenery, following)
 
     def mark_from(start: complex) -> Mark:

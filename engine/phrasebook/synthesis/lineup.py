@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..body.body import FPS
+from ..common import PhrasebookError
 from ..meaning.lexicon import lexicon, lineage
 from ..meaning.states import State
 from ..plan.plan import Step
-from .marks import Mark
+from .marks import Mark, is_a_stride
 from .performing import Performance, Performer, state_at
 from .repertoire import LackError
 from .scheduling import Schedule
@@ -88,6 +89,9 @@ class Lineup:
     curves: bool  # widely, in place of a turn
 
     def rehearse(self, amounts: Amounts, pins: Mapping[int, int]) -> Rehearsal:
+        if self.walks and is_a_stride(last := self.steps[-1]):
+            way_out = "pin a longer result" if last.pin else "add a longer clip of it"
+            raise PhrasebookError(f'"{last.word}" has no whole stride with which to go to {self.mark.name}: {way_out}.')
         try:
             return self._performed(self._numbered(amounts), pins)
         except LackError:  # with no turns in the library, the strides curve

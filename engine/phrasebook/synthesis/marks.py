@@ -6,7 +6,7 @@ import numpy as np
 
 from ..body.rig import Rig
 from ..common import Array, PhrasebookError
-from ..meaning.lexicon import lineage
+from ..meaning.lexicon import lexicon, lineage
 from ..motion.quaternions import wrapped
 from ..plan.plan import Place, Step
 from .routes import CLEARANCE, Footprint, route
@@ -63,7 +63,7 @@ class Mark:
     def bumped(self, places: Array) -> Footprint | None:
         """An obstacle that a course touches, other than to leave it at the start or to end on it."""
         away = np.minimum(np.abs(places - places[0]), np.abs(places - places[-1])) > 1.3 * CLEARANCE
-        for one in self.obstacles:
+        for one in (one for one in self.obstacles if one.distance(places[0]) > 0):
             if one.distance(places[away]).min(initial=np.inf) < min(CLEARANCE / 4, one.distance(places[[0, -1]]).max()):
                 return one
         return None
@@ -75,6 +75,10 @@ def goal_of(step: Step) -> Place | None:
 
 def has_mark(step: Step) -> bool:
     return any(place.relation != "from" for place in step.places)
+
+
+def is_a_stride(step: Step | None) -> bool:
+    return bool(step and step.move and "steps" in lexicon()[step.move].takes and step.path != "spot")
 
 
 def is_sitting(step: Step) -> bool:

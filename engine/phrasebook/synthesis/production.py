@@ -19,8 +19,8 @@ from ..motion.motion import Motion
 from ..plan.plan import Step
 from .crediting import notes_on, sources_of, symbols_of
 from .finishing import eased_from
-from .legs import CONTEXT, Blocking, is_a_stride, mark_for, performed
-from .marks import Mark, goal_of, has_mark, is_sitting
+from .legs import CONTEXT, Blocking, mark_for, performed
+from .marks import Mark, goal_of, has_mark, is_a_stride, is_sitting
 from .method import Method
 from .paths import to_the_end
 from .performing import Performance, Performer

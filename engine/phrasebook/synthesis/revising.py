@@ -13,12 +13,13 @@ from ..index.index import Index
 from ..motion.motion import Motion
 from ..motion.sampling import rotations_at
 from ..plan.plan import Step
+from .approach import OutOfTimeError
 from .edits import Edit, Move
 from .finishing import eased_from
 from .generate import check_shot
 from .keeping import SAME_HEIGHT, Keeper
-from .legs import is_a_stride, way_to
-from .marks import has_mark
+from .legs import way_to
+from .marks import has_mark, is_a_stride
 from .method import METHOD
 from .production import SIDE, Production, Surroundings, check_frames, lifted, with_root_motion
 from .results import Cue, Generated
@@ -54,7 +55,7 @@ class _Revision:
             if moves[number].kept:
                 self._keep(number)
             else:
-                self._perform(number, next((n for n in range(number, len(moves)) if moves[n].kept), len(moves)))
+                self._perform_in_time(number, next((n for n in range(number, len(moves)) if moves[n].kept), len(moves)))
             check_frames(len(self.motion) / self.old.fps, self.old.fps)
         return replace(
             self.made,
@@ -88,8 +89,22 @@ class _Revision:
             move.change(reason)
             for one in self.moves[way_to(self.edit.steps, number) : number + 1]:
                 one.redone = False
-            again = self.edit.change_the_way(number)
-            self.motion, self.ends = self.motion[: self.ends[again] + bool(again)], self.ends[: again + 1]
+            self._go_back_to(self.edit.change_the_way(number))
+
+    def _go_back_to(self, number: int) -> None:
+        self.motion, self.ends = self.motion[: self.ends[number] + bool(number)], self.ends[: number + 1]
+
+    def _perform_in_time(self, first: int, last: int) -> None:
+        """If there is too little, the moves before them that are neither locked nor timed give way."""
+        try:
+            self._perform(first, last)
+        except OutOfTimeError:
+            fixed = (n for n, move in enumerate(self.moves[:first]) if move.cue.locked or move.step.arrives is not None)
+            if (again := max(fixed, default=-1) + 1) == first:
+                raise
+            for move in self.moves[again:first]:
+                move.kept = move.redone = False
+            self._go_back_to(again)
 
     def _perform(self, first: int, last: int) -> None:
         """The moves up to the next that is kept."""
