@@ -1,20 +1,23 @@
 """One action for each group."""
 
-from typing import Any
+import math
+from itertools import accumulate, groupby, pairwise, zip_longest
+from typing import Any, NamedTuple, TypeVar
 
 import bpy
 from bpy.props import EnumProperty
 
 from .. import engine
+from ..arrays import Array, np
 from ..engine import bridge
-from ..jobs.motion import captured
 from ..jobs.worker import Job, call, remote
 from ..scene.actions import Curves, all_or_none, curves_from, new_action
-from ..scene.armatures import describe, require_editable_armature
-from ..scene.curves import curves_of
+from ..scene.armatures import describe, metre_of, require_editable_armature
+from ..scene.curves import bone_path, curves_of
+from ..scene.footfalls import mark_footfalls
 from ..scene.notes import write_notes
 from ..scene.rates import scene_rate
-from ..scene.sampling import read_curve
+from ..scene.sampling import read_curve, read_motion
 from ..scene.source import Source, playing
 from ..scene.strips import stash
 from . import needs
@@ -25,29 +28,86 @@ from .editing import shown
 
 
 _OBJECT_CHANNELS = ("location", "rotation", "delta_location", "delta_rotation")
+_FRAMES_AT_ONCE = 4096
+T = TypeVar("T")
 
 
-def _copied(source: Source, without: set[tuple[str, int]], object_moves: bool) -> Job[Curves]:
+class _Clip(NamedTuple):
+    name: str
+    guessed: bool
+    rows: Array  # of the take, at each of its frames
+
+
+class _Batch(NamedTuple):
+    """Clips that are worked out together."""
+
+    clips: list[_Clip]
+    rows: Array  # of one after another
+    cuts: list[int]
+
+    def part(self, first_live: int) -> slice:
+        """The rows of the take that they are interpolated from."""
+        return slice(max(int(self.rows[0]) - 1, first_live), int(self.rows[-1]) + 3)
+
+
+def _own_curves(source: Source) -> Job[Curves]:
     """The action's channels, bones and custom properties alike, at each of its rows."""
     live = [c for c in curves_of(source.action, source.slot) if not (c.mute or c.is_empty)] if source.action else []
     curves: Curves = {}
     for path, index, group in [(c.data_path, c.array_index, c.group.name if c.group else "") for c in live]:
-        if (path, index) not in without and (object_moves or not path.startswith(_OBJECT_CHANNELS)):
-            curves[path, index, group] = read_curve(source, path, index, source.frames)
-            yield 0, "Reading the action"
+        curves[path, index, group] = read_curve(source, path, index, source.frames)
+        yield 0, "Reading the action"
     return curves
 
 
-def _posed(armature: "bridge.Armature", motion: "engine.Motion", place: str) -> Job[Curves]:
-    if place != "KEEP":
-        motion = yield from call(remote.at_origin, motion, place == "IN_PLACE")
-    return curves_from((yield from call(remote.bridge.keys_for, armature, motion, motion.skeleton.names)))
+def _root_moves(armature: "bridge.Armature", curves: Curves) -> bool:
+    root = armature.outer_root
+    path = bone_path(bridge.OBJECT_ITSELF if root == bridge.OBJECT else root, "location") if root else ""
+    return any(key[0] == path and np.ptp(values) > 0 for key, values in curves.items())
+
+
+def _rows_on_whole_frames(source: Source, start: int, end: int, first_live: int) -> Array:
+    """Each clip ends on the frame that the next starts on, so that played in turn they are the take."""
+    first = max(round(source.time(start)), math.ceil(source.time(first_live) - 1e-3))
+    last = min(round(source.time(end)), math.floor(source.time(source.rows - 1) + 1e-3))
+    return np.asarray((np.arange(first, last + 1) - source.start) / source.step).clip(0, source.rows - 1)
+
+
+def _batches(clips: list[_Clip]) -> list[_Batch]:
+    numbers = np.cumsum([len(clip.rows) for clip in clips]) // _FRAMES_AT_ONCE
+    groups = [[clip for clip, _ in its] for _, its in groupby(zip(clips, numbers), key=lambda pair: pair[1])]
+    return [
+        _Batch(its, np.concatenate([clip.rows for clip in its]), [0, *accumulate(len(clip.rows) for clip in its)])
+        for its in groups
+    ]
+
+
+def _with_own(posed: Curves, own: Curves, batch: _Batch) -> Curves:
+    """With each of the take's own curves that these do not replace."""
+    taken, part = {key[:2] for key in posed}, batch.part(0)
+    kept = {key: values[part] for key, values in own.items() if key[:2] not in taken}
+    return {key: np.interp(batch.rows - part.start, np.arange(len(its)), its) for key, its in kept.items()} | posed
+
+
+def _begun(job: Job[T]) -> Job[T]:
+    """Run until it waits for the worker, which is then busy while Blender writes keys."""
+
+    def rest(result: T) -> Job[T]:
+        yield None
+        return result
+
+    try:
+        while next(job) is not None:
+            pass
+    except StopIteration as end:
+        return rest(end.value)
+    return job
 
 
 def _names(take: str, tree: "engine.Grouping", level: "engine.Level") -> Job[list[str]]:
     """After Name This Take, such as Walk_01, numbered on from the file's actions. Otherwise as the user typed them."""
     groups = tree.groups(level)
-    names = [group.name or f"{take} {number:02} {group.label}" for number, group in enumerate(groups, 1)]
+    names = [group.name or bridge.game_name(f"{take} {n:02} {group.label}") for n, group in enumerate(groups, 1)]
     if not any(bridge.is_guess(edit.name) for edit in tree.edits):
         return names
     words = [bridge.without_mark(group.name) for group in groups if group.name]
@@ -79,24 +139,42 @@ class PHRASEBOOK_OT_split_into_actions(JobOperator):
     def job(self, context: Any) -> Job[str]:
         scene, obj, (placed, level) = context.scene, require_editable_armature(context), shown(context)
         source, armature = playing(obj), describe(obj)
-        # Unless its own keys will do, the bones are keyed anew, and then they do all the travelling.
-        motion = (yield from captured(source, scene)) if self.place != "KEEP" or source.layered else None
-        posed = (yield from _posed(armature, motion[-1:], self.place)) if motion else {}
-        copied = yield from _copied(source, {key[:2] for key in posed}, object_moves=self.place == "KEEP")
-        shift, first = source.row(placed.start), motion.first_live_frame if motion else 0
-        rate = scene_rate(scene) / source.step
+        motion, own = (yield from read_motion(source, placed.tree.fps)), (yield from _own_curves(source))
+        shift, first = source.row(placed.start), motion.first_live_frame
+        # Unless its own keys will do, the bones are keyed anew, and then they or the root do all the travelling.
+        anew = self.place != "KEEP" or source.layered
+        if not anew:
+            sampled = motion[:: 1 + len(motion) // _FRAMES_AT_ONCE]
+            anew = yield from call(remote.bridge.leaves_root_behind, armature, sampled, _root_moves(armature, own))
+        if self.place != "KEEP":
+            own = {key: values for key, values in own.items() if not key[0].startswith(_OBJECT_CHANNELS)}
         names = yield from _names(source.holder.name, placed.tree, level)
+        clips = [
+            _Clip(name, bridge.is_guess(group.name), rows)
+            for name, group in zip(names, placed.tree.groups(level))
+            if len(rows := _rows_on_whole_frames(source, group.start + shift, group.end + shift, first * anew))
+        ]
+        rate = placed.tree.fps * source.step  # frames to a second of the performance
+        place, metre, batches = self.place if anew else None, metre_of(obj, scene), _batches(clips)
+
+        def keyed(batch: _Batch) -> Job[tuple["bridge.Keys | None", list["bridge.ClipFacts | None"]]]:
+            part = batch.part(first * anew)
+            rows = batch.rows - part.start
+            return call(remote.bridge.split_clips, armature, motion[part], rows, batch.cuts, rate, place, metre)
+
         with all_or_none() as made:
-            for name, group in zip(names, placed.tree.groups(level)):
-                # Each ends on the frame that the next starts on, so that played in turn they are the take.
-                rows = slice(max(group.start + shift, first), max(group.end + shift + 1, 0))
-                if not range(source.rows)[rows]:
-                    continue
-                curves = {key: values[rows] for key, values in copied.items()}
-                curves |= (yield from _posed(armature, motion[rows], self.place)) if motion else {}
-                made.append((yield from new_action(name, obj, curves, 1, rate, scene, made=True)))
-                guessed_name = made[-1].name if bridge.is_guess(group.name) else None
-                write_notes(made[-1], rate=placed.tree.fps, guessed_name=guessed_name)
+            coming = keyed(batches[0]) if batches else None
+            for batch, following in zip_longest(batches, batches[1:]):
+                assert coming
+                keys, facts = yield from coming
+                coming = following and _begun(keyed(following))
+                whole = _with_own(curves_from(keys) if keys else {}, own, batch)
+                for clip, its_facts, (start, end) in zip(batch.clips, facts, pairwise(batch.cuts)):
+                    curves = {key: values[start:end] for key, values in whole.items()}
+                    made.append((yield from new_action(clip.name, obj, curves, 1, scene_rate(scene), scene, made=True)))
+                    write_notes(made[-1], rate=rate, guessed_name=made[-1].name if clip.guessed else None)
+                    if its_facts:
+                        mark_footfalls(made[-1], its_facts, 1)
             for action in made:
                 stash(obj, action)
         return f"Made {len(made)} actions, each on a muted NLA track of its own"

@@ -47,11 +47,14 @@ class PhrasebookGenerate(bpy.types.PropertyGroup):
         type=bpy.types.Object,
         poll=lambda _, obj: obj.type == "CURVE",
     )
-    ground: PointerProperty(
-        name="Ground",
-        description="An object whose slopes and low steps the feet follow, together with its children's",
+    mark: PointerProperty(
+        name="Mark",
+        description="An object at which the last move ends. With Fit Range, it is reached on the range's last frame",
         type=bpy.types.Object,
-        poll=lambda _, obj: obj.type in ("MESH", "SURFACE", "CURVE", "EMPTY"),
+    )
+    face_as_mark: BoolProperty(
+        name="Face as the Mark Does",
+        description="End facing along the mark's -Y axis, which is the front in Blender. Otherwise any way will do",
     )
     variety: FloatProperty(
         name="Variety",

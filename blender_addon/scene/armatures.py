@@ -9,6 +9,7 @@ from .. import engine
 from ..arrays import Array, np
 from ..engine import bridge
 from .bone_maps import remembered_roles
+from .homes import can_travel, home_of
 
 _WORLD_SPACES = {"WORLD", "POSE"}
 
@@ -71,7 +72,7 @@ def matrices(items: Any, name: str) -> Array:
 
 
 def describe(obj: bpy.types.Object, world: Any = None) -> "bridge.Armature":
-    """Its bones are in the order of `obj.pose.bones`."""
+    """Its bones are in the order of `obj.pose.bones`. An object that carries root motion is described at home."""
     posed = list(pose_bones(obj))
     bones, number = [pose.bone for pose in posed], {pose.name: index for index, pose in enumerate(posed)}
     armature = bridge.Armature(
@@ -88,9 +89,19 @@ def describe(obj: bpy.types.Object, world: Any = None) -> "bridge.Armature":
         constraints=tuple(
             tuple(_constraint(obj, number, c) for c in pose.constraints if c.enabled and c.influence) for pose in posed
         ),
+        name=obj.name,
+        placing=np.array(home_of(obj)) if can_travel(obj) else None,
+        object_mode=obj.rotation_mode,
     )
     roles = remembered_roles(armature.skeleton, obj)
-    return armature if roles is None else replace(armature, roles=roles)
+    armature = armature if roles is None else replace(armature, roles=roles)
+    if world is None and armature.outer_root == bridge.OBJECT:
+        return replace(armature, world=np.array(_parent_space(obj)) @ armature.placing)
+    return armature
+
+
+def _parent_space(obj: bpy.types.Object) -> Any:
+    return obj.matrix_world @ obj.matrix_basis.inverted_safe() if obj.parent else np.eye(4)
 
 
 def _constraint(obj: bpy.types.Object, number: dict[str, int], constraint: Any) -> "bridge.Constraint":

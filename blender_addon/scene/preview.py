@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import Any
 
 import bpy
 
@@ -21,13 +22,18 @@ def preview(
     `title` says what is playing, given the share that has been played.
     """
     names = tuple(pose_bones(obj).keys())
-    if not {bone for bone, _, _ in keys.curves} <= set(names):
+    if not {bone for bone, _, _ in keys.curves} <= {*names, bridge.OBJECT_ITSELF}:
         raise engine.PhrasebookError(f'"{obj.name}" has lost bones in the meantime: try again.')
-    before = [getattr(pose_bones(obj)[bone], channel)[index] for bone, channel, index in keys.curves]
+
+    def holders() -> dict[str, Any]:
+        return dict(pose_bones(obj).items()) | {bridge.OBJECT_ITSELF: obj}
+
+    posed = holders()
+    before = [getattr(posed[bone], channel)[index] for bone, channel, index in keys.curves]
     count, started = len(keys), time.monotonic()
 
     def pose(wanted: list[float]) -> None:
-        bones = dict(pose_bones(obj).items())
+        bones = holders()
         for (bone, channel, index), value in zip(keys.curves, wanted):
             if bone in bones:
                 getattr(bones[bone], channel)[index] = value

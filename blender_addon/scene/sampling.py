@@ -45,7 +45,7 @@ def present_pose(obj: bpy.types.Object, armature: "bridge.Armature") -> "engine.
     poses = matrices(pose_bones(seen), "matrix")[None, list(armature.joints)]
     if not np.linalg.det(poses).all():  # a hidden rig has never been posed
         return armature.skeleton.at_rest()
-    return bridge.motion_from_matrices(armature, poses, armature.world[None], 30)
+    return bridge.motion_from_matrices(armature, poses, np.array(seen.matrix_world)[None], 30)
 
 
 def only_keys_move_it(source: Source) -> bool:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..engine import bridge
 from ..scene.armatures import active_armature
 from ..state import session_of
 from .common import SubPanel, lines, paragraph
@@ -21,6 +22,14 @@ class PHRASEBOOK_PT_rig(SubPanel):
         for kind, text in (("SHOWN", "Confirm"), ("CREATURE", "Creature"), ("AUTOMATIC", "Reset")):
             row.operator("phrasebook.set_bone_map", text=text).to = kind
         column = layout.column(align=True)
+        split, on_object = column.split(factor=0.4, align=True), session.root == bridge.OBJECT
+        split.label(text="root")
+        row = split.row(align=True)
+        if on_object:
+            row.label(text="The object")
+        else:
+            row.prop_search(session, "root", obj.data, "bones", text="")
+        row.operator("phrasebook.set_bone_map", text="", icon="OBJECT_DATA", depress=on_object).to = "OBJECT"
         for role in session.roles:
             if session.fingers or not role.name[-1].isdigit():
                 split = column.split(factor=0.4, align=True)
