@@ -107,7 +107,8 @@ def _begun(job: Job[T]) -> Job[T]:
 def _names(take: str, tree: "engine.Grouping", level: "engine.Level") -> Job[list[str]]:
     """After Name This Take, such as Walk_01, numbered on from the file's actions. Otherwise as the user typed them."""
     groups = tree.groups(level)
-    names = [group.name or bridge.game_name(f"{take} {n:02} {group.label}") for n, group in enumerate(groups, 1)]
+    stem = take if take.isidentifier() else bridge.game_name(take)
+    names = [group.name or f"{stem}_{number:02}_{group.label}" for number, group in enumerate(groups, 1)]
     if not any(bridge.is_guess(edit.name) for edit in tree.edits):
         return names
     words = [bridge.without_mark(group.name) for group in groups if group.name]
