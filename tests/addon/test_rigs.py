@@ -280,4 +280,4 @@ def test_the_fox_has_a_body_and_a_library_of_its_own(scene, tmp_path):
     performer("walk")
     with pytest.raises(RuntimeError, match="library of its own"):
         run.add_action()
-    assert activated(fox).animation_data.action.name.startswith("walk for")
+    assert activated(fox).animation_data.action.name.startswith("Walk_For")
