@@ -203,3 +203,20 @@ def test_split_clips_have_keys_on_whole_frames_and_the_takes_poses_there(scene, 
         )
         in_turn[-1:] = places(obj, "left_hand")[0, :, 2]
     assert in_turn == pytest.approx(heights, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("name", "actions"),
+    [
+        (QUATERNIUS, ["Swim_Fwd_Loop"]),
+        ("keyed/Rig_Medium_General.glb", ["Death_A", "Death_A_Pose", "Death_B"]),
+        ("keyed/Rig_Medium_CombatMelee.glb", ["Melee_Blocking"]),
+    ],
+)
+def test_an_action_that_swims_falls_or_slides_its_thighs_does_not_mislead(scene, name, actions):
+    obj = imported(data(name))
+    for action in actions:
+        played(obj, next(its for its in bpy.data.actions if its.name.removesuffix(f"_{obj.name}") == action))
+        carry(obj, "35_01", slice(1, 30))
+        aside, behind, _ = root_of(obj)[-1, :3, 3]
+        assert abs(aside) < -0.15 * behind and lowest(obj.children, [1, 10]) == pytest.approx(0, abs=0.006)

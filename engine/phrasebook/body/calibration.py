@@ -11,7 +11,7 @@ from .body import FORWARD, LEFT, UP
 from .bone_map import leftward, legs_along_trunk, middle, trunk_direction
 from .by_name import LIMBS
 from .human import FINGERS, HUMAN, HUMAN_WITH_FINGERS, SIDES
-from .rig import Rig
+from .rig import HIGHEST_ANKLE, Rig
 from .shape import Shape
 
 _AXES = np.vstack([np.eye(3), -np.eye(3)])
@@ -74,6 +74,11 @@ def _upright(shape: Shape, joints: dict[str, int], likely_up: Array) -> Array:
     heights = middle(shape.places, joints, "thigh") / shape.reach[joints["left_thigh"]]
     lying = (heights @ up).min() > 0 and np.ptp(heights @ up) < 0.5 and np.median(heights @ up) < 0.5
     standing = 0.5 < np.median(heights @ other) < 1.2 or not lying
+    ankles = middle(shape.rest, joints, "foot") @ up / shape.reach[joints["left_thigh"]]
+    if 0 < ankles < HIGHEST_ANKLE and np.ptp(heights @ up) < 0.5 and abs(np.median(heights @ up)) < 1.2:
+        # A rig that is built on a floor is lying or swimming there, unless its feet keep to the other plane.
+        feet = middle(shape.places, joints, "foot") @ other / shape.reach[joints["left_thigh"]]
+        standing = np.abs(feet - ankles).min() < 0.05 and np.median(heights @ other) > 0.5
     if (trunks @ up).max() < 0.7 and np.median(trunks @ other) > 0.8 and standing:
         up = other
     return quat.between(up, UP)

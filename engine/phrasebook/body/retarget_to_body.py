@@ -10,7 +10,7 @@ from ..motion.kinematics import forward
 from ..motion.motion import Motion
 from ..motion.sampling import frames_at_rate, rate_of_change, rotations_at, runs, smoothed_line, values_at
 from .body import FPS, LEG_METRES, UP, BodyMotion
-from .rig import Rig
+from .rig import ON_ITS_FEET, Rig
 
 MAX_HOURS = 12
 _BLOCK = 8192  # frames at a time, which bounds the memory that an hour takes
@@ -20,7 +20,6 @@ _PLANTED_HEIGHT = 0.07 / LEG_METRES
 _WANDER = 0.03  # leg lengths a second by which a floor may seem to rise, beyond what carries the planted feet up
 _TILT = 0.03  # radians by which a capture volume may lean
 _LOWEST_STEP = 0.06 / LEG_METRES  # a foothold this far above the last is on a stair or a slope
-_ON_ITS_FEET = 0.6  # leg lengths from the soles up to the root
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,7 @@ def to_body(motion: Motion, rig: Rig, whole: bool = False, frames: Array | None 
 def floor_drift(soles: Array, root: Array) -> Array:
     """How far the floor has risen at each frame: it is followed from foothold to foothold, but up no step or ramp."""
     heights = np.where(_still(soles, root), soles[..., 1], np.inf).min((1, 2), initial=np.inf)
-    frames = np.flatnonzero(root[:, 1] - heights > _ON_ITS_FEET)
+    frames = np.flatnonzero(root[:, 1] - heights > ON_ITS_FEET)
     if len(frames) < 2 or np.abs(heights[frames]).min() > _LOWEST_STEP:
         return np.zeros(len(root))
     carried = abs(np.median(np.diff(heights[frames]) / np.diff(frames)))

@@ -15,6 +15,7 @@ from .shape import Shape
 
 ANKLE_HEIGHT = 0.09  # leg lengths: where the soles' level usually is
 HIGHEST_ANKLE = 0.45  # leg lengths, on a toy with short legs and big boots
+ON_ITS_FEET = 0.6  # leg lengths from the soles up to the root
 _NEAR = 0.12  # leg lengths between two levels that are one floor
 _LEAST_DRIFT = 0.005  # leg lengths in each quarter of a take
 
@@ -108,11 +109,18 @@ class Rig:
     def floor(self) -> float:
         """The level, in leg lengths, that the soles come down to in the skeleton's own take."""
         seen = float(np.percentile(self._lowest, 10) if self.body.legs else self._lowest.min())
+        if abs(seen - self._built_floor) > _NEAR:  # a swimmer's feet, or a fallen body's, show no floor
+            hips = self.upright_places(self.shape.places[:, list(self.anchors)].mean(1))[:, 1]
+            standing = self._lowest[hips - self._lowest > ON_ITS_FEET]
+            if not len(standing) or abs(np.median(standing) - self._built_floor) < _NEAR:
+                return self._built_floor
         return self._built_floor if _NEAR < seen - self._built_floor < 0.8 else seen
 
     @cached_property
     def stage(self) -> float:
         """The level on which new motion stands: the one that the rig was built on, if its take keeps near that."""
+        if abs(self._lowest[0] - self._built_floor) < _NEAR / 4 and self.floor < self._built_floor:
+            return self._built_floor  # it starts there, and sinks later
         level = self.floor
         if len(self._lowest) >= 16:  # a take that drifts steadily shows its floor only at the start
             quarters = np.array_split(self._lowest, 4)

@@ -21,9 +21,14 @@ class Shape:
         # Position channels replace an OFFSET, and some files leave the OFFSET zero. Joints that travel keep theirs.
         usual = np.median(self.sample_poses.translations, axis=0)
         steady = quat.length(np.ptp(self.sample_poses.translations, axis=0)) <= 0.05 * quat.length(usual)
-        for index, joint in enumerate(skeleton.sliding):
-            if steady[index] and skeleton.parents[joint] >= 0 and joint not in self.stem:
-                self.offsets[joint] = usual[index]
+        above = np.take(skeleton.parents, skeleton.sliding)
+        fixed = np.flatnonzero((above >= 0) & ~np.isin(skeleton.sliding, self.stem))
+        stated = self.offsets[skeleton.sliding]
+        agree = quat.length(usual - stated) <= 0.01 * quat.length(usual)
+        posed = 4 * agree[fixed].sum() > 3 * len(fixed)  # where most agree, an animator has slid the others
+        for index in fixed:
+            if steady[index] and not (posed and stated[index].any()):
+                self.offsets[skeleton.sliding[index]] = usual[index]
         self.lengths: list[float] = quat.length(self.offsets).tolist()
         self.rest = rest_positions(skeleton.parents, self.offsets)
 
