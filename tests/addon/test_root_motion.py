@@ -40,10 +40,11 @@ def played(obj, action):
     return action
 
 
-def root_of(obj):
+def root_of(obj, frames=None):
+    frames = frames or frames_of(obj)
     if "root" in obj.pose.bones:
-        return world_matrices(obj, frames_of(obj), ["root"])[:, 0]
-    return np.array([bpy.context.scene.frame_set(frame) or np.array(obj.matrix_world) for frame in frames_of(obj)])
+        return world_matrices(obj, frames, ["root"])[:, 0]
+    return np.array([bpy.context.scene.frame_set(frame) or np.array(obj.matrix_world) for frame in frames])
 
 
 def places(obj, *bones):
@@ -220,3 +221,23 @@ def test_an_action_that_swims_falls_or_slides_its_thighs_does_not_mislead(scene,
         carry(obj, "35_01", slice(1, 30))
         aside, behind, _ = root_of(obj)[-1, :3, 3]
         assert abs(aside) < -0.15 * behind and lowest(obj.children, [1, 10]) == pytest.approx(0, abs=0.006)
+
+
+@pytest.mark.parametrize("name", [QUATERNIUS, UNREAL])
+def test_a_bridge_and_an_inserted_strip_carry_the_root_on(scene, name):
+    obj = imported(data(name))
+    run.generate(words="walk for 4 seconds", seed=1)
+    frames, root = frames_of(obj), root_of(obj)[:, :3, 3]
+    scene.frame_set(50)
+    scene.use_preview_range, scene.frame_preview_start, scene.frame_preview_end = True, 36, 58
+    run.bridge(seed=1)
+    run.search(words="walk")
+    scene.frame_set(frames[-1])
+    run.insert(to="STRIP")
+    frames = range(1, frames[-1] + 24)
+    bridged, (hips,) = (
+        root_of(obj, frames)[:, :3, 3],
+        world_matrices(obj, frames, [HIPS[name]])[..., :3, 3].swapaxes(0, 1),
+    )
+    assert bridged[: len(root)] == pytest.approx(root, abs=0.15) and np.linalg.norm(bridged[-1] - root[-1]) > 0.3
+    assert np.abs(bridged - hips)[:, :2].max() < 0.15 and np.abs(np.diff(bridged, axis=0)).max() < 0.1
