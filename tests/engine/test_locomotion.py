@@ -159,3 +159,15 @@ def test_another_list_or_a_file_in_the_folders_place_is_left_alone(walk, tmp_pat
         with pytest.raises(pb.PhrasebookError, match=cause):
             pb.write_set(made, folder)
     assert [path.read_text() for path in tmp_path.iterdir()] == [text]
+
+
+def test_a_set_that_is_added_as_a_pack_gives_its_own_clips_back(sample, library, walk):
+    drawn = {clip.name: clip for clip in sample.locomotion_set(rooted(walk)).clips}
+    library.add_takes(
+        (pb.Take(name, clip.motion.with_own_sample_poses()) for name, clip in drawn.items()), from_names=True
+    )
+    library.train()
+    again = {clip.name: clip for clip in library.locomotion_set(rooted(walk)).clips}
+    assert {name: clip.sources[0].clip for name, clip in again.items()} == {name: name for name in drawn}
+    for name in ("Idle_Loop", "Walk_Fwd_Loop", "Run_FwdLeft_Loop", "Jump_Start", "Jump_Loop", "Jump_Land"):
+        assert joints(again[name].motion) == pytest.approx(joints(drawn[name].motion), abs=0.015), name

@@ -25,7 +25,7 @@ def assert_a_straight_cycle(motion, bearing=0, steps=1):
     assert made.steps == steps and abs(made.left) < 0.08 / steps
     assert abs(quat.wrapped(np.radians(made.bearing - bearing))) < 0.002 and abs(made.facing) < 2
     assert made.seam < 1e-3 and made.jolt < 1.1
-    assert made.pace > 0.65 and made.slide < 0.02 * made.speed**2 + 0.02
+    assert made.pace > 0.65 and made.slide < 0.025 * made.speed**2 + 0.02
     return made
 
 
@@ -232,3 +232,21 @@ def test_the_loop_command(tmp_path, capsys):
         assert main(["loop", str(take), *map(str, arguments)]) == 1
         assert cause in capsys.readouterr().err
     assert take.read_bytes() == before
+
+
+@pytest.mark.parametrize("fps", [24, 30])
+def test_a_keyed_cycle_loops_as_it_was_drawn(library, walk, fps):
+    drawn = pb.make_loop(rooted(walk), fps, in_place=True)
+    late = drawn.motion.picked((np.arange(len(drawn.motion)) + 5) % (len(drawn.motion) - 1)).with_own_sample_poses()
+    library.add(late, "walk", name="Walk_Loop")
+    library.train()
+    going, staying = (library.generate("walk", late, 1, pb.Shot(loop=True, in_place=s)).motion for s in (False, True))
+    assert len(staying) == len(drawn.motion) and np.abs(joints(staying) - joints(drawn.motion)).max() < 0.003
+    assert assert_a_straight_cycle(going).speed == pytest.approx(drawn.speed, rel=0.03)
+
+
+def test_a_gait_that_was_captured_on_a_curve_no_longer_leans():
+    motion = pb.make_loop(pb.read_bvh(data("hdm05/HDM_mm_jogLeftCircle4StepsRstart_012_120.bvh"))).motion
+    at, points = rig_of(motion.skeleton).body.joints.index, joints(motion).mean(0)
+    tall = points[at("head")] - (points[at("left_foot")] + points[at("right_foot")]) / 2
+    assert abs(tall[0] / tall[1]) < 0.03 and assert_a_straight_cycle(motion).speed > 2

@@ -23,7 +23,7 @@ def leads(cast: Cast, words: str, gait: str, stride: Excerpt) -> Iterator[Perfor
     def is_fit(piece: Piece) -> bool:
         link = piece.excerpt
         plain = cast.survey.foreign(gait, link.footage) < LOCOMOTION.foreign and is_at_ease(link, stride)
-        return bool(piece.task or (plain and link.way[-1] > LOCOMOTION.step))
+        return bool(piece.task or link.drawing or (plain and link.way[-1] > LOCOMOTION.step))
 
     others = {one.key for one in cast.pool(gait)} - {stride.key}
     for performance in _performances(cast, words, is_fit, others):
@@ -37,7 +37,9 @@ def turns(cast: Cast, degrees: int) -> Iterator[Performance]:
     def is_fit(piece: Piece) -> bool:
         turn = piece.excerpt
         oddness = unease(turn.footage).mean() + cast.survey.foreign("turn", turn.footage)
-        return bool(abs(turn.offset) < LOCOMOTION.room and oddness < LOCOMOTION.unease * (1 + turn.own * turn.literal))
+        return bool(turn.drawing) or bool(
+            abs(turn.offset) < LOCOMOTION.room and oddness < LOCOMOTION.unease * (1 + turn.own * turn.literal)
+        )
 
     return _performances(cast, f"turn {'left' if degrees > 0 else 'right'} {abs(degrees)} degrees", is_fit)
 

@@ -27,17 +27,25 @@ def miss(lap: Lap) -> float:
 
 
 def closed(lap: Lap) -> Lap:
-    """Each bone's difference in pose is shared between the two ends, and its difference in velocity dies away."""
+    """In pose and in velocity. One that goes round smoothly already keeps its velocities."""
+    return met(lap) if miss(lap) < LOOPING.same and not has_a_kink(met(lap)) else unkinked(met(lap))
+
+
+def met(lap: Lap) -> Lap:
+    """With each bone's difference in pose shared between the two ends."""
     poses, time = lap.poses, lap.shares * lap.seconds
     near = 1 - ease(time / min(LOOPING.easing, lap.seconds / 2))
     weights = ((near - near[::-1]) / 2)[:, None, None]
     gap = quat.log(quat.relative(poses.rotations[0], poses.rotations[-1]))
     rotations = quat.multiply(poses.rotations, quat.exp(weights * gap))
     translations = poses.translations + weights * (poses.translations[-1] - poses.translations[0])
-    met = replace(lap, poses=replace(poses, rotations=rotations, translations=translations))
-    if miss(lap) < LOOPING.same and not has_a_kink(met):
-        return met
-    ends = [0, 1, 2, -3, -2, -1]
+    return replace(lap, poses=replace(poses, rotations=rotations, translations=translations))
+
+
+def unkinked(lap: Lap) -> Lap:
+    """With each bone's difference in velocity dying away on both sides of the seam."""
+    poses, time, ends = lap.poses, lap.shares * lap.seconds, [0, 1, 2, -3, -2, -1]
+    rotations, translations = poses.rotations, poses.translations
     turning = quat.log(quat.relative(rotations[ends][:-1], rotations[ends][1:]))
     rotations = quat.multiply(rotations, quat.exp(_unkinking(turning, time)))
     translations = translations + _unkinking(np.diff(translations[ends], axis=0), time)

@@ -4,6 +4,8 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from ..body.body import FPS
 from ..body.rig import Rig
 from ..index.index import Index
@@ -16,7 +18,7 @@ from ..synthesis.production import metre_of
 from ..synthesis.repertoire import Repertoire
 from ..synthesis.results import Generated
 from ..synthesis.settings import Shot
-from .laps import Lap
+from .laps import Lap, on_floor
 from .periods import Reading, best_stride, period
 from .settings import LOOPING
 from .strides import cut
@@ -31,7 +33,7 @@ class Cycle(NamedTuple):
 
     @property
     def drawn(self) -> bool:
-        return False
+        return self.excerpt.drawing is not None
 
 
 def one_cycle(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> Cycle | None:
@@ -54,6 +56,10 @@ def one_cycle(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> Cycl
     used = _used(index, made, task.pool)
     settling = finer * math.ceil(LOOPING.settling * rate / finer) * used.steady
     reading = Reading.of(made.motion[settling : len(made.motion) - settling], rig)
+    if used.drawing and used.steady:  # its second lap, which starts as it was drawn
+        lap = cut(made.motion, rig, *[used.drawing.seconds / used.tempo * rate] * 2)
+        drawn = on_floor(used.drawing.body.root[0]) * np.exp(1j * (rig.facing - used.drawing.rig.facing))
+        return Cycle(made, replace(lap, places=lap.places + (drawn - lap.places[0]) * used.drawing.travels), used)
     if used.steady and (length := period(reading)):
         return Cycle(made, cut(made.motion, rig, settling, length), used)
     # With much variety no two cycles are the same, and a clip of a gait may have none that is straight.

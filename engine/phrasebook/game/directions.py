@@ -11,7 +11,7 @@ from ..motion import quaternions as quat
 from ..synthesis.excerpts import Excerpt
 from ..synthesis.results import Generated
 from .casting import Cast
-from .closing import replanted, reposed
+from .closing import reposed
 from .cycles import one_cycle
 from .idles import is_at_ease
 from .laps import Lap
@@ -70,16 +70,18 @@ def diagonal(straight: Gait, bearing: int) -> Gait:
     undone[: len(TRUNK)] = _AHEAD
     for joint in np.flatnonzero(~body.lower_body)[len(TRUNK) - 1 :].tolist():
         undone[joint] = undone[body.parents[joint]]
-    natural = stride.lap.turned(angle)
-    turns = np.tile(quat.about(UP, -angle * undone), (natural.frames + 1, 1, 1))
-    lap = replanted(replace(natural, poses=reposed(natural.poses, natural.rig, turns)), natural)
+    lap = stride.lap.turned(angle)
+    turns = np.tile(quat.about(UP, -angle * undone), (lap.frames + 1, 1, 1))
+    lap = replace(lap, poses=reposed(lap.poses, lap.rig, turns))
     made = replace(straight.made, notes=(*straight.made.notes, TURNED_LEGS))
-    return Gait(Stride(lap, stride.bearing + angle, final=False), made, straight.excerpt)
+    return Gait(Stride(lap, stride.bearing + angle, stride.drawn), made, straight.excerpt)
 
 
 def in_step(stride: Stride, fps: float, lead: Lap | None) -> Lap:
     """With the left foot down at the start and the right at the middle, and as long as `lead` if that suits it."""
     own = stride.played(fps)
+    if stride.drawn:
+        return own
     suits = lead and LOCOMOTION.tempos[0] <= own.seconds / lead.seconds <= LOCOMOTION.tempos[1]
     frames = lead.frames if lead and suits else own.frames
     left, right = stride.touchdowns(fps)

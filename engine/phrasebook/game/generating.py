@@ -57,16 +57,21 @@ def performed_loop(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) ->
     made = perform_plan(index, plan, rig, seed, shot)
     lap = _closed_as_asked(Lap.of(made.motion, rig), steps)
     if only and _steps_along(only):
-        lap = Stride(lap, 0, final=False).played(shot.fps or FPS)
-        made = replace(made, spans=[Span(only.word, 0, lap.frames + 1)])
-    return made, from_the_origin(lap), False
+        lap = from_the_origin(Stride(lap, 0).played(shot.fps or FPS))
+        return replace(made, spans=[Span(only.word, 0, lap.frames + 1)]), lap, False
+    return made, from_the_origin(lap) if abs(lap.way) > LOOPING.stays else lap, False
 
 
 def _posture_held(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) -> tuple[Generated, Lap] | None:
     """A loop of "sit" stays seated. One of "sit down" sits down and gets up."""
     step, fps = plan.steps[0], shot.fps or FPS
     tasks = Planner(Repertoire.of(index, METHOD), metre_of(rig, shot.metre)).tasks([step])
-    if tasks[0].want.way != "change" or lexicon()[step.move].kind != "posture":
+    if not step.move or lexicon()[step.move].kind != "posture" or step.clip:
+        return None
+    if drawn := next((task.pool[0] for task in tasks if task.pool[0].drawing and task.pool[0].steady), None):
+        middle = replace(step, clip=index.in_take(*drawn.key)[0], seconds=step.seconds or step.hold, hold=None)
+        return performed_loop(index, replace(plan, steps=(middle,)), rig, seed, shot)[:2]
+    if tasks[0].want.way != "change":
         return None
     seconds = shot.seconds or step.seconds or step.hold or _HELD
     steps = (
@@ -104,8 +109,9 @@ def _steps_along(step: Step) -> bool:
 def _gone_round(cycle: Cycle, step: Step, shot: Shot, metre: float) -> Lap:
     """As often as the step's amounts ask for."""
     lap, fps, seconds = cycle.lap, shot.fps or FPS, shot.seconds or step.seconds
-    if abs(lap.way) < LOOPING.slowest * lap.seconds and not _goes(step):
-        return timed(brought_round(lap, 0, travels=False), fps, seconds, step.count)
+    drawing = cycle.excerpt.drawing
+    if not (drawing.travels if drawing else abs(lap.way) > LOOPING.slowest * lap.seconds or _goes(step)):
+        return timed(brought_round(lap, 0, False, cycle.drawn), fps, seconds, step.count)
     stride = Stride.of(
         lap, None if step.either_side or step.bearing is None else float(np.radians(step.bearing)), cycle.drawn
     )

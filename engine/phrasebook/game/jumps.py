@@ -1,44 +1,36 @@
 """A jump in three parts: up to the top, a loop in the air, and down."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from ..body.placing import root_track
-from ..body.root_motion import travel_on_root
 from ..common import PhrasebookError
-from ..motion.motion import Motion
 from ..motion.sampling import rotations_at, runs
-from ..synthesis.results import Source
-from ..synthesis.transfer import transfer
+from ..plan.plan import Plan, Step
+from ..synthesis.generate import perform_plan
+from ..synthesis.wants import Want
 from .casting import Cast
 from .clips import GameClip
 from .contacts import clip_facts
+from .generating import loop_of_plan
 from .laps import Lap
-from .loops import make_loop
-from .naming import game_name
 from .settings import LOCOMOTION
 from .transitions import jump, on_its_root
 
 NAMES = ("Jump_Start", "Jump_Loop", "Jump_Land")
-_PACKS_NAMES = (("Jump_Start",), ("Jump_Loop", "Jump_Idle", "Jump_Idle_Loop"), ("Jump_Land", "Jump_End"))
 _SWAY = 0.12  # of the flight, on each side of its top: the limbs go to and fro through so much of it in the air
 
 
-def drawn_jump(cast: Cast, take: Callable[[str], Motion]) -> list[GameClip]:
+def drawn_jump(cast: Cast) -> list[GameClip]:
     """A pack's own three parts, if the library has them."""
-    held = {game_name(name.rpartition("|")[2]): name for name in cast.index.names}
-    clips = [next((held[name] for name in names if name in held), "") for names in _PACKS_NAMES]
+    suite = cast.performer().repertoire.pack.suite(Want(Step("jump", "jump"), "act"))
     parts = []
-    for name, clip in zip(NAMES, clips if all(clips) else ()):
-        whole, loop = take(clip), name == NAMES[1]
-        made = transfer(
-            make_loop(whole, cast.fps).motion if loop else whole, cast.rig.shape.skeleton, cast.fps, plant=False
-        )
-        source = Source(clip, 0, len(whole))
-        motion = travel_on_root(made.motion, cast.rig, loop)
-        parts.append(GameClip(name, motion, made.bones, loop, 0, in_place=cast.shot.in_place, sources=(source,)))
+    for name, (excerpt, *_) in zip(NAMES, suite if suite and all(suite) else ()):
+        clip, loop = cast.index.in_take(*excerpt.key)[0], name == NAMES[1]
+        plan, shot = Plan((Step("", clip, clip=clip),)), replace(cast.shot, loop=loop)
+        made = (loop_of_plan if loop else perform_plan)(cast.index, plan, cast.rig, cast.seed, shot)
+        parts.append(GameClip(name, made.motion, made.bones, loop, 0, 0, 0, shot.in_place, made.sources[0], made.notes))
     return parts
 
 

@@ -1,13 +1,12 @@
 """The locomotion set: all the clips with which a game's character gets about."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 
 from ..common import PhrasebookError, Progress
-from ..motion.motion import Motion
 from ..synthesis.results import Generated
 from . import jumps, transitions
 from .casting import Cast
@@ -40,8 +39,7 @@ NAMES = (
 )
 
 
-def locomotion_set(cast: Cast, take: Callable[[str], Motion], progress: Progress) -> LocomotionSet:
-    """`take` gives a clip of the library as it was added."""
+def locomotion_set(cast: Cast, progress: Progress) -> LocomotionSet:
     if not cast.rig.body.is_human:
         raise PhrasebookError("A locomotion set is for a human: generate a creature's clips one by one, as loops.")
     cast.index.symbols()  # an untrained library is refused once, and not for every clip
@@ -51,7 +49,7 @@ def locomotion_set(cast: Cast, take: Callable[[str], Motion], progress: Progress
         making.add_gait(gait)
     for degrees in TURNS:
         making.add_turn(degrees)
-    making.add_jump(take)
+    making.add_jump()
     notes = dict.fromkeys(note for clip in making.clips for note in clip.notes)
     return LocomotionSet(tuple(making.clips), making.lacking, tuple(notes))
 
@@ -87,9 +85,9 @@ class _Making:
         with self._trying(name := _turn_name(degrees)):
             self._add(name, transitions.turn(self.cast, degrees, self._lap(_IDLE)))
 
-    def add_jump(self, take: Callable[[str], Motion]) -> None:
+    def add_jump(self) -> None:
         with self._trying(*jumps.NAMES):
-            self.clips += jumps.drawn_jump(self.cast, take) or jumps.cut_jump(self.cast, self._lap(_IDLE))
+            self.clips += jumps.drawn_jump(self.cast) or jumps.cut_jump(self.cast, self._lap(_IDLE))
 
     def _gait(self, gait: str, bearing: int, found: dict[int, Gait]) -> Gait:
         try:

@@ -11,6 +11,7 @@ from ..body.rig import Rig
 from ..body.rigging import rig_of
 from ..body.root_motion import root_stilled, travel_on_root
 from ..common import Array, PhrasebookError
+from ..index.ends import ends_of
 from ..language.limits import MAX_FRAMES, MAX_SECONDS
 from ..meaning.states import State
 from ..motion import quaternions as quat
@@ -21,14 +22,16 @@ from ..synthesis.production import metre_of
 from ..synthesis.results import Source
 from ..synthesis.settings import Shot
 from .clips import GameClip
-from .closing import closed, has_a_kink, in_a_step, miss, replanted, returning, turning_by
+from .closing import closed, has_a_kink, in_a_step, met, miss, replanted, returning, turning_by, unkinked
+from .contacts import clip_facts
 from .laps import Lap
 from .naming import game_name
 from .periods import Reading, best_stride
 from .settings import LOOPING
 from .strides import Stride, cut, is_final, nearest_bearing, timed, under_way
 
-_RUNNING = 2.3  # leg lengths a second
+_RUNNING = 0.4  # of the time: a foot that is down for less is a runner's
+_BRISK = 1.0  # seconds: and so is a cycle that is shorter
 
 
 def make_loop(
@@ -50,12 +53,13 @@ def make_loop(
     # An animator's cycle may start with a snap, which is no leap from a calibration pose.
     first = 0 if is_final(Lap.of(take.picked([0, -1]), rig)) else take.first_live_frame
     _check(take := take[first:], fps, seconds)
-    start, lap, strides = _best_lap(take, rig)
+    start, lap, strides, drawn = _best_lap(take, rig)
     source = Source("", first + start, first + min(start + round(lap.seconds * take.fps) + 1, len(take)))
+    lap = unkinked(met(lap)) if drawn and has_a_kink(met(lap)) else lap
     if strides:
-        made, notes = Stride.of(lap).played(fps, seconds), tuple[str, ...]()
+        made, notes = Stride.of(lap, drawn=drawn).played(fps, seconds), tuple[str, ...]()
     else:
-        lap, notes = _as_a_whole(lap)
+        lap, notes = _as_a_whole(lap, drawn)
         made = timed(lap, fps, seconds)
     clip = loop_clip(made, metre_of(rig, metre), in_place, even=strides)
     name = game_name(move := _move_in(made, strides), True, clip.bearing if move and clip.speed else None)
@@ -82,10 +86,10 @@ def loop_clip(lap: Lap, metre: float, in_place: bool, even: bool = True) -> Game
     )
 
 
-def brought_round(lap: Lap, turn: float, travels: bool) -> Lap:
+def brought_round(lap: Lap, turn: float, travels: bool, drawn: bool = False) -> Lap:
     """Closed, with exactly that turn. Unless it travels, it ends where it starts."""
-    if is_final(lap) and not turn and (travels or abs(lap.way) < LOOPING.same):
-        lap = closed(turning_by(lap, 0, np.ones(lap.frames)))
+    if drawn or (is_final(lap) and not turn and (travels or abs(lap.way) < LOOPING.same)):
+        lap = (met if drawn else closed)(turning_by(lap, 0, np.ones(lap.frames)))
         return lap if travels else lap.going(0)
     pliable = _stepping(lap)
     lap = turning_by(lap, turn, pliable)
@@ -109,8 +113,9 @@ def _move_in(lap: Lap, strides: bool) -> str:
     if not strides:
         still = footage.bustle.mean() < 2 * STILL and footage.measures["arms"].max() < 3 * STILL
         return "idle" if still and (footage.states == State.STANDING).all() else ""
+    down = sum(contact.up - contact.down for contact in clip_facts(lap.motion(), loop=True).contacts) / 2
     state = State(int(np.bincount(footage.states).argmax()))
-    return "" if not state.travels else "run" if abs(lap.way) > _RUNNING * lap.seconds else "walk"
+    return "" if not state.travels else "run" if down < _RUNNING * lap.frames and lap.seconds < _BRISK else "walk"
 
 
 def _stepping(lap: Lap) -> Array:
@@ -129,30 +134,28 @@ def _check(take: Motion, fps: float, seconds: float | None) -> None:
         )
 
 
-def _best_lap(take: Motion, rig: Rig) -> tuple[int, Lap, bool]:
-    """Its first frame, and whether it is one cycle of a gait."""
-    reading, whole = Reading.of(take, rig), _all_of(take, rig)
-    found = best_stride(reading) if rig.body.legs else None
-    drawn = is_final(whole) and (whole.frames < len(take) or not found or found[1] > len(take) / 1.5)
-    if found and (is_final(lap := cut(take, rig, *found)) or not drawn):
-        return found[0], lap, True
+def _best_lap(take: Motion, rig: Rig) -> tuple[int, Lap, bool, bool]:
+    """Its first frame; the lap; whether it is a gait's cycle; and whether it was drawn to go round."""
+    ends, found = ends_of(take, rig), best_stride(Reading.of(take, rig)) if rig.body.legs else None
+    whole, only_one = Lap.of(take, rig), not found or found[1] > len(take) / 1.5
+    if ends["beyond"] > 0 and (ends["closes"] or (only_one and not has_a_kink(_with_its_first_frame(whole)))):
+        whole = _with_its_first_frame(whole)
+    on_the_spot = found and max(abs(whole.way), miss(whole)) < LOOPING.nearly
+    drawn = bool(ends["closes"] or on_the_spot or is_final(whole)) and not whole.veers
+    if found:
+        lap = cut(take, rig, *found)
+        if (is_final(lap) and not only_one) or not (drawn or (only_one and miss(whole) < miss(lap))):
+            return found[0], lap, True, drawn and is_final(lap)
     # A range of one cycle, or a little less, does not come round within itself.
-    one_cycle = not found and whole.seconds < LOOPING.longest_cycle and miss(whole) < LOOPING.alike
-    return 0, whole, bool(found) or (one_cycle and _is_a_stride(whole))
+    one_cycle = whole.seconds < LOOPING.longest_cycle + drawn and miss(whole) < LOOPING.alike
+    return 0, whole, bool(found) or (one_cycle and _is_a_stride(whole)), drawn
 
 
-def _all_of(take: Motion, rig: Rig) -> Lap:
-    """A cycle whose last frame leads into its first, and does not repeat it, is given that frame."""
-    lap = Lap.of(take, rig)
-    ends = [miss(replace(lap, poses=lap.poses.picked(pair))) for pair in ([0, 1], [-2, -1], [0, -2], [1, -1])]
-    step, across = (ends[0] + ends[1]) / 2, miss(lap)
-    if is_final(lap) or not (0.5 * step < across < 1.5 * step and min(ends[2:]) > 1.4 * across):
-        return lap
+def _with_its_first_frame(lap: Lap) -> Lap:
+    """For a cycle whose last frame leads into its first, and does not repeat it."""
     onward = np.diff(lap.places[[0, 1, -2, -1]])[::2].mean()
-    longer = lap.poses.picked(np.r_[: len(take), 0])
-    headings = np.r_[lap.headings, lap.headings[-1]]
-    closing = Lap.of(Lap(rig, longer, headings, np.r_[lap.places, lap.places[-1] + onward]).motion(), rig)
-    return lap if has_a_kink(closing) else closing
+    poses, headings = lap.poses.picked(np.r_[: lap.frames + 1, 0]), np.r_[lap.headings, lap.headings[-1]]
+    return Lap.of(Lap(lap.rig, poses, headings, np.r_[lap.places, lap.places[-1] + onward]).motion(), lap.rig)
 
 
 def _is_a_stride(lap: Lap) -> bool:
@@ -163,10 +166,11 @@ def _is_a_stride(lap: Lap) -> bool:
     return bool(Reading.of(twice, lap.rig).are_strides(np.array([frames // 2]), np.array([frames]))[0])
 
 
-def _as_a_whole(lap: Lap) -> tuple[Lap, tuple[str, ...]]:
-    if is_final(lap) and abs(lap.way) < LOOPING.same:
-        lap = brought_round(lap, 0, travels=False)
-        return (lap if abs(lap.places[0]) < LOOPING.stays else from_the_origin(lap)), ()
+def _as_a_whole(lap: Lap, drawn: bool) -> tuple[Lap, tuple[str, ...]]:
+    if drawn and abs(lap.way) < LOOPING.stays:
+        lap = brought_round(lap, 0, False, drawn)
+        at_home = abs(lap.places[0]) < LOOPING.stays and np.cos(lap.headings[0] - lap.rig.facing) > 0
+        return (lap if at_home else from_the_origin(lap)), ()
     travels = abs(lap.way) > max(LOOPING.stays, LOOPING.slowest * lap.seconds)
     heights = to_body(lap.poses.picked([0, -1]), lap.rig, frames=np.arange(2)).root[:, 1]
     if np.ptp(heights) > LOOPING.level:
@@ -187,4 +191,4 @@ def _as_a_whole(lap: Lap) -> tuple[Lap, tuple[str, ...]]:
             "choose one that ends facing as it starts."
         )
     notes = [f"The range turns by {np.degrees(twist):.0f}°, which is taken out."] * (twist > LOOPING.twist)
-    return from_the_origin(brought_round(lap, 0, travels)), tuple(notes)
+    return from_the_origin(brought_round(lap, 0, travels, drawn)), tuple(notes)

@@ -11,6 +11,7 @@ class Looping:
     slowest: float = 0.25  # a second: a body that gets on more slowly has no gait
     gait_share: float = 0.4  # of a range, that must be spent in a gait for one cycle to stand for it
     same: float = 0.01  # by which each point may miss its start, in a lap that is left as it is
+    nearly: float = 0.03  # likewise, in a cycle on the spot, which no performer makes
     kink: float = 1.25  # times the largest elsewhere, from which the acceleration at its seam shows
     surge: float = 0.1  # of a stride's speed, by which one step may be faster and the other slower
     alike: float = 0.55  # likewise, in one that can be closed

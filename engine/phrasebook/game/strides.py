@@ -4,23 +4,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..body.body import LEG_METRES
 from ..body.rig import Rig
 from ..common import Array, PhrasebookError
 from ..motion import quaternions as quat
-from ..motion.kinematics import rest_positions
+from ..motion.kinematics import forward, rest_positions
 from ..motion.motion import Motion
 from ..motion.sampling import rotations_at, values_at
-from .closing import closed, evened, miss, replanted, turning_by, unhurried, upright
+from ..synthesis.treadmill import ground_velocity
+from .closing import closed, evened, met, miss, replanted, turning_by, unhurried, upright
 from .contacts import clip_facts
-from .laps import Lap
+from .laps import Lap, on_floor
 from .settings import LOOPING
 
 _EIGHTH = np.pi / 4
 _FEWEST_FRAMES = 4  # of a cycle
 
 
-def cut(take: Motion, rig: Rig, start: int, length: float) -> Lap:
+def cut(take: Motion, rig: Rig, start: float, length: float) -> Lap:
     """`length` may end between two frames."""
     count = max(round(length), _FEWEST_FRAMES)
     frames, fps = start + np.linspace(0, length, count + 1), take.fps * count / length
@@ -30,19 +30,21 @@ def cut(take: Motion, rig: Rig, start: int, length: float) -> Lap:
 
 
 def is_final(lap: Lap) -> bool:
-    """Whether it goes round already, as an animator's cycle does. It is then left as it is."""
+    """Whether it goes round already, so that its feet need not be planted again."""
     return miss(lap) < LOOPING.same and not lap.veers
 
 
 def under_way(lap: Lap) -> Lap:
     """A cycle on the spot travels as fast as its standing foot slides back."""
-    facts = clip_facts(lap.motion(), loop=True)
-    if not facts.in_place or facts.bearing is None:
+    rig = lap.rig
+    if abs(lap.way) > LOOPING.slowest * lap.seconds or not rig.body.legs:
         return lap
-    bearing = np.radians(facts.bearing)
-    exact = round(bearing / _EIGHTH) * _EIGHTH
-    bearing = lap.rig.facing + (exact if abs(bearing - exact) < LOOPING.shear else bearing)
-    return lap.going(facts.speed / LEG_METRES * lap.seconds * np.exp(1j * bearing))
+    soles = rig.soles(*forward(lap.motion()))
+    velocity = complex(on_floor(ground_velocity(soles, lap.poses.fps, sure=not rig.body.is_human)))
+    exact = round(np.angle(velocity) / _EIGHTH) * _EIGHTH
+    if abs(np.angle(velocity) - exact) < LOOPING.shear:
+        velocity = abs(velocity) * np.exp(1j * exact)
+    return lap.going(lap.way + velocity * lap.seconds)
 
 
 def nearest_bearing(angle: float) -> float:
@@ -73,28 +75,28 @@ def timed(lap: Lap, fps: float, seconds: float | None = None, laps: int | None =
 class Stride:
     lap: Lap
     bearing: float  # radians from the rig's forward axis, positive to the left
-    final: bool  # its poses are those that it came with
+    drawn: bool = False  # an animator's keys, which are final
 
     @classmethod
-    def of(cls, lap: Lap, bearing: float | None = None, drawn: bool = True) -> "Stride":
-        """With no bearing, it takes the nearest of the eight. Unless it is `drawn`, even a final lap is evened."""
-        final, curves = is_final(lap), abs(lap.turn) > LOOPING.curving
+    def of(cls, lap: Lap, bearing: float | None = None, drawn: bool = False) -> "Stride":
+        """With no bearing, it takes the nearest of the eight."""
+        final, curves = drawn or is_final(lap), abs(lap.turn) > LOOPING.curving
         lap = turning_by(lap, 0, np.ones(lap.frames))
-        lap = natural = under_way(closed(lap if final else evened(lap)))
+        lap = natural = under_way(met(lap) if drawn else closed(lap if final else evened(lap)))
         bearing = nearest_bearing(np.angle(lap.way) - lap.facing) if bearing is None else bearing
-        if lap.rig.body.is_human and abs(np.cos(bearing)) > 0.5 and abs(lap.way) and not (final and drawn):
+        if lap.rig.body.is_human and abs(np.cos(bearing)) > 0.5 and abs(lap.way) and not drawn:
             lap = unhurried(upright(lap) if curves else lap)
-        if not (final := final and lap is natural):
+        if not (final and lap is natural):
             astray = quat.wrapped(np.angle(lap.way) - lap.facing - bearing).clip(-LOOPING.shear, LOOPING.shear)
             lap = replanted(lap.going(lap.way * np.exp(-1j * astray)), natural)
-        return cls(lap.turned(lap.rig.facing + bearing - float(np.angle(lap.way))), bearing, final)
+        return cls(lap.turned(lap.rig.facing + bearing - float(np.angle(lap.way))), bearing, drawn)
 
     def covering(self, length: float) -> "Stride":
         """With steps that make a cycle so many leg lengths long."""
         if abs(length - abs(self.lap.way)) < LOOPING.same:
             return replace(self, lap=self.lap.going(self.lap.way / abs(self.lap.way) * length))
         lap = replanted(self.lap.going(self.lap.way / abs(self.lap.way) * length), self.lap)
-        return Stride(lap, self.bearing, False)
+        return Stride(lap, self.bearing)
 
     def touchdowns(self, fps: float) -> Array:
         """The shares of the lap at which the left foot and the right first come down, on whole frames at that rate."""
@@ -112,7 +114,13 @@ class Stride:
 
     def played(self, fps: float, seconds: float | None = None, laps: int | None = None) -> Lap:
         """From the origin, and from the left foot's contact."""
-        return timed(self.lap, fps, seconds, laps, self.touchdowns(fps)[0]).centred()
+        phase = float(self.touchdowns(fps)[0])
+        return self.at_the_origin(timed(self.lap, fps, seconds, laps, phase), phase)
+
+    def at_the_origin(self, lap: Lap, phase: float) -> Lap:
+        """For a lap of it that starts at that phase. Hips that were drawn about the origin keep their place."""
+        back = replace(lap, places=lap.places - phase * self.lap.way)
+        return back if self.drawn and abs(back.places[0]) < LOOPING.stays else lap.centred()
 
 
 def _feet(rig: Rig) -> list[str]:

@@ -280,7 +280,7 @@ class Library:
         fps = (rig.fps if isinstance(rig, Motion) else FPS) if fps is None else fps
         shot = Shot(fps, Shot.variety * bool(seed), in_place=in_place, metre=metre)
         cast = Cast(index, rig_for(skeleton_of(rig), index.body), _seed(seed), shot)
-        return locomotion_set(cast, self.motion, progress)
+        return locomotion_set(cast, progress)
 
     @_mending
     def revise(self, made: Generated, cues: Sequence[Cue], shot: Shot | None = None) -> Generated:
