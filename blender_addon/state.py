@@ -17,6 +17,15 @@ def kept_actions(obj: bpy.types.Object) -> Any:
     return obj.phrasebook_kept  # type: ignore[attr-defined]
 
 
+def objects_of(action: bpy.types.Action) -> Any:
+    return action.phrasebook_objects  # type: ignore[attr-defined]
+
+
+def chosen_move(context: bpy.types.Context, count: int) -> int:
+    """Its number, in a list of so many."""
+    return max(min(int(session_of(context).moves_list.chosen), count - 1), 0)
+
+
 def show_report(title: str, lines: list[str]) -> None:
     """In the panel, until the user closes it."""
     session = session_of(bpy.context)

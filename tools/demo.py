@@ -1,7 +1,8 @@
-"""Segments, searches and generates with the installed zip, and saves the scene and a picture in dist/demo/."""
+"""Segments, searches, generates and blocks a shot with the installed zip. Saves scenes and pictures in dist/demo/."""
 
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
@@ -80,6 +81,30 @@ def demonstrate(given: Path | None) -> None:
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "demo.blend"))
     sheet.render(folder / "demo.png")
     say(f"Saved demo.blend and demo.png in {folder}")
+    if given is None:
+        _block_a_shot(library, say)
+
+
+def _block_a_shot(library: Path, say: Callable[[str], None]) -> None:
+    import bpy
+
+    from . import room
+
+    bpy.ops.wm.read_homefile(use_empty=True)
+    context: Any = bpy.context
+    run: Any = bpy.ops.phrasebook  # type: ignore[attr-defined]
+    scene = context.scene
+    run.load_sample()
+    room.give_body(context.object)
+    room.build_room()
+    scene.phrasebook.library, scene.phrasebook.generate.words = str(library), room.SENTENCE
+    run.generate(seed=1)
+    say(f'Blocked "{room.SENTENCE}"')
+    scene.frame_set(room.SEATED)
+    room.render(library.with_name("shot.png"), 1000)
+    scene.frame_set(scene.frame_start)
+    bpy.ops.wm.save_as_mainfile(filepath=str(library.with_name("shot.blend")))
+    say("Saved shot.blend and shot.png there too")
 
 
 if __name__ == "__main__":

@@ -7,9 +7,12 @@ from typing import Concatenate, ParamSpec, TypeVar
 import bpy
 
 from .. import engine
+from ..scene.armatures import active_armature
 from ..scene.bone_maps import all_bone_maps
 from ..scene.library_paths import library_of
+from ..scene.props import names_in
 from ..scene.rates import scene_rate
+from ..scene.timing import timing_of
 from ..scene.user_files import other_libraries, starter_folder
 from ..state import list_lines, session_of, settings_of
 from .worker import Job, call, call_on_library, remote
@@ -107,7 +110,10 @@ def refresh_understanding(scene: bpy.types.Scene) -> Job[None]:
     lines, lacks_moves = [], False
     try:
         if words.strip():
-            understood = yield from ask_library(scene, remote.Library.understand, words, scene_rate(scene))
+            names, start = names_in(scene, active_armature(bpy.context)), timing_of(scene, words).start
+            understood = yield from ask_library(
+                scene, remote.Library.understand, words, scene_rate(scene), names, start
+            )
             lines = [(f"{number}. {move}", False) for number, move in enumerate(understood.moves, 1)]
             lines += [(problem, True) for problem in (*understood.unused, *understood.lacking)]
             lines += [(note, False) for note in understood.notes]

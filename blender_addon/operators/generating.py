@@ -2,7 +2,7 @@
 
 import secrets
 import textwrap
-from dataclasses import astuple, replace
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -11,21 +11,25 @@ from bpy.props import IntProperty, StringProperty
 from .. import engine
 from ..jobs.library import ask_library
 from ..jobs.motion import action_from
+from ..jobs.shots import frames_made, note_generated, objects_for, objects_named, record_of, shot_for, show_notes
 from ..jobs.worker import Job, remote
 from ..properties.words import words_field
 from ..scene import view
 from ..scene.actions import all_or_none
-from ..scene.armatures import active_armature, describe, metre_of, require_editable_armature
-from ..scene.generated import WORDS_OUT_OF_DATE, generated_spans, span_at
-from ..scene.notes import read_notes, write_notes
-from ..scene.paths import mark_for, path_points
+from ..scene.armatures import active_armature, metre_of, require_editable_armature
+from ..scene.cues import keep_objects
+from ..scene.curves import curves_of, slots_in
+from ..scene.generated import span_at
+from ..scene.notes import read_notes
+from ..scene.paths import path_for
 from ..scene.poses import pose_at_playhead, read_rig
-from ..scene.rates import capture_rate, scene_rate
+from ..scene.props import ground_for, props_for
+from ..scene.rates import scene_rate
 from ..scene.sampling import read_motion
-from ..scene.source import active_action, playing
+from ..scene.source import active_action, playing, source_of
 from ..scene.strips import keep_playing_until
 from ..scene.timing import timing_of
-from ..state import session_of, settings_of, show_report
+from ..state import objects_of, session_of, settings_of
 from . import needs
 from .base import JobOperator, Operator
 
@@ -34,8 +38,6 @@ from .base import JobOperator, Operator
 
 _NEW_SEED = -1
 _WIDE = 800  # pixels
-_STORED = ("seed", "phrases", "bones", "in_place", "loop", "symbols", "metre")  # of a Generated, with its action
-_LONGEST_NAME = 56  # Blender 4 cuts a name at 63 bytes, and may add ".001"
 
 
 def _generated_notes(context: Any) -> dict[str, Any]:
@@ -54,25 +56,15 @@ def _variations(context: Any) -> list[bpy.types.Action]:
     return [action for _, action in sorted(found, key=lambda pair: pair[0])]
 
 
-def _needs_generated(context: Any) -> str | None:
-    return needs.unless(_generated_notes(context), "Generate an action first")
-
-
 def _keep(
     scene: bpy.types.Scene, obj: bpy.types.Object, made: "engine.Generated", **notes: Any
 ) -> Job[bpy.types.Action]:
-    planned = {line.name for line in session_of(bpy.context).understanding}
-    show_report("Notes", [note for note in made.notes if note not in planned])
-    notes |= {name: getattr(made, name) for name in _STORED}
-    notes["spans"] = [astuple(span) for span in made.spans]
-    notes.setdefault("labels", made.labels or made.phrases)
-    notes["sources"] = [[astuple(source) for source in sources] for sources in made.sources]
-    name = textwrap.wrap(notes["prompt"], _LONGEST_NAME)[0]
-    action = yield from action_from(name, obj, made, notes["start"], scene)
-    write_notes(action, generated=notes | {key: read_notes(action)[key] for key in ("anchor", "step")})
-    if made.loop:
-        action.use_frame_range, action.use_cyclic = True, True
-        action.frame_start, action.frame_end = action.curve_frame_range[:]
+    show_notes(made)
+    with all_or_none() as actions:
+        actions.append(action := (yield from action_from("", obj, made, notes["start"], scene)))
+        source = source_of(obj, action, slots_in(action)[0])
+        paths = {curve.data_path for curve in curves_of(action, source.slot)}
+        note_generated(source, made, paths, notes | {"name": action.name})
     return action
 
 
@@ -94,7 +86,9 @@ class PHRASEBOOK_OT_generate(JobOperator):
         scene, obj, settings = context.scene, require_editable_armature(context), settings_of(context.scene).generate
         timing, seed = timing_of(scene, self.words or settings.words), self._seed(settings)
         carries_on = settings.start == "PLAYHEAD" and not settings.loop
-        to, facing = mark_for(obj, settings.mark) if settings.mark else (None, None)
+        published = settings.method == "PAPER"
+        objects = [] if published else (yield from objects_named(scene, obj, timing.words, timing.start))
+        travels = not (published or settings.in_place or settings.loop)
         shot = engine.Shot(
             fps=scene_rate(scene),
             metre=metre_of(obj, scene),
@@ -102,25 +96,28 @@ class PHRASEBOOK_OT_generate(JobOperator):
             seconds=timing.seconds,
             starts=timing.starts,
             after=(yield from pose_at_playhead(obj, scene)) if carries_on else None,
-            to=to,
-            facing=facing if settings.face_as_mark else None,
             in_place=settings.in_place,
             loop=settings.loop,
-            path=describe(obj).points_from_world(path_points(settings.path)) if settings.path else None,
+            path=path_for(obj, settings.path),
+            props=props_for(obj, objects),
+            ground=ground_for(obj, settings.ground, scene) if travels else None,
+            first_frame=timing.start,
         )
         rig = yield from read_rig(obj, scene)
         notes = {"prompt": timing.words, "start": timing.start, "variety": shot.variety, "family": secrets.token_hex(8)}
-        published = notes["published"] = settings.method == "PAPER"
+        notes |= {"published": published, "carries_on": carries_on}
         with all_or_none() as actions:
             for number in range(settings.variations):
                 made = yield from ask_library(
                     scene, remote.Library.generate, timing.words, rig, seed + number, shot, published, settings.analogy
                 )
                 actions.append((yield from _keep(scene, obj, made, **notes, number=number)))
+                keep_objects(actions[-1], objects, settings.path)
             settings.seed = seed
             if carries_on:
                 keep_playing_until(obj, timing.start)
             view.present(context, obj, actions[0])
+        session_of(context).moves_list.chosen = 0
         self.warn_scripts(made.notes)
         return f'Made "{actions[0].name}", with seed {seed}'
 
@@ -134,45 +131,35 @@ class PHRASEBOOK_OT_regenerate(JobOperator):
     bl_idname = "phrasebook.regenerate"
     bl_label = "Redo This Word"
     bl_description = "Make a variation in which the word at the playhead is performed anew, and the rest is kept"
-    obstacle = staticmethod(_needs_generated)
+    obstacle = staticmethod(needs.generated)
 
     seed: IntProperty(name="Seed", description="By default, a new one", default=_NEW_SEED, options={"SKIP_SAVE"})
 
     def job(self, context: Any) -> Job[str]:
         scene, obj, notes = context.scene, require_editable_armature(context), _generated_notes(context)
-        if notes.get("published"):
-            raise engine.PhrasebookError("The published method cannot redo one word: generate the action again.")
-        source = replace(playing(obj), layered=False)
-        if (now := generated_spans(source.action, source.slot)) is None:
-            raise engine.PhrasebookError(f"{WORDS_OUT_OF_DATE}: generate it again.")
-        spans = [replace(span, word=word) for span, (word, _, _) in zip(now, notes["spans"])]
-        lengths = [end - start for _, start, end in notes["spans"]]
-        if source.step != notes.get("step", 1) or [span.end - span.start for span in spans] != lengths:
-            raise engine.PhrasebookError("The action has been scaled or trimmed since it was made: generate it again.")
-        rig = yield from read_rig(obj, scene)
-        motion = yield from read_motion(source, capture_rate(source.holder))
-        stored = {name: notes[name] for name in _STORED if name in notes}
-        stored["sources"] = tuple(tuple(engine.Source(*its) for its in span) for span in notes.get("sources", ()))
-        old = engine.Generated(replace(motion, skeleton=rig.skeleton), spans, **stored)
-        index = span_at(spans, source.row(scene.frame_current))
-        variety = settings_of(scene).generate.variety or engine.Shot.variety
+        source = playing(obj)
+        assert source.action
+        frames, rig = frames_made(source), (yield from read_rig(obj, scene))
+        motion = yield from read_motion(replace(source, layered=False), scene_rate(scene), frames)
+        old = record_of(source.action, motion, rig)
+        objects = yield from objects_for(scene, source, old.cues, frames[0])
+        shot = shot_for(scene, source, old, objects, frames[0])
+        index = span_at(old.spans, scene.frame_current - frames[0])
         seed = None if self.seed == _NEW_SEED else self.seed
-        made = yield from ask_library(scene, remote.Library.regenerate, old, index, seed, variety)
+        made = yield from ask_library(scene, remote.Library.regenerate, old, index, seed, shot.variety, shot)
         redone = [*notes.get("redone", ()), (index, made.seed)]
-        kept = (
-            {"labels": notes["phrases"]}
-            | notes
-            | {"number": len(_variations(context)), "redone": redone, "start": source.start}
-        )
-        view.present(context, obj, (yield from _keep(scene, obj, replace(made, seed=notes["seed"]), **kept)))
-        return f'Performed "{spans[index].word}" anew'
+        kept = notes | {"number": len(_variations(context)), "redone": redone, "start": shot.first_frame}
+        action = yield from _keep(scene, obj, replace(made, seed=notes["seed"]), **kept)
+        keep_objects(action, objects, objects_of(source.action).path)
+        view.present(context, obj, action)
+        return f'Performed "{old.spans[index].word}" anew'
 
 
 class PHRASEBOOK_OT_flip(Operator):
     bl_idname = "phrasebook.flip"
     bl_label = "Flip"
     bl_description = "Show the next or the previous variation"
-    obstacle = staticmethod(_needs_generated)
+    obstacle = staticmethod(needs.generated)
 
     step: IntProperty(name="Step", description="How many variations to go on by", default=1)
 

@@ -4,7 +4,10 @@ from typing import Any, NamedTuple
 
 from .. import engine
 from ..scene.armatures import active_armature
+from ..scene.cues import directed_armature
 from ..scene.groupings import holder_of, stored_record
+from ..scene.notes import read_notes
+from ..scene.source import active_action
 from ..state import session_of, settings_of
 
 
@@ -19,6 +22,15 @@ def animation(context: Any) -> str | None:
 def grouping(context: Any) -> str | None:
     """Whether it is out of date is asked when the operator runs."""
     return animation(context) or unless(stored_record(*holder_of(active_armature(context))), "Segment the action first")
+
+
+def generated(context: Any) -> str | None:
+    return unless("generated" in read_notes(active_action(active_armature(context))), "Generate an action first")
+
+
+def moves(context: Any) -> str | None:
+    action = active_action(directed_armature(context))
+    return unless("generated" in read_notes(action), "Generate an action first, and select its armature")
 
 
 def result(context: Any) -> str | None:

@@ -10,9 +10,12 @@ from ..jobs.library import ask_library
 from ..jobs.motion import captured
 from ..jobs.worker import Job, remote
 from ..scene.armatures import require_armature
-from ..scene.source import playing, selected_range
-from ..state import session_of, settings_of
+from ..scene.cues import directed_armature
+from ..scene.notes import read_notes
+from ..scene.source import active_action, playing, selected_range
+from ..state import chosen_move, session_of, settings_of
 from ..ui.thumbnails import remember
+from . import needs
 from .base import JobOperator
 
 # mypy: disable-error-code="valid-type"
@@ -101,6 +104,20 @@ class PHRASEBOOK_OT_show_move(JobOperator):
         return (yield from _search(context.scene, move.name, move.guessed, top, per_clip=top))
 
 
+class PHRASEBOOK_OT_search_for_move(JobOperator):
+    bl_idname = "phrasebook.search_for_move"
+    bl_label = "Pin"
+    bl_description = "Look through the library's performances of the chosen move, for one to pin it to"
+    obstacle = staticmethod(needs.moves)
+
+    def job(self, context: Any) -> Job[str]:
+        made = read_notes(active_action(directed_armature(context)))["generated"]
+        labels, search = made.get("labels", made["phrases"]), settings_of(context.scene).search
+        session_of(context).page, search.by, search.method = "SEARCH", "WORDS", "DEFAULT"
+        search.words = labels[chosen_move(context, len(labels))]
+        return (yield from _search(context.scene, search.words, False, search.top, search.per_clip))
+
+
 class PHRASEBOOK_OT_find_unnamed(JobOperator):
     bl_idname = "phrasebook.find_unnamed"
     bl_label = "Find What to Label"
@@ -116,4 +133,4 @@ class PHRASEBOOK_OT_find_unnamed(JobOperator):
         return f"Found {len(kinds)} kinds of unnamed motion" if kinds else "All motion in the library has a word"
 
 
-CLASSES = (PHRASEBOOK_OT_search, PHRASEBOOK_OT_show_move, PHRASEBOOK_OT_find_unnamed)
+CLASSES = (PHRASEBOOK_OT_search, PHRASEBOOK_OT_show_move, PHRASEBOOK_OT_search_for_move, PHRASEBOOK_OT_find_unnamed)

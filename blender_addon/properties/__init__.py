@@ -7,7 +7,7 @@ from bpy.props import CollectionProperty, PointerProperty, StringProperty
 
 from .. import callbacks
 from ..scene.notes import KEY
-from . import game
+from . import game, moves
 from .generate import PhrasebookGenerate
 from .search import PhrasebookResult, PhrasebookSearch
 from .segment import PhrasebookGroup, PhrasebookSegment
@@ -58,12 +58,14 @@ CLASSES = (
     PhrasebookSearch,
     PhrasebookGenerate,
     *game.CLASSES,
+    *moves.CLASSES,
     PhrasebookSettings,
     PhrasebookSession,
 )
 _ATTACHED = (
     (bpy.types.Scene, "phrasebook", PointerProperty(type=PhrasebookSettings)),
     (bpy.types.WindowManager, "phrasebook", PointerProperty(type=PhrasebookSession)),
+    (bpy.types.Action, "phrasebook_objects", PointerProperty(type=moves.PhrasebookObjects)),
     (bpy.types.Object, "phrasebook_kept", CollectionProperty(type=PhrasebookKept, override=_EXTENSIBLE)),
     (bpy.types.Object, KEY, StringProperty(options={"HIDDEN"}, override=_OVERRIDABLE)),
 )

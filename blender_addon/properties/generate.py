@@ -47,14 +47,11 @@ class PhrasebookGenerate(bpy.types.PropertyGroup):
         type=bpy.types.Object,
         poll=lambda _, obj: obj.type == "CURVE",
     )
-    mark: PointerProperty(
-        name="Mark",
-        description="An object at which the last move ends. With Fit Range, it is reached on the range's last frame",
+    ground: PointerProperty(
+        name="Ground",
+        description="An object whose slopes and low steps the feet follow, together with its children's",
         type=bpy.types.Object,
-    )
-    face_as_mark: BoolProperty(
-        name="Face as the Mark Does",
-        description="End facing along the mark's -Y axis, which is the front in Blender. Otherwise any way will do",
+        poll=lambda _, obj: obj.type in ("MESH", "SURFACE", "CURVE", "EMPTY"),
     )
     variety: FloatProperty(
         name="Variety",

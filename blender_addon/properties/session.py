@@ -1,9 +1,18 @@
 """What the panels show of the library and the rig. It is kept only while Blender runs."""
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
 
 from .. import callbacks
+from .moves import PhrasebookMoves
 from .search import PhrasebookResult
 
 # mypy: disable-error-code="valid-type"
@@ -60,6 +69,7 @@ class PhrasebookSession(bpy.types.PropertyGroup):
     kind: IntProperty(name="Kind", description="The kind of motion to preview or name")
     understanding: CollectionProperty(type=PhrasebookLine)
     lacks_moves: BoolProperty()  # that the sentence needs
+    moves_list: PointerProperty(type=PhrasebookMoves)  # of the generated action
     report_title: StringProperty()
     report: CollectionProperty(type=PhrasebookLine)
     report_line: IntProperty(name="Line", description="A line of the report")

@@ -5,18 +5,29 @@ import bpy
 from .. import engine
 from ..arrays import np
 from ..engine import bridge
-from .anchors import Record, remembered
+from .anchors import Record, remembered, trace
 from .groupings import line_of
 from .notes import read_notes
 from .rates import capture_rate
 from .source import rows_of
 
 WORDS_OUT_OF_DATE = "The keys have been rearranged since they were generated, so the words' places are out of date"
+_SLACK = 0.01  # frames
 
 
 def generated_line(made: Record, action: bpy.types.Action, slot: str) -> "bridge.Line | None":
     rows = made["spans"][-1][2]
-    return line_of(made, rows / capture_rate(action), rows * made.get("step", 1), action, slot)
+    line = line_of(made, rows / capture_rate(action), rows * made.get("step", 1), action, slot)
+    return line or (_line_of_reposed(made, action, slot) if "anchor" in made else None)
+
+
+def _line_of_reposed(made: Record, action: bpy.types.Action, slot: str) -> "bridge.Line | None":
+    """Where a stretch has been posed anew or cleared of keys, the words still lie as the rest of the motion does."""
+    start, step, rows = rows_of(action, slot)
+    frames = start + step * np.arange(rows)
+    shifts = frames - trace(made["anchor"], action, slot).origins(frames)
+    shifts = shifts[~np.isnan(shifts)]
+    return bridge.Line(1.0, round(float(shifts[0]), 3)) if len(shifts) and np.ptp(shifts) < _SLACK else None
 
 
 def generated_spans(action: bpy.types.Action | None, slot: str) -> list["engine.Span"] | None:
@@ -26,18 +37,7 @@ def generated_spans(action: bpy.types.Action | None, slot: str) -> list["engine.
 
 def span_at(spans: list["engine.Span"], row: float) -> int:
     """The number of the last one that has begun."""
-    return max(sum(span.start <= row for span in spans) - 1, 0)
-
-
-def sources_at(action: bpy.types.Action, slot: str, frame: int) -> str:
-    """In words, the clips that the move at a frame was made from."""
-    spans, sources = generated_spans(action, slot), read_notes(action)["generated"].get("sources")
-    if not (spans and sources):
-        return ""
-    start, step, _ = rows_of(action, slot)
-    number = span_at(spans, (frame - start) / step)
-    clips = dict.fromkeys(clip + " (starter)" * starter for clip, _, _, _, starter in sources[number])
-    return f'"{spans[number].word}" is from {", ".join(clips)}' if clips else ""
+    return max(len([span for span in spans if span.start <= row]) - 1, 0)
 
 
 @remembered

@@ -44,7 +44,9 @@ def _takes(path: Path) -> list[tuple["engine.Take", bool]]:
     else:
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
         assert bpy.context.scene
-        bpy.context.scene.render.fps = 30  # glTF keys are in seconds, and are sampled at the scene's rate
+        bpy.context.scene.render.fps = (
+            suffix != ".fbx" and bridge.keyed_rate(path)
+        ) or 30  # glTF keys are sampled at the scene's rate
         with noting_rests() as rests:
             (_fbx_importer(path) if suffix == ".fbx" else bpy.ops.import_scene.gltf)(filepath=str(path))
     assert bpy.context.scene

@@ -9,7 +9,11 @@ from ..arrays import Array, np
 from .armatures import describe
 
 _RESOLUTION = 32
-Point = tuple[float, float, float]
+
+
+def path_for(obj: bpy.types.Object, curve: bpy.types.Object | None) -> "Array | None":
+    """In the world of the armature's Skeleton."""
+    return describe(obj).points_from_world(path_points(curve)) if curve else None
 
 
 def path_points(curve: bpy.types.Object) -> Array:
@@ -27,10 +31,3 @@ def path_points(curve: bpy.types.Object) -> Array:
         return np.array(points + points[:1] * line.splines[0].use_cyclic_u).reshape(-1, 3)
     finally:
         bpy.data.batch_remove([bare, line])
-
-
-def mark_for(obj: bpy.types.Object, mark: bpy.types.Object) -> tuple[Point, Point]:
-    """The mark's place and the way that it faces, in the world of the armature's Skeleton."""
-    world = np.array(mark.matrix_world)
-    place, ahead = describe(obj).points_from_world(np.array([world[:3, 3], world[:3, 3] - world[:3, 1]]))
-    return tuple(place.tolist()), tuple((ahead - place).tolist())

@@ -48,9 +48,10 @@ def pieces(placed: Placed, level: "engine.Level") -> list[Piece]:
     return [(name, start, end) for name, start, end in zip(names, edges, edges[1:]) if end > start + 0.1]
 
 
-def refresh(context: bpy.types.Context, strips: bool = True) -> None:
+def refresh(context: bpy.types.Context, strips: bool = True, obj: bpy.types.Object | None = None) -> None:
+    """Of the active armature, unless another is given."""
     global _strips_behind
-    scene, obj = context.scene, active_armature(context)
+    scene, obj = context.scene, obj or active_armature(context)
     if scene is None or obj is None or (obj.animation_data and obj.animation_data.use_tweak_mode):
         return
     notice_take(context)

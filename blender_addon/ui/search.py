@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ..state import settings_of
+from ..scene.cues import directed_armature, moves_of
+from ..state import chosen_move, settings_of
 from .common import (
     Page,
     Panel,
@@ -74,6 +75,9 @@ class PHRASEBOOK_PT_search(Page):
         row.label(text="Insert")
         for kind in ("ACTION", "STRIP", "CLIPS"):
             row.operator("phrasebook.insert", text=kind.title()).to = kind
+        if moves := moves_of(directed_armature(context)):
+            words = moves[chosen_move(context, len(moves))].cue.words
+            layout.operator("phrasebook.pin_move", text=f'Use for "{words}"', icon="PINNED", translate=False)
 
 
 class PHRASEBOOK_PT_search_options(Panel):

@@ -42,6 +42,7 @@ from .grouping.guesses import with_guesses as with_guesses
 from .grouping.guesses import without_mark as without_mark
 from .grouping.settings import RULES as RULES
 from .library.blender_files import BlenderImporter as BlenderImporter
+from .library.blender_files import keyed_rate as keyed_rate
 from .library.carrying_over import carry_over as carry_over
 from .library.carrying_over import holds_clips as holds_clips
 from .library.starter_clips import starter_megabytes as starter_megabytes

@@ -145,17 +145,17 @@ def test_a_metre_is_the_scenes(scene, scale, unit):
 
 
 def test_it_ends_on_its_mark_on_the_last_frame(scene):
-    settings = scene.phrasebook.generate
-    obj, settings.mark = performer("wave"), bpy.data.objects.new("Door", None)
-    scene.collection.objects.link(settings.mark)
+    obj, door = performer("wave"), bpy.data.objects.new("Door", None)
+    scene.collection.objects.link(door)
     obj.location, obj.rotation_euler.z = (1, 1, 0), 0.5
-    settings.mark.location, settings.mark.rotation_euler.z, settings.face_as_mark = (2, -3, 1), np.pi / 2, True
-    settings.timing, scene.frame_end = "RANGE", 115
+    door.location, door.rotation_euler.z = (2, -3, 1), np.pi / 2
+    scene.phrasebook.generate.timing, scene.frame_end = "RANGE", 140
     bpy.context.view_layer.update()
     run.generate(words="walk", seed=1)
-    points = body_of(obj, [115])[0]
+    run.change_move(move=0, mark="Door", faces_as_mark=True)
+    points = body_of(obj, [140])[0]
     left = (points["left_thigh"] - points["right_thigh"])[0, :2]
-    assert frames_of(obj)[-1] == 115
+    assert frames_of(obj)[-1] == 140
     assert np.allclose(points["hips"][0, :2], (2, -3), atol=0.05)
     assert left[1] / np.linalg.norm(left) > np.cos(np.radians(15))
 
@@ -179,14 +179,12 @@ def test_the_plan_is_shown_with_what_cannot_be_used_or_supplied(scene):
 
 def test_each_word_keeps_its_source_clips_through_redoing_and_saving(scene, tmp_path):
     def sources(obj):
-        shown = addon("scene.generated").sources_at
-        return [shown(obj.animation_data.action, addon("scene.curves").slot_of(obj), frame) for frame, _ in markers()]
+        return [move.clips for move in addon("scene.cues").moves_of(obj)]
 
     obj = performer("run")
     run.generate(words="wave, jump", seed=1)
     wave, jump = sources(obj)
-    assert wave.startswith('"wave" is from synthetic') and "wave" in wave.split(",")[0][7:]
-    assert jump.startswith('"jump" is from synthetic') and "jump" in jump.split(",")[0][7:]
+    assert "wave" in wave[0] and "jump" in jump[0]
     scene.frame_set(markers()[1][0] + 5)
     run.regenerate(seed=2)
     assert sources(reopened(tmp_path))[0] == wave
@@ -212,5 +210,4 @@ def test_a_move_from_the_starter_is_said_to_be(scene, tmp_path):
     run.train()
     run.generate(words="jump", seed=1)
     assert "starter" in bpy.context.window_manager.phrasebook.report[0].name
-    slot = addon("scene.curves").slot_of(obj)
-    assert addon("scene.generated").sources_at(obj.animation_data.action, slot, 1).endswith("(starter)")
+    assert addon("scene.cues").moves_of(obj)[0].clips[0].endswith("(starter)")

@@ -6,6 +6,7 @@ from phrasebook import PhrasebookError
 from phrasebook.language.vocabulary import Vocabulary
 from phrasebook.plan.by_labels import meanings_of
 from phrasebook.plan.reading import read_leniently, read_plan
+from phrasebook.plan.spelling import advice
 from support.sentences import IN_A_SCENE, PROPS, SENTENCES, reading_of, starter_vocabulary, vocabulary_of
 
 
@@ -107,6 +108,21 @@ def test_subjects_and_props_are_harmless_but_other_words_are_not():
 def test_what_cannot_be_performed_is_refused_with_its_cause(text, message):
     with pytest.raises(PhrasebookError, match=message):
         read_plan(text).strictly()
+
+
+def test_an_aside_is_listed_and_a_mood_is_noted():
+    plan = read_plan('When the bell rings, she shouts "jump!" and sits down, defeated')
+    assert (plan.lines, plan.ignored) == (("sit down",), ("When the bell rings", "shouts jump !", "defeated"))
+    assert plan.doubts == ('"defeated" does not change the motion.',)
+
+
+def test_advice_never_offers_the_word_that_was_not_known():
+    assert "try" not in advice("time", vocabulary_of(["walk in time"]))
+
+
+def test_a_mood_that_a_label_has_chooses_its_clip():
+    (step,) = read_plan("Sad, she walks", OWN).strictly().steps
+    assert step.own.uses == (LABELS.index("sad walk"),)
 
 
 def test_a_search_reads_past_a_contradiction():

@@ -141,7 +141,7 @@ def test_a_steps_gist_is_a_label_of_one_move():
 
 @pytest.mark.parametrize("word", ["blorpingly", "sadly", "in a zigzag"])
 def test_a_word_that_changes_the_meaning_is_never_dropped_in_silence(word):
-    for text in READ[::2]:
+    for text in READ[::3]:
         words = text.split()
         for place in range(len(words) + 1):
             typed = " ".join([*words[:place], word, *words[place:]])

@@ -249,6 +249,33 @@ def bridged():
     window.scene.use_preview_range, bpy.context.window_manager.phrasebook.page = False, "SEGMENT"
 
 
+def directed():
+    """A moved mark is caught up with by a click, and an edit to a field is performed by itself, as one undo."""
+
+    def words():
+        return [move.cue.words for move in sys.modules[f"{MODULE}.scene.cues"].moves_of(bpy.context.object)]
+
+    door = bpy.data.objects.new("Door", None)
+    window.scene.collection.objects.link(door)
+    door.location = (1, -3, 0)
+    window.scene.phrasebook.generate.words = "walk to the door, wave, then jump"
+    yield from until(lambda: "Door" in bpy.context.window_manager.phrasebook.understanding[0].name)
+    yield from press("generate")
+    yield from finished()
+    door.location = (-1, -3, 0)
+    yield from screenshot("moved")
+    yield from press("update")
+    yield from finished()
+    yield from press("choose_move", "move=1")
+    assert abs(bpy.context.object.pose.bones["hips"].head.x + 1) < 0.1
+    bpy.context.window_manager.phrasebook.moves_list.words = "run"
+    yield from until(lambda: words()[1] == "run")
+    yield from screenshot("changed")
+    yield from undo()
+    yield 0.5
+    assert words() == ["walk to Door", "wave", "jump"] and markers()[1:] == ["wave", "jump"]
+
+
 def deleted_during_preview():
     window.scene.phrasebook.library = "/io/sample.phrasebook"
     invoke("search", words="jump")
@@ -296,6 +323,7 @@ def steps():
     yield from confirm()  # the field
     yield from drag((640, 334), (640, 334))  # OK
     assert window.scene.phrasebook.generate.words == "run, wave, then jump twice now"
+    yield from directed()
     yield from turn_to("SEARCH")
     yield from press("search")
     yield from finished()

@@ -41,7 +41,8 @@ class Splice:
         for then, now in self._now.items():
             rows = np.arange(self._new[now, 0], self._new[now, 2])
             # Where a move's start or its end has been performed anew, the rest keeps its distance from the other.
-            tried = [(rows + shift).clip(0, len(old) - 1) for shift in self._old[then, 1:] - self._new[now, 1:]]
+            shifts = (old_spans[then].start - new_spans[now].start, old_spans[then].end - new_spans[now].end)
+            tried = [(rows + shift).clip(0, len(old) - 1) for shift in shifts]
             self._origins[rows] = max(tried, key=lambda its: _same_turns(old.picked(its), new.picked(rows)).sum())
         was = old.picked(self._origins)
         placed = np.isclose(was.translations, new.translations, atol=_SAME).all((1, 2))
@@ -66,6 +67,7 @@ class Splice:
         """
         was = old[:, self._origins]
         if channel == "rotation_quaternion":
+            was = was / np.maximum(np.linalg.norm(was, axis=0), _SAME)  # as Blender plays one that has been edited
             same_way = (was * new).sum(0) > 0
         else:
             same_way = (np.abs(was - new) < np.pi).all(0) | (channel == "location")

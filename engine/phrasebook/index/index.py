@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -16,18 +16,25 @@ from ..language.labels import Move
 from ..language.vocabulary import Meaning, Vocabulary
 from ..meaning.evidence import Evidence
 from ..meaning.naming import Named
+from ..motion.motion import Motion
 from ..symbols.proto_symbols import Symbols
 from .descriptors import ANY_ORDER, DescriptorSettings, describe_ranges
 from .frames import Frames
 from .gists import Gists
 from .occurrences import Occurrence
 from .parts import Part, PartName
+from .titles import Title
 from .windows import Windows
 
 _EXAMPLES_OF_A_WORDING = 96
 # An edge of a gesture: where it is in the Body's frames and the take's, the strength of the change of activity there
 # or 0, and the POSTURE on either side.
 EDGE = np.dtype([("frame", "<i4"), ("take_frame", "<i4"), ("change", "<f4"), ("postures", "<f4", (2, 3))])
+
+
+class Keyed(NamedTuple):
+    titles: tuple[Title, ...]  # its own, and then any that the user has given all of it
+    beyond: int | None  # frames from its last to where its first comes again, if it comes round
 
 
 class Examples(NamedTuple):
@@ -61,6 +68,9 @@ class Index:
     occurrences: Sequence[Occurrence]
     rejections: Sequence[Occurrence]  # where the user has said that a word does not happen
     vocabulary: Vocabulary  # whose uses are the occurrences
+    keyed: Mapping[int, Keyed]  # by number, the clips that are an animator's finished moves
+    poses: Collection[int]  # the clips that are a rig's reference pose, or one pose with no words
+    take: Callable[[int], Motion]
     frames: Frames
     motion: Callable[[int], BodyMotion]
     windows: Callable[[PartName], Windows]

@@ -10,7 +10,7 @@ from ..body.retarget_to_body import Clock
 from ..common import Span
 from ..grouping.scatter import KernelScatter
 from ..language.alignment import align
-from ..language.labels import Move, read_label
+from ..language.labels import Label, Move, read_label
 from .windows import LONGEST_MOVE
 
 
@@ -43,7 +43,7 @@ def body_range(clock: Clock, span: Span) -> tuple[int, int]:
 
 
 def find_occurrences(
-    clock: Clock, words: str, timed: Sequence[Span], mixedness: Callable[[], KernelScatter]
+    clock: Clock, words: str | Move, timed: Sequence[Span], mixedness: Callable[[], KernelScatter]
 ) -> list[Occurrence]:
     """In order, in the clip's Body frames. Where a timed label and the clip's own overlap, the timed one stands."""
     sure = [
@@ -74,8 +74,10 @@ def in_take(found: Sequence[Occurrence], origin: int, clock: Clock, timed: Seque
     return spans
 
 
-def _aligned(text: str, number: int, start: int, end: int, mixedness: Callable[[], KernelScatter]) -> list[Occurrence]:
-    label = read_label(text)
+def _aligned(
+    text: str | Move, number: int, start: int, end: int, mixedness: Callable[[], KernelScatter]
+) -> list[Occurrence]:
+    label = Label((text,), ()) if isinstance(text, Move) else read_label(text)
     count = len(label.moves)
     edges = np.linspace(start, end, count + 1).round().astype(int)
     if 1 < count < end - start:

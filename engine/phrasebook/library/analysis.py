@@ -16,6 +16,7 @@ from ..grouping.analysis import find_cuts
 from ..grouping.scatter import KernelScatter
 from ..grouping.settings import DEFAULT
 from ..grouping.signals import Signals
+from ..index.ends import ends_of
 from ..index.index import EDGE
 from ..index.parts import Part
 from ..index.windows import sketched_windows
@@ -71,10 +72,10 @@ def analysis_of(signals: Signals, clock: Clock, cuts: tuple[int, ...] = ()) -> A
 
 
 def clip_data(motion: Motion, analysis: Analysis) -> dict[str, bytes]:
-    return {"motion": packed_take(motion, analysis.cuts), **derived_data(analysis)}
+    return {"motion": packed_take(motion, analysis.cuts), **derived_data(motion, analysis)}
 
 
-def derived_data(analysis: Analysis) -> dict[str, bytes]:
+def derived_data(motion: Motion, analysis: Analysis) -> dict[str, bytes]:
     signals, frames = analysis.signals, analysis.edges
     mixedness, edges = KernelScatter.of(signals.kind, frames, analysis.changes), np.empty(len(frames), EDGE)
     edges["frame"], edges["change"] = frames, analysis.changes
@@ -86,6 +87,7 @@ def derived_data(analysis: Analysis) -> dict[str, bytes]:
     return {
         "evidence": sealed(evidence.T.tobytes()),
         "guesses": sealed(json.dumps([astuple(guess) for guess in guesses]).encode()),
+        "ends": sealed(ends_of(motion, rig_of(motion.skeleton)).tobytes()),
         "edges": sealed(edges.tobytes()),
         "vector": sealed(signals.vector.tobytes()),
         "mixedness": sealed(pack([mixedness.places, mixedness.sums])),

@@ -1,6 +1,7 @@
 """Reading FBX, glTF and .blend files, by asking a Blender that runs in the background."""
 
 import json
+import statistics
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -11,6 +12,9 @@ from typing import ClassVar
 from ..body.capture_rate import guess_rate
 from ..wire import NO_CONSOLE, receive
 from .results import Take
+
+_RATES, _FEW_KEYS = (24, 25, 30, 48, 50, 60), 5
+_GLB_HEADER = 20  # bytes before its JSON
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,21 @@ class BlenderImporter:
     def _started(self) -> subprocess.Popen[bytes]:
         pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
         return subprocess.Popen(self.command, 0, stdin=pipe, stdout=pipe, stderr=nowhere, creationflags=NO_CONSOLE)
+
+
+def keyed_rate(path: Path) -> int | None:
+    """The rate on whose frames a glTF file's keys lie, if it is a usual one. The file itself gives only seconds."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(_GLB_HEADER)
+            text = file.read(int.from_bytes(head[12:16], "little")) if head.startswith(b"glTF") else head + file.read()
+        gltf = json.loads(text)
+        keys = [gltf["accessors"][one["input"]] for its in gltf["animations"] for one in its["samplers"]]
+        rates = [(its["count"] - 1) / (its["max"][0] - its["min"][0]) for its in keys if its["count"] > _FEW_KEYS]
+    except (OSError, ValueError, LookupError, TypeError, ZeroDivisionError):  # the importer will say what is wrong
+        return None
+    usual = [round(rate) for rate in rates if round(rate) in _RATES and abs(rate - round(rate)) < 0.1]
+    return statistics.mode(usual) if usual else None
 
 
 def _at_its_rate(take: Take, sure: bool) -> Take:

@@ -15,6 +15,7 @@ from ..body.rigging import rig_of
 from ..common import Array, PhrasebookError, Progress
 from ..grouping.scatter import KernelScatter
 from ..index.descriptors import describe_ranges
+from ..index.ends import ENDS
 from ..index.frames import Frames
 from ..index.gists import Gists
 from ..index.index import EDGE, Examples, Index
@@ -30,6 +31,7 @@ from ..packing import pack, unpack
 from ..symbols.observations import gestures
 from ..symbols.proto_symbols import Symbols, SymbolSettings
 from .analysis import analyse, derived_data, stored_body
+from .keyed_clips import has_its_names_words, keyed_clips
 from .seals import sealed, unsealed
 from .starter_clips import from_starter
 from .store import Store
@@ -67,7 +69,10 @@ class _Builder:
         self.all = list(range(len(self.rows)))
         self.edges, self.first_edges = _joined(self._each("edges", self.all, self._analysed("edges")), EDGE)
         self.starts = np.r_[0, self.edges["frame"][self.first_edges[1:] - 1].cumsum(dtype=np.int64)]
-        self.labels = {n: ascii((row.words, row.timed)) for n, row in enumerate(self.rows) if row.words or row.timed}
+        ends = np.frombuffer(b"".join(self._each("ends", self.all, self._analysed("ends"))), ENDS)
+        self.keyed, self.poses = keyed_clips(self.rows, ends)
+        labelled = [(n, row) for n, row in enumerate(self.rows) if row.words or row.timed]
+        self.labels = {n: ascii((row.words, row.timed, n in self.keyed and row.stem)) for n, row in labelled}
         self.symbols_record = cache(self._symbols_record)
         self.index = self._index()
 
@@ -92,6 +97,9 @@ class _Builder:
             occurrences=occurrences,
             rejections=list(self._rejections()),
             vocabulary=Vocabulary([(found.move, found.tags) for found in occurrences], [row.name for row in self.rows]),
+            keyed=self.keyed,
+            poses=self.poses,
+            take=lambda clip: stored_take(self.store, self.rows[clip].id)[0],
             frames=Frames(self.starts, vector_width(self.body), self._vector),
             motion=lru_cache(maxsize=128)(self._motion),
             windows=cache(self._windows),
@@ -122,7 +130,7 @@ class _Builder:
         def of(clip: int) -> dict[str, bytes]:
             motion, cuts = stored_take(self.store, self.rows[clip].id)
             try:
-                return derived_data(analyse(motion, self.body, cuts))
+                return derived_data(motion, analyse(motion, self.body, cuts))
             except PhrasebookError as error:
                 raise PhrasebookError(f'The clip "{self.rows[clip].name}" must be removed. {error}') from error
 
@@ -152,7 +160,8 @@ class _Builder:
     def _words(self, clips: list[int]) -> list[bytes]:
         def of(clip: int) -> bytes:
             row, mixedness = self.rows[clip], cache(lambda: KernelScatter(*unpack(self._one("mixedness", clip))))
-            found = find_occurrences(self._clock(clip), row.words, row.timed, mixedness)
+            move = self.keyed[clip].titles[0].as_label() if clip in self.keyed and has_its_names_words(row) else None
+            found = find_occurrences(self._clock(clip), move or row.words, row.timed, mixedness)
             return json.dumps([one.to_record() for one in found]).encode()
 
         return [of(clip) for clip in clips]

@@ -51,17 +51,17 @@ def with_users_labels(
             for own in others:
                 merged = with_span(merged, own) if _overlap(own, span) else merged
 
-    if row.words and (overwrite or listed or not _is_from_name(row)):
+    if row.words and (overwrite or listed or not is_from_name(row)):
         new_words = overwrite or row.words != given_words
     else:  # a name, or silence, takes the place only of what was no more than that
         says = bool(row.words or row.timed or listed) and row.given != old.given
-        new_words = says and old.words == given_words and (listed or _is_from_name(old))
+        new_words = says and old.words == given_words and (listed or is_from_name(old))
     given = [row.words if new_words else given_words, row.timed if row.timed or listed else given_spans]
     merged = replace(merged, words=row.words if new_words else old.words, given=json.dumps(given, default=astuple))
 
     needed = [*(standing if listed else old.timed), *old.rejected]
     outlived = not new_words and frames.kept.mean() < VERSIONS.remaining and len(read_label(old.words).moves) > 1
-    if outlived and not _is_from_name(old):  # most of what the words tell of is gone
+    if outlived and not is_from_name(old):  # most of what the words tell of is gone
         return replace(merged, words=row.words), False
     return merged, len(carried(needed)) == len(needed)
 
@@ -71,7 +71,7 @@ def _given(row: ClipRow) -> tuple[str, list[Span]]:
     return words, [Span(*span) for span in spans]
 
 
-def _is_from_name(row: ClipRow) -> bool:
+def is_from_name(row: ClipRow) -> bool:
     return row.words in ("", words_from_name(row.stem), words_from_name(row.part))
 
 

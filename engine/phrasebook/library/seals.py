@@ -6,7 +6,7 @@ from pathlib import Path
 
 # All that stands between a take and what is stored of it. No one can forget to raise a version that is their checksum.
 _SOURCES = ("motion", "language", "body", "grouping", "symbols", "meaning", "index", "library/analysis.py",
-            "library/indexing.py")  # fmt: skip
+            "library/indexing.py", "library/keyed_clips.py")  # fmt: skip
 
 
 def sealed(payload: bytes, inputs: str = "") -> bytes:

@@ -45,6 +45,10 @@ def amounts_in(tokens: list[Token]) -> Iterator[Term]:
     for start, token in enumerate(tokens):
         if token.plain in WORDING["counts"]:
             yield Term("amount", "count", [token], amount=WORDING["counts"][token.plain])
+        elif (
+            token.plain == "count" and word_at(tokens, start + 1) == "of" and (beats := read_number(tokens, start + 2))
+        ):
+            yield Term("amount", "seconds", tokens[start : beats.end], amount=beats.value)
         elif token.plain == "x" and (times := read_number(tokens, start + 1)):
             yield Term("amount", "count", tokens[start : times.end], amount=times.value)
         elif token.is_digits or token.plain in _OPENERS:
@@ -71,6 +75,8 @@ def measured(tokens: list[Token], start: int) -> Term | None:
     ):
         return None  # "a step" is a move, and "a second time" is "again"
     value, end = with_fraction(tokens, Number(number.value, end))
+    if word_at(tokens, end) == "or" and word_at(tokens, end + 1) == "two" and value == 1 and not _unit(tokens, end + 2):
+        value, end = 2, end + 2  # "a metre or two"
     value *= size
     if quantity == "distance" and word_at(tokens, end) in ("per", "/", "a", "an", "every"):
         if (time := _unit(tokens, end + 1)) and time[0] == "seconds":

@@ -27,6 +27,7 @@ _RELATIONS: dict[str, dict[str, Relation | None]] = {
 
 def blocked(drafts: list[Draft], terms: list[Term], remarks: Remarks) -> list[Draft]:
     """`terms` are all those of the sentence, of which no place or time may be lost."""
+    kept = {term for draft in drafts for one in (draft, draft.meanwhile) if one for term in one.terms}
     steps: list[Draft] = []
     for draft in drafts:
         _place(draft, steps, remarks)
@@ -37,7 +38,6 @@ def blocked(drafts: list[Draft], terms: list[Term], remarks: Remarks) -> list[Dr
             steps[-1].places += draft.places  # "sit on Chair and face Camera"
         else:
             steps += [*_until_its_start(draft, steps, remarks), draft]
-    kept = {term for draft in drafts for one in (draft, draft.meanwhile) if one for term in one.terms}
     for term in terms:
         if (term.mention or term.kind == "time") and term not in kept:
             remarks.unused.append(Unused(term.text, f'"{term.text}" belongs to no move: put it after one.'))
@@ -82,6 +82,8 @@ def _places(draft: Draft, remarks: Remarks, main: Draft | None = None) -> list[P
         relation = relations.get(term.value)
         if term.value == "by" and (_enters(draft) or _leaves(draft)):
             relation = "through"
+        if term.value in ("by", "beside") and draft.before(term).means("place", "to", "on", "in"):
+            relation = None  # "the chair by the table"
         if term.value not in relations:
             message = f'"{draft.word}" cannot be done "{term.text}": put an object where it should end, and name that.'
             remarks.unused.append(Unused(term.text, message))

@@ -1,5 +1,7 @@
 """From phrases, in the order in which they happen, to drafts of their steps."""
 
+from itertools import takewhile
+
 from ..common import PhrasebookError
 from ..language.limits import MAX_MOVES
 from .draft import Draft, Remarks
@@ -16,7 +18,7 @@ def drafts_of(phrases: list[Phrase], fps: float, remarks: Remarks) -> list[Draft
     drafts: list[Draft] = []
     waiting: list[Phrase] = []  # negations that have no step yet
     negating = False
-    for phrase in phrases:
+    for place, phrase in enumerate(phrases):
         listed = phrase.link == "or" or (phrase.link == "and" and phrase.move.ends_in("ing"))
         nor = phrase.link == "or" and bool(drafts) and drafts[-1].name.saying == "don't move"
         negating = phrase.link == "not" or nor or (negating and listed)
@@ -38,12 +40,18 @@ def drafts_of(phrases: list[Phrase], fps: float, remarks: Remarks) -> list[Draft
             gather(draft, fps, remarks)
             drafts += follow_on(draft, drafts, remarks)
         else:
+            if drafts and phrase.after_colon and drafts[-1].said.get("count") == _items(phrases[place:]):
+                del drafts[-1].said["count"]  # "three punches: left, right, left"
             complete(phrase, drafts, fps, remarks)
         if len(drafts) > 2 * MAX_MOVES:  # two may yet become one
             raise PhrasebookError(TOO_MANY)
         while waiting and drafts:
             negate(waiting.pop(0), drafts[-1], fps, remarks)
     return without_heading(drafts, remarks)
+
+
+def _items(phrases: list[Phrase]) -> int:
+    return len(list(takewhile(lambda phrase: not phrase.move.kind and phrase.has("manner"), phrases)))
 
 
 def _only_arrives(phrase: Phrase, drafts: list[Draft]) -> bool:

@@ -89,7 +89,8 @@ def lend_unit(phrase: Phrase, last: Draft) -> None:
     """As in "forward for three metres and backward for one", and "run for 6 s, then walk for 2"."""
     measured = [term for term in last.terms if term.means("amount", "steps", "distance", "seconds", "frames")]
     for term in phrase.terms if len(measured) == 1 and last.travels else ():
-        if term.means("amount", "") and (not phrase.move.kind or phrase.before(term).means("preposition", "for")):
+        is_a_length = phrase.before(term).means("preposition", "for") or phrase.after(term).saying == "of"
+        if term.means("amount", "") and (not phrase.move.kind or is_a_length):
             term.value, term.amount = measured[0].value, term.amount * measured[0].unit
 
 

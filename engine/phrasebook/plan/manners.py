@@ -25,6 +25,8 @@ def _left_or_right(term: Term, draft: Draft) -> Said:
     if after.kind == "limb":
         wrong_limb = after.value == ("hand" if draft.part == "legs" else "foot" if draft.is_gesture else "")
         return {"side": term.value} if sided and not wrong_limb else None
+    if before.means("preposition", "on") and draft.before(before).kind in ("prop", "place") and draft.travels:
+        return {}  # "to the door on the left"
     if before.means("preposition", "with") or (draft.name.surrounds(term) and draft.takes("side")):
         return {"side": term.value} if sided else None
     if draft.turns or (draft.takes("angle") and draft.has("manner", *ROUNDNESS)):
@@ -47,7 +49,10 @@ def _direction(term: Term, draft: Draft) -> Said:
         return {}
     if draft.takes("bearing"):
         return {"diagonal": True} if manner == "diagonal" else {"across" if manner == "sideways" else "along": manner}
-    returns = term.saying == "back" and (draft.kind in ("change", "posture") or draft.move in LISTS["handling"])
+    returns = term.saying == "back" and (
+        draft.kind in ("change", "posture")
+        or draft.move in LISTS["handling"] | LISTS["addressed"] - {"point", "look around"}
+    )
     return {} if returns or manner == (draft.manner or "forward") else None
 
 

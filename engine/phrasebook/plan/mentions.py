@@ -1,4 +1,4 @@
-"""Finding the scene's objects and its frames among a sentence's tokens: "to Door", "by frame 96"."""
+"""Finding the scene's objects among a sentence's tokens: "to Door", "round the table"."""
 
 import re
 from collections.abc import Iterator
@@ -7,19 +7,21 @@ from functools import cache
 from itertools import pairwise
 
 from .amounts import measured
+from .leaders import leaders, led_from
 from .names import Names, names_of
 from .numbers import read_number
 from .own_words import OwnWords
-from .sayings import fits, sayings_from, sayings_in
+from .sayings import kinds_of, sayings_in
+from .spelling import MOST_SLIPS
 from .terms import NOTHING, Mention, Term
 from .tokens import Token, tokens_of, word_at
-from .wording import ARTICLES, LISTS, WORDING, listed
+from .wording import ARTICLES, LISTS
 
+NAMED = "(an object)"  # the saying of a thing that is one of the scene's
 _LONGEST_NAME = 24  # tokens
 _MOST_ADJECTIVES = 2
 _MOST_NAMED = 5  # objects in one message
 _QUOTED = re.compile(r"\"([^\"]+)\"|'([^']+)'(?!\w)")
-_OF_LENGTHS = ("to", "after", "around", "through", "before")  # "after 2 seconds" counts from the last move
 _DIRECTIONS = ("left", "right", "forward", "backward", "sideways", "diagonal")
 
 
@@ -31,42 +33,6 @@ class Scene:
     typed: str = ""  # the sentence with all its symbols, which alone may tell two names apart
 
 
-@cache
-def _leaders(table: str) -> dict[str, list[tuple[list[Token], str]]]:
-    """By their first keys, the longest first."""
-    found: dict[str, list[tuple[list[Token], str]]] = {}
-    every = [(tokens_of(saying), way) for way, sayings in WORDING[table].items() for saying in listed(sayings)]
-    for words, way in sorted(every, key=lambda leader: -len(leader[0])):
-        found.setdefault(words[0].key, []).append((words, way))
-    return found
-
-
-def _led(table: str, tokens: list[Token], start: int) -> Iterator[tuple[str, int]]:
-    """The meaning and the end of each leader that starts there."""
-    for words, way in _leaders(table).get(ARTICLES.get(tokens[start].plain, tokens[start].key), ()):
-        if start + len(words) < len(tokens) and all(map(fits, words, tokens[start:])):
-            yield way, start + len(words)
-
-
-def times_in(tokens: list[Token], scene: Scene) -> Iterator[Term]:
-    """Each is in seconds from the start."""
-    for start in range(len(tokens)):
-        for way, end in _led("times", tokens, start):
-            first = end + (word_at(tokens, end) == "the")
-            if word_at(tokens, first) in ("frame", "frames", "f") and (number := read_number(tokens, first + 1)):
-                frames, last = [number.value], number.end
-                if way == "from" and (more := read_number(tokens, last + (word_at(tokens, last) in ("to", ":")))):
-                    frames += [more.value] * (not measured(tokens, last + 1))  # "frames 10-50"
-                spans = [tokens[start:last], tokens[last : more.end] if frames[1:] and more else []]
-                for its_way, span, frame in zip((way, "by"), spans, frames):
-                    yield Term("time", its_way, span, amount=(frame - scene.first_frame) / scene.fps)
-            elif (time := measured(tokens, first)) and time.value == "seconds":
-                last = tokens.index(time.tokens[-1]) + 1
-                if word_at(tokens, last) not in LISTS["not_a_moment"] and tokens[end - 1].plain not in _OF_LENGTHS:
-                    last += word_at(tokens, last) == "mark"
-                    yield Term("time", way, tokens[start:last], amount=time.amount)
-
-
 @dataclass
 class Mentions:
     """The objects that one sentence uses as places."""
@@ -76,21 +42,46 @@ class Mentions:
     own: OwnWords
     scene: Scene
     found: list[Term] = field(default_factory=list)
+    last: tuple[Mention | None, Token] | None = None  # what "it" would mean, and where that was named
+    lacks: int = 0  # words that have been compared with every name
 
     @property
     def names(self) -> Names:
         return names_of(self.scene.props)
 
-    def terms(self) -> list[Term]:
-        start = 0
+    def terms(self) -> tuple[list[Term], list[Term]]:
+        """The places, and the objects that are only a subject or a thing that is handled."""
+        start, things = 0, []
         while start < len(self.tokens):
-            term = self._led_to(start) or self._next_in_list(start)
-            self.found += [term] if term else []
+            if term := self._led_to(start) or self._next_in_list(start):
+                self.found.append(term)
+                self.last = term.mention, term.tokens[-1]
+            elif term := self._thing(start):
+                things.append(term)
             start = self.tokens.index(term.tokens[-1], start) + 1 if term else start + 1
-        return self.found
+        return self.found, things
+
+    def _thing(self, start: int) -> Term | None:
+        """As in "Rig.001 kicks Box". Only its exact spelling tells it from a word."""
+        if not self.scene.props or self.tokens[start].text.islower() or self.tokens[start].glued:
+            return None
+        end = max((end for end in self._ends(start) if self.names.spelt_as(self._typed(start, end))), default=0)
+        if not end or self._is_grammar(start, end) or self._is_a_move(start, end):
+            return None
+        typed, opens = self._typed(start, end), start == 0 or "link" in self._kinds(start - 1)
+        if not opens:
+            self.last = self._one_of(self.names.spelt_as(typed), typed), self.tokens[end - 1]
+        elif end == start + 1 and not word_at(self.tokens, end).endswith("s"):
+            return None
+        return Term("prop", "people" if opens else "things", self.tokens[start:end], saying=NAMED)
+
+    def _is_a_move(self, start: int, end: int) -> bool:
+        """Whether it is the name of one of the library's clips, or one of its own words of several parts."""
+        vocabulary, key = self.own.vocabulary, "_".join(token.key for token in self.tokens[start:end])
+        return bool(vocabulary.clip_named(self._typed(start, end))) or (end > start + 1 and key in vocabulary.moves)
 
     def _led_to(self, start: int) -> Term | None:
-        for way, first in _led("places", self.tokens, start):
+        for way, first in led_from("places", self.tokens, start):
             end, mention = (0, None) if self.tokens[first].glued else self._object(way, start, first)
             if mention:
                 leader = self.tokens[start]
@@ -129,6 +120,8 @@ class Mentions:
                 return end, None if is_a_move else self._lack(typed)
         if not self.scene.props:
             return self._unknown(start, first, noun)
+        if (owner := tokens[noun]).plain.endswith("'s") and self.names.like(owner.text[:-2]):
+            return self._belonging(noun)
         starts = [first, noun]
         while noun > first and len(starts) < 2 + _MOST_ADJECTIVES and self._describes(starts[-1]):
             starts.append(starts[-1] + 1)
@@ -146,6 +139,13 @@ class Mentions:
             return first + 1, self._antecedent(start)
         return self._unknown(start, first, noun)
 
+    def _belonging(self, owner: int) -> tuple[int, Mention | None]:
+        """As in "Anna's chair", which is Chair, and "the table's edge", which is no object."""
+        end = min(owner + 2, len(self.tokens))
+        typed = self._typed(owner, end)
+        props = self.names.like(typed) or self.names.of_kind(self.tokens[end - 1].text)
+        return end, self._one_of(props, typed) if props else self._lack(typed)
+
     def _typed(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]
 
@@ -154,15 +154,13 @@ class Mentions:
         gap = self.text[before : self.tokens[place].start]
         return _QUOTED.match(self.text, before + len(gap) - len(gap.lstrip()))
 
-    def _kinds(self, place: int) -> set[str]:
-        """All that a word can be by itself."""
-        sayings = sayings_from(self.tokens[place].key) if place < len(self.tokens) else []
-        return {saying.kind for saying in sayings if len(saying.words) == 1}
+    def _kinds(self, place: int) -> frozenset[str]:
+        return kinds_of(self.tokens[place].key if place < len(self.tokens) else "")
 
     def _is_content(self, place: int) -> bool:
         """Whether it may be a noun or an adjective."""
         word = word_at(self.tokens, place)
-        if not word.isalpha() or word.endswith("ly") or self.tokens[place].key in _leaders("places"):
+        if not word.isalpha() or word.endswith("ly") or self.tokens[place].key in leaders("places"):
             return False
         return not self._kinds(place) & {"link", "preposition"}
 
@@ -174,7 +172,7 @@ class Mentions:
 
     def _is_joined(self, place: int) -> bool:
         """To the token before, as the parts of Door_L and Chair.001 are."""
-        if place >= len(self.tokens):
+        if not 0 < place < len(self.tokens):
             return False
         token, before = self.tokens[place], self.tokens[place - 1]
         if token.text == "." and token.start == before.end and place + 1 < len(self.tokens):
@@ -186,6 +184,8 @@ class Mentions:
         """Where a name that starts there may end. Only its exact spelling runs past a comma or a full stop."""
         paused = False
         for end in range(start + 1, min(start + _LONGEST_NAME, len(self.tokens)) + 1):
+            if not self.names.may_begin(self._typed(start, end)):
+                return
             last = self.tokens[end - 1]
             paused |= last.plain in (":", ".") and not self._is_joined(end - 1)
             is_an_amount = end > start + 1 and not self._is_joined(end - 1) and measured(self.tokens, end - 1)
@@ -220,7 +220,7 @@ class Mentions:
         exact = bool(self.names.spelt_as(typed)) and not typed.islower() and not typed.isdecimal()
         around = [term for term in sayings_in(tokens[max(start - 3, 0) : end + 3]) if len(term.tokens) > 1]
         idioms = [term for term in around if {tokens[first - 1], tokens[end - 1]} <= set(term.tokens)]
-        if not exact and any(term.kind != "move" for term in idioms):  # "on the spot"
+        if not exact and any(term.kind != "move" or not article for term in idioms):  # "on the spot", "go to bed"
             return False
         if not self._is_grammar(place, end):
             return True
@@ -247,20 +247,20 @@ class Mentions:
         return Mention(props[0], "" if sure else f'"{typed}" is read as "{props[0]}".')
 
     def _lack(self, typed: str) -> Mention:
-        near = self.names.near(typed)
+        self.lacks += 1
+        near = self.names.near(typed) if self.lacks <= MOST_SLIPS else []
         advice = f"try {_either(near)}" if near else "add one, or leave it out"
         return Mention("", f'The scene has no object called "{typed}": {advice}.', is_a_stranger=not near)
 
     def _antecedent(self, start: int) -> Mention | None:
         """The last object that was named, unless another thing has been since."""
-        if not self.found:
+        if not self.last:
             return None
-        since = self.tokens[self.tokens.index(self.found[-1].tokens[-1]) + 1 : start]
-        for before, token in pairwise([self.tokens[0], *since]):
-            is_a_thing = token.plain in LISTS["things"] or (before.plain in ARTICLES and not self.own.knows(token.key))
-            if is_a_thing or (self.names.spelt_as(token.text) and before.plain not in (".", ":", "and", "then")):
+        mention, named = self.last
+        for before, token in pairwise(self.tokens[self.tokens.index(named) : start]):
+            if token.plain in LISTS["things"] or (before.plain in ARTICLES and not self.own.knows(token.key)):
                 return None
-        return self.found[-1].mention
+        return mention
 
     def _unknown(self, start: int, first: int, noun: int) -> tuple[int, Mention | None]:
         """Words that are plainly meant as a name: they are numbered, have a capital, or are a slip for one."""
@@ -271,13 +271,12 @@ class Mentions:
         while self._is_joined(end) or (self._is_numbered(end) and not token.text.islower()):
             end += 1
         typed = self._typed(noun, end)
-        if (
-            self.own.vocabulary.clip_named(typed)
-            or "_".join(t.key for t in tokens[noun:end]) in self.own.vocabulary.moves
-        ):
+        if self._is_a_move(noun, end) or token.plain == "f":
             return 0, None
         coded = end > noun + 1 and not typed.replace("-", "").isalpha()
         capital = token.text[0].isupper() and tokens[start].text.islower()
+        if not (coded or capital or (self.scene.props and not self.own.knows(token.key))):
+            return 0, None
         lack = self._lack(typed)
         slip = not lack.is_a_stranger and not self.own.knows(token.key)
         return end, lack if coded or (self.scene.props and (capital or slip)) else None

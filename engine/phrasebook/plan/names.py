@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from functools import lru_cache
 
@@ -14,16 +15,24 @@ _NEAR = 0.75  # difflib's ratio, from which a word is a slip for a name
 
 class Names:
     def __init__(self, props: tuple[str, ...]) -> None:
-        self.props = props
+        self.symbols = "".join(prop for prop in props if not tidied(prop).strip())  # of the names that have no words
         self._by_likeness: list[dict[str, list[str]]] = [defaultdict(list) for _ in range(5)]
         for prop in dict.fromkeys(props):
-            spelt = _spaced(tidied(prop))
+            spelt = _spaced(tidied(prop, self.symbols))
             words = words_of(spelt)
             family = words[:-1] if words and words[-1].isdecimal() else words
             nouns = [word for word in words if not word.isdecimal() and word not in _SIDES]
             forms = spelt, spelt.casefold(), _run(words), _run(family), _run(nouns[-1:])
             for found, form in zip(self._by_likeness, forms):
                 found[form].append(prop)
+
+        self._runs = sorted({run for found in self._by_likeness[2:] for run in found})
+
+    def may_begin(self, typed: str) -> bool:
+        """Whether any name is like it, or would be with more words."""
+        run = _run(words_of(typed))
+        place = bisect_left(self._runs, run)
+        return place < len(self._runs) and self._runs[place].startswith(run)
 
     def spelt_as(self, typed: str) -> list[str]:
         return self._by_likeness[0].get(_spaced(typed), [])

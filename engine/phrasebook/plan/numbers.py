@@ -24,7 +24,7 @@ def read_number(tokens: list[Token], start: int) -> Number | None:
     word = word_at(tokens, first)
     if word in _ROUGH:
         return Number(_ROUGH[word], first + 1 + (word_at(tokens, first + 1) == "of"))
-    if word in _FRACTIONS:
+    if word in _FRACTIONS and (first > start or word.startswith(("hal", "quarter"))):  # unlike "the third door"
         share = _of_a(tokens, Number(1 / _FRACTIONS[word], first + 1))
         dozens = _MULTIPLIERS.get(word_at(tokens, share.end))
         return Number(share.value * dozens, share.end + 1) if dozens else share

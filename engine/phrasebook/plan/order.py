@@ -69,7 +69,7 @@ def _with_openings_joined(phrases: list[Phrase]) -> list[Phrase]:
         elif _opens(phrase, following, first):
             only_a_remark = first and [term.saying for term in phrase.terms] == ["right"]
             following.terms[:0] = [] if only_a_remark else phrase.terms
-            following.link, following.outer = phrase.link, phrase.outer
+            following.link, following.outer, following.after_colon = phrase.link, phrase.outer, phrase.after_colon
         else:
             joined.append(phrase)
     return joined[::-1]
@@ -82,7 +82,7 @@ def _opens(phrase: Phrase, following: Phrase, first: bool) -> bool:
         arrives = phrase.has("time", "by") and (
             phrase.link in ("comma", "") or phrase.terms[0].tokens[0].plain not in ("by", "until")
         )
-        return first or not arrives
+        return first or not arrives or phrase.has("time", "from")
     if phrase.has("mark", "together") and len(phrase.terms) == 1:  # "walk and, meanwhile, clap"
         return following.link == "comma" and phrase.link in ("and", "stop")
     travels = phrase.has("amount", "distance") and "distance" not in takes(following.move.value)

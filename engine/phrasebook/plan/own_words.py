@@ -62,7 +62,7 @@ class OwnWords:
         if saying.kind != "move" or len(tokens) < 2 or any(token.key not in self.single for token in tokens):
             return False
         spaced = all(second.start == first.end + 1 and not second.glued for first, second in pairwise(tokens))
-        return spaced and not any(t.plain.endswith("ing") or t.plain in LISTS["things"] for t in tokens)
+        return spaced and not any(t.plain.endswith(("ing", "s", "ed")) or t.plain in LISTS["things"] for t in tokens)
 
     def adopt(self, term: Term, before: Term, after: Term) -> None:
         """A word that the library has as a move is one, unless it is plainly at work as grammar."""

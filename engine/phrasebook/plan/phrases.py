@@ -10,9 +10,22 @@ from ..language.vocabulary import Vocabulary
 from ..language.words import ADJECTIVES
 from .faults import TOO_MANY
 from .roles import assign_roles
-from .terms import NOTHING, Term, Worded, at
+from .terms import NOTHING, Term, Worded, at, opener_of
 
-_WEAKEST_FIRST = ("comma", "and", "stop", "then", "or", "until", "earlier", "before", "after", "while", "not")
+_WEAKEST_FIRST = (
+    "comma",
+    "and",
+    "stop",
+    "then",
+    "because",
+    "or",
+    "until",
+    "earlier",
+    "before",
+    "after",
+    "while",
+    "not",
+)
 _ORDINALS = ("second", "third", "fourth", "fifth")
 _SUBORDINATING = ("before", "after", "while", "not")
 
@@ -75,7 +88,15 @@ def _clauses(terms: list[Term]) -> Iterator[tuple[list[Term], list[Term]]]:
             term.become("link", "then")
         elif term.saying == "avoid" and following.ends_in("ing"):
             term.become("link", "not")
-        elif clause and term.means("link", "comma") and _is_a_gait(terms[place + 1 : place + 7]):
+        elif (term.saying == "/" and not term.tokens[0].glued) or (
+            term.saying == "except" and following.kind == "manner"
+        ):
+            term.become("link", "comma")
+        elif (
+            clause
+            and term.means("link", "comma")
+            and (_is_a_gait(terms[place + 1 : place + 7]) or _lacks_a_noun(clause))
+        ):
             continue
         if term.kind != "link":
             clause.append(term)
@@ -94,6 +115,14 @@ def _is_a_gait(terms: list[Term]) -> bool:
     """Whether they open with a clause such as "at a slow jog"."""
     clause = list(takewhile(lambda term: term.kind != "link", terms))
     return at(clause, 0).means("preposition", "at") and clause[-1].means("move", "walk", "jog", "run", "sprint")
+
+
+def _lacks_a_noun(clause: list[Term]) -> bool:
+    """As "a slow" does in "a slow, steady walk"."""
+    last = clause[-1]
+    describes = last.means("manner", "slow", "fast", "big", "small") or last.kind == "style"
+    is_plain = last.means("filler", "other") and at(clause, len(clause) - 2).value == "a"
+    return (describes or is_plain) and opener_of(clause, last).means("determiner", "a")
 
 
 def _parted(clause: list[Term]) -> list[Phrase]:

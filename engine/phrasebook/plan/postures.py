@@ -112,7 +112,7 @@ def _leads_into(last: Draft, draft: Draft) -> bool:
     """As in "bend down to pick it up", which bends once, and "duck into a squat"."""
     linked = draft.link in ("to", "and") or (draft.link == "comma" and last.move == "bend over")
     plain = linked and not (last.said or last.left_over or last.meanwhile or last.has("time") or last.has("place"))
-    sinks = last.is_a("duck", "bend over", "squat", "fall") and draft.is_a("squat", "kneel", "sit")
+    sinks = last.is_a("duck", "bend over", "squat", "fall", "sit down") and draft.is_a("squat", "kneel", "sit")
     if plain and sinks and draft.link == "to" and draft.says("into"):
         return True
     low = draft.move == "touch toes" or draft.name.saying in ("grab", "take", "snatch")
@@ -125,6 +125,8 @@ def _after(last: Draft, draft: Draft) -> Draft:
         draft.move = "get off floor"
     elif draft.move == "stand up" and last.is_a(*_BENT):
         draft.move, draft.name = "stand", NOTHING
+    elif draft.name.saying == "cross" and last.is_a("punch") and len(draft.terms) <= 2:
+        draft.move, draft.name = "punch", NOTHING
     elif _waits(draft) and is_down(last):
         draft.move, draft.name = _ENDS_IN.get(last.move, last.move), NOTHING
     elif draft.name.saying in ("freeze", "pull up") and last.travels and not (draft.is_listed or "count" in draft.said):

@@ -8,11 +8,13 @@ from ..common import PhrasebookError
 from ..language.labels import check_length
 from ..language.limits import MAX_MOVES
 from ..language.vocabulary import Vocabulary
+from .asides import without_asides
 from .blocking import blocked
 from .draft import Remarks
 from .drafting import drafts_of
 from .faults import TOO_MANY, faults_of
 from .mentions import Scene
+from .names import names_of
 from .order import in_order
 from .own_words import own_words
 from .phrases import Phrase, phrases_of
@@ -21,8 +23,9 @@ from .postures import staged, without_holding
 from .scanning import terms_of
 from .spelling import MOST_SLIPS, advice, mended, remark_on_slips
 from .steps import step_of
+from .terms import Term
 from .together import joined
-from .tokens import tidied, tokens_of
+from .tokens import as_typed, tidied, tokens_of
 
 _NO_WORDS = Vocabulary([])
 _Item = TypeVar("_Item")
@@ -63,7 +66,7 @@ def read_leniently(
     """Raises PhrasebookError only if the text names no move, or is too long."""
     check_length(text)
     scene = Scene(tuple(props), fps, first_frame, text)
-    check_length(text := tidied(text))
+    check_length(text := tidied(text, names_of(scene.props).symbols))
     vocabulary, remarks = vocabulary or _NO_WORDS, Remarks()
     phrases = in_order(_phrases(text, vocabulary, scene, remarks))
     terms = [term for phrase in phrases for term in phrase.terms]
@@ -82,6 +85,9 @@ def read_leniently(
             unknown[0] if unknown else 'The text names no move: type words such as "walk, then jump".'
         )
     remarks.doubts += [
+        f'"{term.text}" does not make it loop: the Loop option does.' for term in terms if term.value == "looping"
+    ]
+    remarks.doubts += [
         f'"{term.text}" does not change the motion.' for term in remarks.ignored if term.value == "styled"
     ]
     plan = Plan(steps, unused, _once(term.text for term in remarks.ignored), _once(remarks.doubts), fps, first_frame)
@@ -91,10 +97,15 @@ def read_leniently(
 def _phrases(text: str, vocabulary: Vocabulary, scene: Scene, remarks: Remarks) -> list[Phrase]:
     own = own_words(vocabulary)
     tokens = tokens_of(text, own.knows)
-    phrases = phrases_of(terms_of(text, tokens, own, scene), vocabulary)
+    terms, asides = without_asides(terms_of(text, tokens, own, scene))
+    phrases = phrases_of(terms, vocabulary)
     if slips := mended(phrases, own):
-        phrases = phrases_of(terms_of(text, [slips.get(token, token) for token in tokens], own, scene), vocabulary)
+        terms, asides = without_asides(terms_of(text, [slips.get(token, token) for token in tokens], own, scene))
+        phrases = phrases_of(terms, vocabulary)
         remark_on_slips(slips.values(), phrases, remarks)
+    for aside in asides:
+        said = [token for term in aside for token in term.tokens]
+        remarks.ignored.append(Term("prop", "aside", said, as_typed(said, text)))
     return phrases
 
 

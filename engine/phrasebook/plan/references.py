@@ -8,6 +8,7 @@ from .draft import AMOUNTS, DIRECTIONS, Draft, Remarks
 from .manners import OPPOSITES
 from .phrases import Phrase
 from .terms import GOALS, NOTHING
+from .wording import LISTS
 
 _LENGTHS = ("distance", "steps", "seconds")
 
@@ -83,7 +84,7 @@ def _each_way(draft: Draft) -> list[Draft]:
         way = "side" if draft.is_sided and (of_limbs or not draft.takes("distance")) else "across"
     per_performance = draft.says("each") and not (of_limbs or draft.says("way", "side", "direction"))
     its_nature = draft.says("side to side") and draft.is_gesture  # as waving is
-    alternates = draft.says("alternate")
+    alternates = any(term.saying.startswith("alternate") for term in draft.terms)
     count = draft.said.get("count", 2) if alternates else 2
     if per_performance or its_nature or not _is_a_count(count):
         return [draft]
@@ -128,6 +129,8 @@ def _way_back(draft: Draft, earlier: list[Draft], remarks: Remarks) -> list[Draf
     if not out and earlier and earlier[-1].turns and not draft.has("amount", "steps"):  # "turn round and walk back"
         out = Draft(draft.move, draft.name)
         earlier = [out, *earlier]
+    if not out and draft.says(*LISTS["retracing"]):
+        return [_about_turn(), draft]
     if not out or (out.said.get("along") == "backward" and not returns):
         return [draft]
     turned = any(other.turns for other in earlier[earlier.index(out) :])

@@ -26,6 +26,8 @@ def describes(draft: Draft, last: Draft) -> bool:
     """As in "jogs, covering 8 m", "idles, just standing there" and "rises to standing"."""
     if draft.link == "to":
         return draft.move == "stand" and last.is_a("stand up") and not draft.said
+    if draft.link == "until":  # "until you have covered 6 m"
+        return last.travels and draft.travels and draft.name.ends_in("ed") and not last.said.keys() & draft.said.keys()
     if draft.link != "comma" or not draft.name.ends_in("ing") or draft.has("mark", "again", "more", "other", "return"):
         return False
     if any(last.said.get(quantity, value) != value for quantity, value in draft.said.items()):

@@ -57,7 +57,7 @@ def _is_listed(clause: list[Term], term: Term) -> bool:
     return bare or bool(term.clip)
 
 
-def _is_clear(term: Term) -> bool:
+def is_clear(term: Term) -> bool:
     return term.kind == "move" and term.saying not in LISTS["vague"]
 
 
@@ -72,6 +72,8 @@ def _verbs_in_disguise(clause: list[Term]) -> None:
         elif term.saying == "cross" and before.means("manner", "left", "right"):
             term.become("move", "punch")
             term.saying = "punch"
+        elif term.saying == "drink" and term.has_word("drunk") and before.saying not in ("has", "have", "had"):
+            term.become("style", "how")
         elif term.saying == "behind" and after is NOTHING:
             term.become("manner", "backward")
 
@@ -81,16 +83,18 @@ def _idioms(clause: list[Term]) -> None:
     measured = any(term.kind == "amount" or term.saying == "step" for term in clause)
     for place, term in enumerate(clause):
         first, second, third = (at(clause, place + ahead) for ahead in (1, 2, 3))
+        sharpness = second.means("manner", "sharp", "slight", "fast", "slow", "big")
+        way, beyond = (third, at(clause, place + 4)) if sharpness else (second, third)
         a_way = (
             first.value == "a"
-            and second.means("manner", "left", "right")
-            and third.kind not in ("move", "limb", "prop", "word")
+            and way.means("manner", "left", "right")
+            and beyond.kind not in ("move", "limb", "prop", "word", "manner")
         )
         an_angle = first.value == "a" and second.means("amount", "angle", "") and second.amount >= 30
-        a_way = a_way or (an_angle and term.saying == "hang")
+        a_way = a_way or (an_angle and term.saying in ("hang", "pull"))
         holds_thing = second.kind in ("prop", "word") or second.saying in _NOUNS
         to_a_place = first.means("preposition", "to") and third.kind in ("prop", "word", "move")
-        if term.saying in ("take", "make", "hang", "throw") and a_way and (an_angle or third.kind != "manner"):
+        if term.saying in ("take", "make", "hang", "pull", "throw") and a_way:
             term.become("move", "punch" if term.saying == "throw" else "turn")
             term.own = ""
         elif term.saying in ("keep", "continue", "stay", "remain") and first.saying.startswith(("facing ", "looking ")):
@@ -112,10 +116,33 @@ def _idioms(clause: list[Term]) -> None:
             term.become("filler", "other")
         elif term.means("amount", "seconds", "frames") and first.saying == "each" and not _is_one_of_two(second):
             first.become("mark", "apiece")
+        elif term.saying == "loop" and _is_a_cycle(clause, place):
+            term.become("filler", "looping")
+        elif term.means("mark", "keep") and "still" in (first.saying, second.saying):  # "keep quite still"
+            term.become("mark", "hold")
+        elif term.saying in ("give", "let") and any(t.means("amount", "seconds") for t in (first, second)):
+            term.become("move", "stand")  # "give it 2 seconds"
+            term.own, term.saying = "", "wait"
+        elif term.saying == "pass" and at(clause, place - 1).means("amount", "seconds"):
+            term.become("filler", "other")
+        elif term.saying in ("giant", "baby") and at(clause, place - 1).value == "the" and first.ends_in("s"):
+            term.become("prop", "people")
         elif term.saying == "pass" and first.means("place", "through", "past", "by"):
             term.become("move", "walk")
         elif term.saying == "back" and to_a_place and not measured:
             term.become("mark", "return")
+
+
+def _is_a_cycle(clause: list[Term], place: int) -> bool:
+    """As in "a run loop" and "a looping walk"; but not "run a loop"."""
+    before, after = at(clause, place - 1), at(clause, place + 1)
+    is_a_noun = before.kind == "move" and not clause[place].ends_in("s")
+    return (
+        is_a_noun
+        or before.saying in ("on", "seamless", "it")
+        or after.kind == "move"
+        or after.saying in ("seamless", "it")
+    )
 
 
 def _is_one_of_two(term: Term) -> bool:
@@ -143,16 +170,26 @@ def _takings(clause: list[Term]) -> None:
     for place, term in enumerate(clause):
         if not term.means("move", "reach"):
             continue
-        rest = list(takewhile(lambda other: other.kind != "move", clause[place + 1 :]))
+        rest = list(takewhile(lambda other: other.kind != "move" or other.saying in _NOUNS, clause[place + 1 :]))
         grounds = [other for other in rest if other.has_word(*LISTS["underfoot"])]
         ways = [opener_of(clause, other) for other in grounds]
         ways = [at(clause, clause.index(way) - 1) if way.kind == "determiner" else way for way in ways]
         if term.saying == "take" and [other.saying for other in rest] in (["a", "chair"], ["a", "stool"]):
             term.become("move", "sit down")
             term.own, term.saying = "", "take a seat"
+        elif term.saying == "take" and _leads_somewhere(rest):
+            term.become("move", "carry")
+            term.own, term.saying = "", "carry"
         elif any(way.has_word("off", "from", "of") for way in (*ways, *grounds)):
             term.become("move", "pick up")
             term.own, term.saying = "", "pick up"
+
+
+def _leads_somewhere(rest: list[Term]) -> bool:
+    """As what follows "take" does in "take a chair to the table", and does not in "take a step to the door"."""
+    ways = [term for term in rest if term.means("preposition", "to", "into") or term.means("place", *GOALS)]
+    things = takewhile(lambda term: term not in ways, rest)
+    return bool(ways) and any(term.kind == "prop" or term.saying in _NOUNS or term.value == "object" for term in things)
 
 
 def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool:
@@ -160,6 +197,13 @@ def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool
     leader = opener_of(clause, opener) if opener.kind == "determiner" else opener
     handled = leader.kind == "move" and leader.value in LISTS["handling"]
     lifted = handled and leader.value in ("pick up", "put down", "carry")
+    is_a_setting = (leader.kind == "preposition" and leader.value != "like") or (
+        not leader.kind and opener.value == "the"
+    )
+    if before is after and opener.kind == "determiner" and is_a_setting:
+        return term.saying in _NOUNS and not {"stairs", "climb", "phone call"} & set(
+            lineage(term.value)
+        )  # "at the door"
     if before is after or term.clip or (_is_listed(clause, term) and not (lifted and term.saying in _NOUNS)):
         return False
     narrows = any(other.value and is_way_of(term.value, other.value) for other in (before, after))
@@ -168,15 +212,15 @@ def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool
         return False
     if term.saying in _NOUNS and not term.ends_in("ing", "ed"):
         is_verb = term.ends_in("s") and opener.kind != "determiner"
-        is_subject = term.saying in LISTS["people"] and opener.kind == "determiner"
-        return before is not NOTHING or is_subject or (_is_clear(after) and not is_verb)
+        is_subject = term.saying in LISTS["people"] and (opener.kind == "determiner" or after.ends_in("s"))
+        return before is not NOTHING or is_subject or (is_clear(after) and not is_verb)
     if before is NOTHING or len(term.tokens) > 1:
         return False
     if handled and opener.kind == "determiner":
         return True
     if not term.value:
         return opener.kind in ("determiner", "preposition")
-    return opener.means("determiner", "the") and leader.kind != "filler" and _is_clear(before)
+    return opener.means("determiner", "the") and leader.kind != "filler" and is_clear(before)
 
 
 def _light_verb(clause: list[Term], before: Term, term: Term, after: Term) -> None:
@@ -190,13 +234,13 @@ def _light_verb(clause: list[Term], before: Term, term: Term, after: Term) -> No
         after.become("filler", "light")
     elif term.saying in ("standstill", "stop") and opener_of(clause, opener_of(clause, term)).saying == "from":
         term.become("mark", "standing")
-    elif _is_clear(term):
+    elif is_clear(term):
         return
     elif term.saying in LISTS["waiting"] and after.kind:
         term.become("mark", "staying")
     elif term.saying == "reverse" and neighbours:
         term.become("manner", "backward")
-    elif _is_clear(before) or _is_clear(after) or any(other.means("amount", "steps") for other in clause):
+    elif is_clear(before) or is_clear(after) or any(other.means("amount", "steps") for other in clause):
         term.become("filler", "light")
     elif after.kind:
         (after if term.value == "walk" and after.saying != "step" else term).become("filler", "light")
@@ -241,7 +285,7 @@ def _in_a_gait(move: Term, gait: Term) -> None:
 def _labelled_word(clause: list[Term], vocabulary: Vocabulary) -> None:
     """Any word of a label can stand for it: "playground"."""
     for term in reversed(clause):
-        known = term.kind in ("word", "prop") and vocabulary.terms_beside(term.tokens[0].key)
+        known = term.kind in ("word", "prop") and term.value != "styled" and vocabulary.terms_beside(term.tokens[0].key)
         if known and opener_of(clause, term).kind not in ("determiner", "preposition"):
             term.become("move", "")
             term.own = term.tokens[0].key

@@ -85,7 +85,7 @@ def _belongs_elsewhere(tokens: list[Token], place: int) -> bool:
 def fits(word: Token, token: Token) -> bool:
     if word.plain == ARTICLES.get(token.plain):
         return True
-    inflected = word.plain not in (word.key, "fly") and word.plain.endswith(("ing", "ed", "ly"))
+    inflected = word.plain not in (word.key, "fly") and word.plain.endswith(("ing", "ed", "ly", "ful"))
     return word.key == token.key and (not inflected or word.plain[-2:] == token.plain[-2:])
 
 
@@ -108,7 +108,7 @@ def _with_gaps(saying: Saying, tokens: list[Token], start: int, own: frozenset[s
             in_thing |= token.plain in ARTICLES
             gap -= token.plain not in ARTICLES
             is_move = (move_named(token.key) or token.key in own) and token.plain not in ("steps", "head")
-            if gap < 0 or _parts_sayings(token.key) or (is_move and not in_thing):
+            if gap < 0 or kinds_of(token.key) & {"link", "preposition"} or (is_move and not in_thing):
                 return []
             place += 1
         # "Push the box up" is no push-up.
@@ -117,11 +117,12 @@ def _with_gaps(saying: Saying, tokens: list[Token], start: int, own: frozenset[s
         found.append(tokens[place])
         place += 1
     has_object = word_at(tokens, place) in ARTICLES or word_at(tokens, place) in ("to", "on", "into")
-    if saying.text == "don't move" and any(way.kind == "manner" for way in sayings_from(key(word_at(tokens, place)))):
+    if saying.text == "don't move" and "manner" in kinds_of(key(word_at(tokens, place))):
         return []  # "don't move forward"
     return [] if has_object and saying.text in LISTS["without_object"] else found
 
 
 @lru_cache(maxsize=8192)
-def _parts_sayings(its_key: str) -> bool:
-    return any(len(saying.words) == 1 and saying.kind in ("link", "preposition") for saying in sayings_from(its_key))
+def kinds_of(its_key: str) -> frozenset[str]:
+    """All that a word can be by itself."""
+    return frozenset(saying.kind for saying in sayings_from(its_key) if len(saying.words) == 1)

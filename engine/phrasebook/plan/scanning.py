@@ -1,13 +1,21 @@
 """From tokens to terms. Where readings overlap, a name wins, and then the longest."""
 
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
 from ..language.words import FILE_NOISE
 from .amounts import amounts_in
-from .mentions import Mentions, Scene, times_in
+from .mentions import NAMED, Mentions, Scene
 from .own_words import OwnWords
 from .sayings import sayings_in
-from .terms import NOTHING, Term
+from .terms import NOTHING, Term, at
+from .times import times_in
 from .tokens import Token, as_typed
 from .wording import ARTICLES, LISTS
+
+_SAYS = r"\b(?:says?|said|saying|(?:shout|yell|call|whisper|mutter)(?:s|ed|ing)?)\b"
+_SPEECH = re.compile(rf'{_SAYS}[\s,:]*"[^"]+"|"[^"]+"[\s,]*s?he\s+{_SAYS}', re.IGNORECASE)
 
 
 def terms_of(text: str, tokens: list[Token], own: OwnWords, scene: Scene) -> list[Term]:
@@ -21,12 +29,58 @@ def terms_of(text: str, tokens: list[Token], own: OwnWords, scene: Scene) -> lis
             terms.append(term)
     terms.sort(key=lambda term: term.tokens[0].start)
     for before, term, after in zip([NOTHING, *terms], terms, [*terms[1:], NOTHING]):
-        if term.kind in ("place", "time"):
+        if term.kind in ("place", "time") or term.saying == NAMED:
             continue
         own.adopt(term, before, after)
         if term.means("filler", "phase") and term.tokens[0].glued:  # Jump_Start is only a part of a jump
             term.become("word", "")
-    return [term for term in terms if not _is_noise(term, text)]
+    return _with_links([term for term in terms if not _is_noise(term, text)])
+
+
+def _with_links(terms: list[Term]) -> list[Term]:
+    """Those that only their neighbours show: "on landing", "2 s later", and "right" before "after 3 m"."""
+    linked: list[Term] = []
+    for place, term in enumerate(terms):
+        after = at(terms, place + 1)
+        if term.means("filler", "leading"):
+            term.become(*(("filler", "light") if _leads_to_motion(terms[place + 1 : place + 8]) else ("word", "")))
+        before, opens = at(linked, len(linked) - 1), at(linked, len(linked) - 2).kind in ("", "link")
+        if term.saying == "later" and opens and (before.means("amount", "seconds") or before.means("mark", "moment")):
+            term.become("link", "after")
+            linked[-1:] = [term, before]
+            continue
+        if term.text.casefold() == "once" and before.kind in ("", "link") and after.means("determiner", "the"):
+            term.become("link", "after")
+        elif term.saying == "right" and not before.kind and after.means("preposition", "on", "at", "in", "place"):
+            term.become("filler", "other")  # "Right on time, ..."
+        elif term.saying == "as" and before.means("amount", "count", "") and after.kind == "manner":
+            before.become("style", "timing")  # "twice as far"
+        elif (
+            term.means("preposition", "on")
+            and before.kind in ("", "link")
+            and after.kind == "move"
+            and after.ends_in("ing")
+        ):
+            term.become("link", "after")
+        elif term.saying.startswith("right ") and term.kind != "manner" and _needs_a_side(linked):
+            linked.append(Term("manner", "right", term.tokens[:1], term.tokens[0].text, "right"))
+            term.tokens = term.tokens[1:]
+        linked.append(term)
+    return linked
+
+
+def _leads_to_motion(terms: list[Term]) -> bool:
+    clause = takewhile(lambda term: term.kind != "link", terms)
+    return any(term.kind in ("move", "amount", "manner") for term in clause)
+
+
+def _needs_a_side(terms: list[Term]) -> bool:
+    last, leader = at(terms, len(terms) - 1), at(terms, len(terms) - 2)
+    return (
+        last.means("move", "turn", "sidestep")
+        or last.kind == "determiner"
+        or (last.value == "to" and leader.kind == "move")
+    )
 
 
 def _readings(text: str, tokens: list[Token], own: OwnWords, scene: Scene) -> list[Term]:
@@ -37,19 +91,25 @@ def _readings(text: str, tokens: list[Token], own: OwnWords, scene: Scene) -> li
         if same := next((other for other in said if other.kind == "move" and other.tokens == term.tokens), None):
             term.value, term.saying = same.value, same.saying
     names = [*own.clips_in(text, tokens), *(term for term in compounds if all(t.glued for t in term.tokens[1:]))]
-    places = Mentions(text, tokens, own, scene).terms()
+    places, things = Mentions(text, tokens, own, scene).terms()
     return [
         *(part for place in places for part in _with_its_move(place, said)),
-        *times_in(tokens, scene),
+        *times_in(tokens, scene.fps, scene.first_frame),
+        *_speeches(text, tokens),
         *sorted(names, key=lambda term: -len(term.tokens)),
-        *sorted([*compounds, *amounts_in(tokens), *said], key=_precedence),
+        *sorted([*things, *compounds, *amounts_in(tokens), *said], key=_precedence),
         *(Term("word", "", [token]) for token in tokens),
     ]
 
 
+def _speeches(text: str, tokens: list[Token]) -> Iterator[Term]:
+    for speech in _SPEECH.finditer(text):
+        yield Term("style", "noticing", [token for token in tokens if speech.start() <= token.start < speech.end()])
+
+
 def _with_its_move(place: Term, said: list[Term]) -> list[Term]:
     """A name may be a part of a move's saying too: "sink into Chair.001", "sit on Mat"."""
-    for move in sorted(said, key=_precedence):
+    for move in sorted(said, key=_precedence) if place.value != "to" else ():
         inside = [token for token in move.tokens if token in place.tokens]
         if move.kind == "move" and len(move.tokens) > len(inside) > 1 and inside[-1].plain in LISTS["things"]:
             place.tokens = [token for token in place.tokens if token.start >= inside[-1].start]

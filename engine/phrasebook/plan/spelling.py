@@ -12,7 +12,7 @@ from .numbers import NUMBER_WORDS
 from .own_words import OwnWords
 from .phrases import Phrase
 from .plan import Unused
-from .sayings import written_sayings
+from .sayings import move_named, written_sayings
 from .tokens import Token
 from .wording import WORDING, key, listed
 
@@ -44,7 +44,11 @@ def remark_on_slips(slips: Iterable[Token], phrases: list[Phrase], remarks: Rema
 def _forms(vocabulary: Vocabulary) -> dict[str, str]:
     """The words that are worth correcting to, with their endings, each with the word that it is a form of."""
     units = [unit for sizes in WORDING["units"].values() for names in sizes for unit in listed(names)]
-    words = [(kind, text) for kind, _, text in written_sayings() if kind != "prop"]
+    words = [
+        (kind, text)
+        for kind, _, text in written_sayings()
+        if kind not in ("prop", "move") or (kind == "move" and _is_common(text))
+    ]
     words += [("amount", word) for word in [*units, *sorted(NUMBER_WORDS), *WORDING["counts"]]]
     words += [("move", word) for word in vocabulary.counts]
     forms: dict[str, str] = {}
@@ -56,10 +60,17 @@ def _forms(vocabulary: Vocabulary) -> dict[str, str]:
     return forms
 
 
+def _is_common(saying: str) -> bool:
+    """A word is more often one that is not known than a slip for a rare saying: "minding" is not "mining"."""
+    return saying in lexicon() or len(saying) >= _LONG - 1
+
+
 @lru_cache(maxsize=1024)
 def corrected(word: str, vocabulary: Vocabulary) -> str:
     """The known word that it is a slip for, if there is just one."""
-    if not (word.isascii() and word.isalpha() and 3 <= len(word) <= 20):
+    if not (word.isascii() and word.isalpha() and 3 <= len(word) <= 20) or (
+        word.endswith("er") and move_named(key(word[:-2]))
+    ):
         return ""
     forms = _forms(vocabulary)
     near = {key(slip): slip for slip in _slips(word) if slip in forms and key(slip) == key(forms[slip])}
@@ -93,4 +104,5 @@ def advice(word: str, vocabulary: Vocabulary) -> str:
     word = word.casefold()[:30]
     near = difflib.get_close_matches(word, _moves_by_initial(vocabulary).get(word[:1], ()), 3, 0.74)
     near = [slip] if (slip := corrected(word, vocabulary)) else near
+    near = [other for other in near if other != word]
     return f"try {' or '.join(near)}" if near else "leave it out, or label a clip with it"

@@ -16,7 +16,7 @@ def mark_things(clause: list[Term]) -> None:
             _object(clause, place, likened)
 
 
-def _is_adverb(term: Term) -> bool:
+def is_adverb(term: Term) -> bool:
     """Short words that end so are too often names and things: Emily, a dolly."""
     return term.text.casefold().endswith("ly") and (
         term.kind == "style" or (term.kind == "word" and len(term.text) > 5)
@@ -26,19 +26,19 @@ def _is_adverb(term: Term) -> bool:
 def _subject(clause: list[Term]) -> None:
     """The words before a verb: "the tall knight walks", "Anna is running", "make the orc jump"."""
     start = 0
-    while at(clause, start).kind == "filler" or _is_adverb(at(clause, start)):
+    while at(clause, start).kind == "filler" or is_adverb(at(clause, start)):
         start += 1
     caused = any(term.means("filler", "causing") for term in clause[:start])
     determined = at(clause, start).kind == "determiner"
     end = start = start + determined
     while at(clause, end).kind in ("word", "prop", "style", "manner") or at(clause, end).saying == "tall":
         end += 1
-    nouns = [n for n in range(start, end) if clause[n].kind in ("word", "prop") and not _is_adverb(clause[n])]
+    nouns = [n for n in range(start, end) if clause[n].kind in ("word", "prop") and not is_adverb(clause[n])]
     people = [n for n in nouns if clause[n].value == "people"]
     if people or (nouns and _has_subject(at(clause, end), caused, determined)):
         for term in clause[start : (people or nouns)[-1] + 1]:
-            if not _is_adverb(term) and not term.means("style", "shape", "timing"):
-                term.become("prop", "styled" if term.kind == "style" else "people")
+            if not is_adverb(term) and not term.means("style", "shape", "timing"):
+                term.become("prop", "styled" if term.kind == "style" or term.value == "styled" else "people")
 
 
 def _has_subject(verb: Term, caused: bool, determined: bool) -> bool:
@@ -74,14 +74,19 @@ def _may_be_in_thing(term: Term, before: Term) -> bool:
         return not term.value
     if term.kind == "manner":
         return before.kind != "word" and not term.text.casefold().endswith(("ly", "ward", "wards"))
-    describes = term.kind in DESCRIBING and not _is_adverb(term) and not term.means("style", "shape", "timing")
+    describes = term.kind in DESCRIBING and not is_adverb(term) and not term.means("style", "shape", "timing")
     return describes or term.saying in ("tall", "own", "same")
 
 
 def _takes_any_thing(clause: list[Term], place: int, noun: int) -> bool:
     """Whether even a word that is not known must be a thing there."""
     opener, before, after = clause[place], at(clause, place - 1), at(clause, noun + 1)
-    if after.kind == "move" or after.saying in _OF_A_MOVE or after.means("manner", "circle", "curve"):
+    is_a_subject = after.ends_in("s", "ed") and any(term.value == "people" for term in clause[:place])
+    if (
+        (after.kind == "move" and not is_a_subject)
+        or after.saying in _OF_A_MOVE
+        or after.means("manner", "circle", "curve")
+    ):
         return False
     if opener.kind == "determiner":
         in_a_state = before.means("preposition", "in", "into", "for") and opener.value == "a"  # "in a trance"
@@ -91,4 +96,5 @@ def _takes_any_thing(clause: list[Term], place: int, noun: int) -> bool:
     if clause[noun].ends_in("ing"):
         return False
     handles = opener.kind == "move" and opener.value in LISTS["handling"]
-    return handles or opener.means("preposition", *_BEFORE_A_PLACE) or opener.saying == "of"
+    is_a_reason = opener.means("preposition", "for") and not clause[noun].ends_in("s")  # "for effect"
+    return handles or is_a_reason or opener.means("preposition", *_BEFORE_A_PLACE) or opener.saying == "of"

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from .draft import AMOUNTS, Draft, Remarks
 from .plan import Unused
 from .restating import describes
+from .roles import is_way_of
 from .terms import NOTHING
 from .wording import IMPLIED, LISTS
 
@@ -61,6 +62,8 @@ def _is_at_once(last: Draft, draft: Draft) -> bool:
         return (last.travels and along) or (draft.says("at once") and draft.is_gesture != last.is_gesture)
     if draft.link not in ("", "comma") or (draft.link and last.meanwhile):
         return False
+    if draft.link and draft.travels and draft.has("filler", "person") and _says_how(last, draft):
+        return True
     one_each = draft.is_gesture != last.is_gesture and bool(draft.move and last.move)
     trailing, leading = draft.name.ends_in("ing"), last.name.ends_in("ing")
     if not draft.link and _is_adjunct(last, draft):
@@ -73,6 +76,13 @@ def _is_at_once(last: Draft, draft: Draft) -> bool:
         carries = last.travels or last.kind == "posture" or last.is_a("jump", "squat", "turn")
         return one_each or (carries and not trailing)
     return draft.name.ends_in("ed") and not last.name.ends_in("ed") and draft.kind != "cycle"  # "wave seated"
+
+
+def _says_how(opening: Draft, gait: Draft) -> bool:
+    """As in "Limping, he walks" and "Crouched, he walks"."""
+    is_an_adjunct = opening.link == "stop" and not opening.has("filler", "person") and not opening.name.ends_in("s")
+    is_a_way = opening.move != gait.move and (is_way_of(opening.move, gait.move) or opening.is_a("squat"))
+    return is_an_adjunct and is_a_way and not opening.said and not opening.restated and len(opening.terms) <= 3
 
 
 def _lasts_throughout(draft: Draft) -> bool:
@@ -88,7 +98,8 @@ def _is_adjunct(last: Draft, draft: Draft) -> bool:
         return False
     compound = last.terms[-1] is last.name and draft.terms[0] is draft.name and last.has("determiner", "a")
     along = draft.terms[0].means("preposition", "with") and not last.has("filler", "phase")
-    return compound or along or draft.name.saying.startswith("on ")
+    in_a_gait = last.turns and draft.travels and draft.terms[0].means("preposition", "at")
+    return compound or along or in_a_gait or draft.name.saying.startswith("on ")
 
 
 def _at_once(first: Draft, second: Draft, remarks: Remarks) -> list[Draft]:
@@ -108,7 +119,11 @@ def _at_once(first: Draft, second: Draft, remarks: Remarks) -> list[Draft]:
 def _as_one(main: Draft, other: Draft, remarks: Remarks) -> list[Draft]:
     """Where the other only says how the main move is done."""
     only_goes = other.name is NOTHING or other.name.saying in LISTS["vague"]
-    if main.travels and other.travels and only_goes:  # "jog while moving backwards"
+    if (
+        main.travels
+        and other.travels
+        and (only_goes or (other.move == "walk" and main.move != "walk" and main.is_a("walk")))
+    ):  # "jog while moving backwards"
         pass
     elif other.move == "stand" != main.move and not main.travels and not other.said.keys() & {"side", "one_limb"}:
         main.avoid += _TRAVEL

@@ -31,7 +31,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _HUMPS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_LIST_NUMBER = re.compile(r"(?:^|(?<=\s))(?:step\s+)?\d{1,3}[.):](?=\s)", re.IGNORECASE)
+_FEW = "one|two|three|four|five|six|seven|eight|nine|ten"
+_LIST_NUMBER = re.compile(rf"(?:^|(?<=\s))(?:(?:step\s+)?\d{{1,3}}[.):]|step\s+(?:{_FEW}):)(?=\s)", re.IGNORECASE)
 _PUNCTUATION = dict.fromkeys(",:-|", ":") | dict.fromkeys(".;!?\n", ".")
 
 
@@ -58,12 +59,13 @@ def _tidy_character(character: str) -> str:
     return character
 
 
-def tidied(text: str) -> str:
-    """With plain punctuation, and a space for each symbol that means nothing."""
-    if (first := _LIST_NUMBER.match(text := text.strip())) and first[0][:-1].split()[-1] == "1":
+def tidied(text: str, symbols: str = "") -> str:
+    """With plain punctuation, and a space for each symbol that means nothing: all but `symbols`."""
+    if (first := _LIST_NUMBER.match(text := text.strip())) and first[0][:-1].split()[-1].lower() in ("1", "one"):
         text = _LIST_NUMBER.sub(" . ", text)
     text = unicodedata.normalize("NFKC", "".join(map(_tidy_character, text)))
-    return "".join(c if c in _KEPT or unicodedata.category(c)[0] in "LM" or c.isdecimal() else " " for c in text)
+    kept = _KEPT + symbols
+    return "".join(c if c in kept or unicodedata.category(c)[0] in "LM" or c.isdecimal() else " " for c in text)
 
 
 def tokens_of(text: str, is_known: Callable[[str], bool] = bool) -> list[Token]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..common import Array
+from .drawn_pieces import blend_between, drawn_into, is_elastic, strides, with_clocks
 from .fitting import Piece, handover
 from .joins import joined
 from .timing import clock_of, retimed
@@ -29,11 +30,38 @@ class Assembly:
         edges = [0, *self.spans.ravel().tolist(), len(self.track) - 1]
         wanted = [one for pair in itertools.zip_longest(gaps or [None] * (len(lengths) + 1), lengths) for one in pair]
         clock = clock_of(self.track, self.durations, edges, wanted[:-1])
+        clock = self._sparing_drawings(clock, edges)
         ranges, handovers, spans = (clock[old].round().astype(int) for old in (self.ranges, self.handovers, self.spans))
         track = retimed(self.track, clock)
         return replace(
             self, track=track, ranges=ranges, handovers=handovers, spans=spans, durations=np.ones(len(track))
         )
+
+    def redrawn(self, opening: Track | None, close: Track | None, loop: bool) -> "Assembly":
+        """With each drawn piece read anew for the frames that it now has."""
+        pieces = with_clocks(self.pieces, self.ranges)
+        return replace(self, pieces=pieces, track=drawn_into(self.track, pieces, self.ranges, (opening, close), loop))
+
+    @property
+    def drawn(self) -> Array:
+        """Whether each frame is of a drawn piece, or of a blend beside one."""
+        drawn, edges = np.zeros(len(self.track), bool), [0, *self.ranges.ravel().tolist(), len(self.track)]
+        for number, piece in enumerate(self.pieces):
+            drawn[edges[2 * number] : edges[2 * number + 3]] |= bool(piece.excerpt.drawing)
+        return drawn
+
+    def _sparing_drawings(self, clock: Array, edges: Sequence[int]) -> Array:
+        """Among drawings, the cycles make up the time by going on for longer. With none, all share it evenly."""
+        drawn, elastic, clock = self.drawn, np.zeros(len(clock)), clock.copy()
+        for piece, (start, end) in zip(self.pieces, self.ranges.tolist()):
+            elastic[start:end] = is_elastic(piece)
+        for start, end in itertools.pairwise(edges):
+            if drawn[start:end].any():
+                durations, pliable = self.durations[start:end], elastic[start:end]
+                spare = clock[end] - clock[start] - durations.sum()
+                pliable = pliable if pliable.any() and spare > -0.7 * pliable.sum() else durations
+                clock[start + 1 : end + 1] = clock[start] + np.cumsum(durations + spare * pliable / pliable.sum())
+        return clock
 
     def extent(self, number: int) -> tuple[int, int]:
         """The frames of a task's piece: a stride's with its start and stop, and a wait's with their standing."""
@@ -60,6 +88,9 @@ class Assembly:
         for at in range(number + way, len(self.pieces) if side else -1, way):
             excerpt, link = self.pieces[at].excerpt, not self.pieces[at].task
             near, far = (excerpt.opening, excerpt.closing)[::way]
+            if (stride.excerpt.drawing or excerpt.drawing) and not link and at == number + way:
+                far_edge = self.ranges[at, 1 - side]  # of the blend, which two strides share
+                return int(edge if links_only else (edge + far_edge) // 2 if strides(self.pieces[at]) else far_edge)
             if not links_only and _turns_on_the_spot(self.pieces[at]):  # whatever way it makes is taken out
                 return int(self.ranges[at, 1 - side])
             if links_only and near != stride.excerpt.opening and not (stride.task and stride.task.frames):
@@ -90,7 +121,13 @@ def assembled(
     """Of `opening` and `close`, only the frame that touches it is in the result. A loop ends on its first frame."""
     tracks = [track for track, _ in played]
     head, tail = ([tracks[-1]], [tracks[0]]) if loop else ([opening] if opening else [], [close] if close else [])
-    track, ranges = joined([*head, *tracks, *tail], (bool(opening), bool(close)))
+    ends = ([pieces[-1]], [pieces[0]]) if loop else ([None] * len(head), [None] * len(tail))
+    parts: list[tuple[Piece | None, Track]] = [*zip([*ends[0], *pieces, *ends[1]], [*head, *tracks, *tail])]
+    blends = [
+        blend_between((before, after), old, new, wraps=loop and number in (0, len(parts) - 2))
+        for number, ((before, old), (after, new)) in enumerate(itertools.pairwise(parts))
+    ]
+    track, ranges = joined([its for _, its in parts], (bool(opening), bool(close)), blends)
     first, last = ranges[1, 0] if loop else ranges[0, 1] if head else 0, ranges[-1, 0 if tail else 1]
     track, ranges = track[first : last + 1], ranges[len(head) :][: len(tracks)] - first
     durations = np.ones(len(track))

@@ -105,7 +105,11 @@ class Check:
         if not _RETIMED[0] < (tempo := self.tempos.get(task.span, 1)) < _RETIMED[1]:
             yield f"takes about {np.ptp(self.made.spans[task.span]) / tempo / FPS:.1f} seconds: allow it nearer to that"
         turned = self._vector[slice(*self.made.ranges[number]), TURN].sum() / FPS
-        hurried = task.travels and abs(turned) > _TIGHTEST * np.ptp(self.made.ranges[number]) / FPS
+        hurried = (
+            task.travels
+            and not task.pool[0].drawing
+            and abs(turned) > _TIGHTEST * np.ptp(self.made.ranges[number]) / FPS
+        )
         if task.angle and (hurried or abs(turned - task.angle) > _OFF + abs(task.angle) / 4):
             yield "cannot turn by that much: allow it more time or way, or add a clip that does"
 

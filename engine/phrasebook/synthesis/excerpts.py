@@ -11,6 +11,7 @@ from ..common import Array
 from ..meaning.figure import Figure
 from ..meaning.measures import footfalls
 from ..meaning.states import State
+from .drawings import Drawing
 from .footage import Footage, sums_before
 
 FAR = 0.25  # leg lengths of the hips' height between two postures, which no blend may make up
@@ -42,6 +43,7 @@ class Excerpt:
     own: bool = False  # and the label is the user's, so that nothing but its fellows says what is usual
     literal: bool = False  # and nothing else does
     shortfall: str = ""  # how it is less than what was asked for, as a note
+    drawing: Drawing | None = None  # the keyed clip that it is all of, and that is played in its place
 
     @classmethod
     def of(cls, footage: Footage, cost: float = 0, core: tuple[int, int] | None = None) -> "Excerpt":
@@ -98,6 +100,8 @@ class Excerpt:
 
     @cached_property
     def entries(self) -> Array:
+        if self.drawing and not self.drawing.travels:
+            return np.zeros(1, int)
         if self.steady:
             return np.arange(len(self) - 1)
         late = np.arange(self.core[0] + 2 * _STRIDE, self._heart[0] * self.breaks_off, 2 * _STRIDE)

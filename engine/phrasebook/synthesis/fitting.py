@@ -25,6 +25,14 @@ class Amounts(NamedTuple):
     counted: Array | float = 0
 
 
+class Clock(NamedTuple):
+    start: float  # the second of its drawing at which a piece is entered
+    rate: float
+
+    def at(self, seconds: Array) -> Array:
+        return self.start + self.rate * seconds
+
+
 @dataclass(frozen=True, eq=False)
 class Piece:
     excerpt: Excerpt
@@ -33,6 +41,7 @@ class Piece:
     laps: int = 0  # more of its cycle, or one fewer
     task: Task | None = None  # a link has none
     linger: float = 0  # frames
+    clock: Clock | None = None  # of a drawing, once it has its frames in a track
 
     @property
     def frames(self) -> Array:
@@ -66,6 +75,8 @@ def fit(task: Task, excerpt: Excerpt, entry: int, beside: Amounts, method: Metho
     """For each of its exits, and each of the amounts: how often it goes round, and the cost of what is then missed."""
     exits, clock = excerpt.exits[:, None], np.arange(len(excerpt)) / excerpt.tempo
     beside, weight = beside if task.travels else Amounts(), method.warp
+    if excerpt.drawing and not (task.travels and (task.distance or task.count)):  # it is given its length later
+        return np.zeros((len(exits), 1), int), np.zeros((len(exits), 1))
     unfinished = _BREAKING_OFF * ((exits < excerpt.core[1]) + 1.0 * (entry > excerpt.core[0]))
     unfinished *= not (excerpt.steady or task.frames or task.count)
     if task.distance and excerpt.cycle:

@@ -94,7 +94,7 @@ class Footage:
 
     @property
     def backwards(self) -> bool:
-        return bool(self.frames[0] > self.frames[-1])
+        return bool(np.sign(np.diff(self.frames)).sum() < 0)  # a loop ends on the frame that it starts on
 
     @cached_property
     def outline(self) -> Array:

@@ -44,16 +44,20 @@ def spliced(track: Track, frames: Array) -> Track:
     return _mended(track[frames], seams)
 
 
-def joined(tracks: Sequence[Track], fixed: tuple[bool, bool]) -> tuple[Track, Array]:
+def joined(tracks: Sequence[Track], fixed: tuple[bool, bool], blends: Sequence[int | None]) -> tuple[Track, Array]:
     """Each track's last frame gives way to the next one's first. Also gives the frames at which each starts and ends.
 
-    `fixed` says whether the first track and the last must stay as they are.
+    `fixed` says whether the first track and the last must stay as they are. A join that has a number
+    among the `blends` changes neither side, and gets that many frames, which are left for the caller to fill.
     """
     parts, seams, ranges, frame = [], [], [], 0
     for number, (track, following) in enumerate(itertools.pairwise(tracks)):
         ranges.append((frame, frame := frame + len(track) - 1))
         old, new = track[np.array([-min(2, len(track)), -1])], following[np.array([0, min(1, len(following) - 1)])]
-        if gap := _gap(old, new):
+        if (blend := blends[number]) is not None:
+            parts += [track[:-1], track[np.full(blend, -1)]]
+            frame += blend
+        elif gap := _gap(old, new):
             parts += [track, gap]
             frame += 1 + len(gap)
         else:
@@ -93,12 +97,17 @@ def _gap(old: Track, new: Track) -> Track | None:
         and min(old.root[-1, HEIGHT], new.root[0, HEIGHT]) > _UPRIGHT
     ):
         return None  # nothing can wait in the air
-    apart, stepping = np.linalg.norm(old.outline[-1] - new.outline[0]), _stepping(old[-1:], new[:1])
+    apart, stepping = np.linalg.norm(old.outline[-1] - new.outline[0]), stepping_leg(old[-1:], new[:1])
     if apart < _ALIKE and stepping is None:
         return None
     rise = abs(old.root[-1, HEIGHT] - new.root[0, HEIGHT])
     frames = min(round(min(_SHORTEST_GAP + 7 * apart, _USUAL_GAP) + 40 * max(rise - 0.2, 0)), _LONGEST_GAP)
-    going, coming = _coasting(old, frames), _coasting(new[::-1], frames)[::-1]
+    return faded(coasting(old, frames), coasting(new[::-1], frames)[::-1], stepping)
+
+
+def faded(going: Track, coming: Track, stepping: int | None) -> Track:
+    """From the one to the other, over the frames that both have. The leg that is `stepping` leaves the floor."""
+    frames = len(going)
     weights = ease(np.arange(1, frames + 1) / (frames + 1))
     early, late = weights[:, None, None] < 0.12, weights[:, None, None] > 0.88
     contacts = (going.contacts | late) & (coming.contacts | early)
@@ -106,10 +115,10 @@ def _gap(old: Track, new: Track) -> Track | None:
         contacts[1:-1, stepping] = False
     pose = quat.slerp(going.pose, coming.pose, weights[:, None]).astype(np.float32)
     root = going.root + (coming.root - going.root) * weights[:, None]
-    return Track(old.body, pose, root, contacts, old.covered & new.covered)
+    return Track(going.body, pose, root, contacts, going.covered & coming.covered)
 
 
-def _stepping(old: Track, new: Track) -> int | None:
+def stepping_leg(old: Track, new: Track) -> int | None:
     """Between two stances on the same feet, the leg that has furthest to go, if they differ by a step."""
     standing = np.flatnonzero(old.contacts[0].any(1) & new.contacts[0].any(1))
     if len(standing) < 2:
@@ -119,7 +128,7 @@ def _stepping(old: Track, new: Track) -> int | None:
     return int(standing[quat.length(moves).argmax()]) if np.linalg.norm(np.ptp(moves, axis=0)) > _STEP else None
 
 
-def _coasting(track: Track, frames: int) -> Track:
+def coasting(track: Track, frames: int) -> Track:
     """The frames after a track's last, in which its movement dies away."""
     last, before = track[-1:], track[-2:][:1]
     time = np.arange(1, frames + 1)

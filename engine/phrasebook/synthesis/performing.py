@@ -13,8 +13,10 @@ from ..common import Array, PhrasebookError
 from ..language.limits import MAX_SECONDS
 from ..meaning.states import State
 from ..plan.plan import Step
+from .as_drawn import is_all_drawn, own_bones
 from .assembly import Assembly, assembled
 from .checking import Check, Fault, blended_postures
+from .drawn_pieces import fitted
 from .excerpts import Excerpt, Key
 from .fitting import Piece
 from .footage import Footage
@@ -83,13 +85,27 @@ class Performer:
         notes = self._blends(made)
         lengths, gaps = schedule.lengths(steps, made)
         tempos = {span: length / max(made.lengths[2 * span + 1], 1) for span, length in enumerate(lengths) if length}
-        made, layers = self._with_layers(made.timed(lengths, gaps))
-        track, stretches = warped(made, Track.of(grounded(made.track.performed(0, np.zeros(3)), self.rig)))
+        made, layers = self._with_layers(made.timed(lengths, gaps).redrawn(*self._beside, self.loop))
+        track, stretches = warped(made, self._grounded(made))
         made = replace(made, track=track)
         inside = slice(SETTLING if self.opening else None, -SETTLING if self.close else None)
         return Performance(made, layers, notes, bool(self.opening)), list(
             Check(made, stretches, tempos, inside).faults()
         )
+
+    @property
+    def _beside(self) -> tuple[Track | None, Track | None]:
+        return (Track.of(self.opening) if self.opening else None, Track.of(self.close) if self.close else None)
+
+    def _grounded(self, made: Assembly) -> Track:
+        """On its own rig, a drawing's hips are where they were drawn."""
+        if is_all_drawn(made, self.rig):
+            return made.track
+        track = Track.of(grounded(made.track.performed(0, np.zeros(3)), self.rig))
+        for piece, (start, end) in zip(made.pieces, made.ranges.tolist()):
+            if own_bones(piece, self.rig) is not None:
+                track.root[start:end], track.pose[start:end] = made.track.root[start:end], made.track.pose[start:end]
+        return track
 
     def _assembled(self, steps: Sequence[Step]) -> Assembly:
         opening, close = (_moment(motion, end) for motion, end in ((self.opening, -1), (self.close, 0)))
@@ -99,9 +115,9 @@ class Performer:
         if self.loop:  # again, from where it began and back to there
             first = pieces[0].excerpt
             pieces = search.path([replace(tasks[0], pool=[first]), *tasks[1:]], *[first.moment(pieces[0].entry)] * 2)
+        pieces = fitted(pieces, opens=not opening, closes=not close)
         tracks = [self._played(piece, number) for number, piece in enumerate(pieces)]
-        before, after = (None if motion is None else Track.of(motion) for motion in (self.opening, self.close))
-        return assembled(pieces, tracks, before, after, self.loop)
+        return assembled(pieces, tracks, *self._beside, self.loop)
 
     def _played(self, piece: Piece, number: int) -> tuple[Track, Array]:
         random = np.random.default_rng([self.seed, number])

@@ -11,6 +11,7 @@ from ..meaning.lexicon import lexicon, lineage
 from ..meaning.states import State
 from ..plan.plan import Step
 from .changes import reversed_changes
+from .drawn_tasks import DrawnPlanner
 from .excerpts import Excerpt, Key
 from .gaits import usual_speed
 from .repertoire import LackError, Repertoire
@@ -66,18 +67,25 @@ class Planner:
         goals, words = _goals(step), step.text.lower().split()
         if not (goals and step.seconds and self.repertoire.survey.human) or ("in" in words and "for" not in words):
             return step
+        if suite := self._drawn.suite(step):
+            ends = sum(Task(Want(step, "act"), part).natural for part in (suite.enter, suite.exit) if part)
+            stays = ends and step.seconds * FPS < ends + _USUAL["settle"] * FPS
+            return replace(step, seconds=None, hold=step.seconds + (step.hold or 0)) if stays else step
         pool = next(filter(None, (self._pool(Want(step, "change", goal=goal)) for goal in goals)), None)
         if not pool or step.seconds * FPS >= Task(Want(step, "change"), pool).natural + _USUAL["settle"] * FPS:
             return step
         return replace(step, seconds=None, hold=step.seconds + (step.hold or 0))
 
     def of_step(self, step: Step, state: State | None, last: Task | None, following: Step | None) -> list[Task]:
+        step = self._drawn.as_one(step)
         entry, family = lexicon().get(step.move), lineage(step.move)
         down = state if state is not None and state.is_down else None
         told_to_stand = step.word.lower().startswith(("stand", "stood")) and "still" not in step.word.lower()
         if entry and entry.part in ("arms", "head") and down and down < State.ON_ALL_FOURS and not _is_gait(step):
             step = Step("stand", step.word, seconds=step.seconds, meanwhile=replace(step, seconds=None))
             tasks = [self._hold(step, down, last, "settle")]
+        elif drawn := self._as_drawn(step, down, told_to_stand, last, following):
+            tasks = drawn
         elif not entry or not self.repertoire.survey.human:
             tasks = self._act(step, State.STANDING)
         elif (step.move in _RISES and (down or state is None)) or (step.move == "stand" and down and told_to_stand):
@@ -100,6 +108,32 @@ class Planner:
             carried = step.on_the_move or ("jump" in family and state == State.RUNNING and (runs_on or not following))
             tasks = self._act(step, state if state and carried and state.travels else State.STANDING, runs_on)
         return self._layered(tasks, step.meanwhile) if step.meanwhile else tasks
+
+    @property
+    def _drawn(self) -> DrawnPlanner:
+        return DrawnPlanner(self.repertoire.pack, self.metre, self.failed)
+
+    def _as_drawn(
+        self, step: Step, down: State | None, told_to_stand: bool, last: Task | None, following: Step | None
+    ) -> list[Task]:
+        """From the library's keyed clips, if they have it."""
+        if not self.repertoire.pack.clips:
+            return []
+        if step.move in _RISES or (step.move == "stand" and down and told_to_stand):
+            return self._drawn.rise(step, last) if down or not last else []
+        waits = step.move in ("stand", "stop") and not (step.label and step.label.modifiers)
+        if waits and not (step.word.lower().startswith("idl") and not down):
+            idles = not down and not self.repertoire.survey.human and self.repertoire.pack.idles(self.failed)
+            return [self._hold(step, State.STANDING, last, step.move)] if idles else []
+        if "turn" in lineage(step.move) and "spin" not in lineage(step.move):
+            return self._drawn.turn(step, last, following if following and _is_gait(following) else None)
+        if not (suite := self._drawn.suite(step)):
+            return []
+        if any(one.drawing and one.drawing.travels for one in suite.middle):
+            return self._gait(step) if self._pool(Want(step, "gait")) else []
+        if step.on_the_move and "jump" in lineage(step.move):
+            return self._drawn.on_the_move(step, last, following)
+        return self._drawn.tasks(step, suite, last, following)
 
     def _pool(self, want: Want) -> list[Excerpt]:
         return self.repertoire.excerpts(want, self.failed)
@@ -174,14 +208,21 @@ class Planner:
         """It may be the very stillness that the move before, or a way into the posture, ends in."""
         want = Want(step, "hold", goal=posture)
         pool = self._pool(want if posture == State.STANDING else replace(want, step=Step("sit", "sit")))
+        if last and last.pool[0].drawing and (posture.is_down or not pool):
+            pool = self._drawn.staying(last) if not last.travels else pool
         if not (pool and pool[0].literal):
             before = last.pool if last else []
             ways = self.repertoire.links(before[0].closing, posture) if before and before[0].closing != posture else []
-            tails = [held(one, one.core[1]) for one in (*before, *ways) if one.closing == posture and not one.holds]
+            tails = [
+                held(one, one.core[1])
+                for one in (*before, *ways)
+                if one.closing == posture and not (one.holds or one.drawing)
+            ]
             pool = [*pool, *(one for one in tails if one.key not in self.failed and one.is_still)]
         if not pool:
             raise self.repertoire.lack(want)
         seconds = (step.seconds or 0) + (step.hold or 0)
+        seconds = seconds or (_USUAL[usual] if pool[0].drawing and not step.meanwhile else 0)
         return Task(want, pool, frames=seconds * FPS or None, usual=_USUAL[usual] * FPS, stays=True)
 
     def _sink(self, step: Step, goals: Sequence[State]) -> list[Task]:
@@ -196,7 +237,11 @@ class Planner:
         postures = (down,) if down else _RISES[step.move]
         rise = self._task(*(Want(step, "change", before=posture) for posture in postures))
         if down and last and not rise.pool[0].literal:  # it may lie in a way that none of those starts from
-            sinks = [one for one in last.pool[:3] if not (one.holds or one.footage.backwards or one.opening.is_down)]
+            sinks = [
+                one
+                for one in last.pool[:3]
+                if not (one.holds or one.drawing or one.footage.backwards or one.opening.is_down)
+            ]
             rise = replace(
                 rise,
                 pool=[

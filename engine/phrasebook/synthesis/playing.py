@@ -12,6 +12,7 @@ from ..meaning.figure import FEET, Figure, Y
 from ..meaning.states import State
 from ..motion.sampling import smoothed
 from .chain import JITTER, build_chain, perform
+from .drawn_pieces import played_as_drawn
 from .excerpts import Excerpt
 from .fitting import Piece
 from .footage import Footage
@@ -27,6 +28,8 @@ _SLOWING = 0.1 * FPS  # frames over which a move comes to rest and leaves it
 def played(index: Index, piece: Piece, variety: float, random: np.random.Generator, hmms: bool) -> tuple[Track, Array]:
     """And how long each of its frames should last, in frames."""
     excerpt = piece.excerpt
+    if excerpt.drawing:
+        return (drawn := played_as_drawn(piece)), np.ones(len(drawn))
     guide, first = source_track(index, excerpt), int(excerpt.footage.frames.min())
     sources = excerpt.footage.frames[piece.frames] - first
     sources = len(guide) - 1 - sources if excerpt.footage.backwards else sources

@@ -71,6 +71,8 @@ def _margin_costs(excerpt: Excerpt, link: bool, method: Method) -> Array:
 
 
 def _restlessness(excerpt: Excerpt) -> Array:
+    if excerpt.drawing:
+        return np.zeros(len(excerpt))
     if excerpt.steady:  # just after a foot has come down
         return np.asarray(0.1 * (np.roll(np.diff(excerpt.counted, append=excerpt.counted[-1]), 3) == 0))
     return np.asarray(

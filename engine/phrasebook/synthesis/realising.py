@@ -1,5 +1,6 @@
 """From a performance to motion on the rig: placed, planted, and sampled at the rate that is wanted."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -8,9 +9,13 @@ import numpy as np
 
 from ..body.body import FPS, BodyMotion
 from ..body.placing import starting_at, travel_removed
+from ..body.root_motion import root_keeps_up
 from ..common import Array
 from ..motion.motion import Motion
 from ..plan.plan import Step
+from .as_drawn import as_drawn, as_it_stood, changed_alike, is_all_drawn, own_bones
+from .assembly import Assembly
+from .drawn_pieces import ROUNDING, own_seconds, strides
 from .finishing import on_rig
 from .performing import Performance, Performer
 from .planting import planted
@@ -39,34 +44,78 @@ class Realised(NamedTuple):
 
 
 def realised(performer: Performer, performance: Performance, steps: Sequence[Step], staging: Staging) -> Realised:
-    made, rig, loop = performance.made, performer.rig, performer.loop
-    heading, length = staging.heading + performance.sway, len(made.track) - 1
+    made, rig = performance.made, performer.rig
+    times, edges = _sampling(made, steps, staging)
+    if not any(own_bones(piece, rig) is not None for piece in made.pieces):
+        return Realised(*_through_the_body(performer, performance, staging, times), edges)
+    flat = replace(staging, onto_scenery=None)
+    whole = is_all_drawn(made, rig) and not (made.ranges[0, 0] or made.ranges[-1, 1] < len(made.track) - 1)
+    under, bones = (
+        (None, ()) if whole and not staging.onto_scenery else _through_the_body(performer, performance, flat, times)
+    )
+    body = _on_its_way(made.track, staging.heading + performance.sway, staging)
+    body = _kept_in_place(body) if staging.in_place else body
+    spot = staging.position if staging.in_place and not performance.carries_on else None
+    motion, driven = as_drawn(under, made, body, rig, times, staging.fps, spot, performer.loop)
+    if under and staging.onto_scenery:
+        motion = changed_alike(motion, rig, under, _through_the_body(performer, performance, staging, times)[0])
+    elif whole and not (performance.carries_on or staging.path or any(map(strides, made.pieces))):
+        motion = as_it_stood(motion, made, rig, staging.heading, staging.position)
+    names = [name for joint, name in enumerate(rig.shape.skeleton.names) if joint in driven or name in bones]
+    return Realised(motion, tuple(names), edges)
+
+
+def keeps_its_root(performer: Performer, performance: Performance, staging: Staging, motion: Motion) -> bool:
+    """Whether what `realised` gave has its root bone where an animator put it, so that it must not be derived anew."""
+    rig = performer.rig
+    drawn = is_all_drawn(performance.made, rig) and not staging.onto_scenery
+    return drawn and root_keeps_up(replace(motion, skeleton=replace(motion.skeleton, sample_poses=None)), rig)
+
+
+def _through_the_body(
+    performer: Performer, performance: Performance, staging: Staging, times: Array
+) -> tuple[Motion, tuple[str, ...]]:
+    track, rig, loop, heading = (
+        performance.made.track,
+        performer.rig,
+        performer.loop,
+        staging.heading + performance.sway,
+    )
     # Of three turns of a loop, the middle one is planted as if it had no ends.
-    body = (Track.chained([made.track[:-1]] * 3) if loop else made.track).performed(heading, staging.position)
-    body = planted(along_path(body, staging.path) if staging.path else body, rig)
+    body = planted(_on_its_way(Track.chained([track[:-1]] * 3) if loop else track, heading, staging), rig)
     if staging.onto_scenery:
         body = staging.onto_scenery(body)
-    if staging.in_place:
-        body = replace(body, root=body.root + travel_removed(body.root, FPS))
-    times, edges = _sampling(
-        made.spans,
-        length,
-        steps,
-        dict([*staging.pins.items(), *((n + 0.5, s) for n, s in staging.arrivals.items())]),
-        staging.fps,
+    motion, bones = on_rig(
+        _kept_in_place(body) if staging.in_place else body, rig, times + (len(track) - 1) * loop, staging.fps
     )
-    motion, bones = on_rig(body, rig, times + length * loop, staging.fps)
-    if loop:
-        motion = starting_at(motion, rig, heading, staging.position)
-    return Realised(motion, bones, edges)
+    return starting_at(motion, rig, heading, staging.position) if loop else motion, bones
 
 
-def _sampling(
-    spans: Array, length: int, steps: Sequence[Step], pins: dict[float, float], fps: float
-) -> tuple[Array, Array]:
+def _on_its_way(track: Track, heading: float, staging: Staging) -> BodyMotion:
+    body = track.performed(heading, staging.position)
+    return along_path(body, staging.path) if staging.path else body
+
+
+def _kept_in_place(body: BodyMotion) -> BodyMotion:
+    return replace(body, root=body.root + travel_removed(body.root, FPS))
+
+
+def _at_its_rate(made: Assembly, fps: float) -> tuple[Array, Array]:
+    """Frames of the Body, and the whole frames at that rate on which they fall. A drawing takes just its own time."""
+    drawn = {tuple(edges): piece for piece, edges in zip(made.pieces, made.ranges.tolist()) if piece.clock}
+    knots = np.unique([0, *made.spans.ravel(), *itertools.chain(*drawn), len(made.track) - 1]).tolist()
+    lengths = np.diff(knots).astype(float)
+    for number, edges in enumerate(itertools.pairwise(knots)):
+        if edges in drawn and abs((own := own_seconds(drawn[edges]) * FPS) - lengths[number]) < ROUNDING:
+            lengths[number] = own
+    return np.array(knots), np.r_[0, np.round(lengths * fps / FPS).cumsum()]
+
+
+def _sampling(made: Assembly, steps: Sequence[Step], staging: Staging) -> tuple[Array, Array]:
     """The Body's frame for each of the result's, and the spans in those. Every time that was asked for is exact."""
-    old = np.r_[0, spans.ravel(), length]
-    sizes = np.round(np.diff(old) * fps / FPS)
+    knots, falls = _at_its_rate(made, fps := staging.fps)
+    old = np.interp(np.r_[0, made.spans.ravel(), len(made.track) - 1], knots, falls)
+    sizes = np.diff(old)
     for number, step in enumerate(steps):
         if (
             step.seconds
@@ -74,11 +123,13 @@ def _sampling(
         ):
             sizes[2 * number + 1] = asked
     new = np.r_[0, sizes.cumsum()]
-    pinned = {0: 0} | {round(2 * number + 1): round(second * fps) for number, second in sorted(pins.items()) if number}
+    seconds = {0: 0.0} | {2 * number + 1: second for number, second in staging.pins.items() if number}
+    seconds |= {2 * number + 2: second for number, second in staging.arrivals.items()}
+    pinned = {edge: round(seconds[edge] * fps) for edge in sorted(seconds)}
     beyond = new[-1] + 1
     new = np.interp(
         new, [*new[list(pinned)], beyond], [*pinned.values(), beyond + [*pinned.values()][-1] - new[max(pinned)]]
     ).round()
     edges = new[1:-1].reshape(-1, 2).astype(int)
     edges[-1, 1] += edges[-1, 1] == new[-1] and not steps[-1].seconds
-    return np.interp(np.arange(max(new[-1], 1) + 1), new, old), edges
+    return np.interp(np.interp(np.arange(max(new[-1], 1) + 1), new, old), falls, knots), edges

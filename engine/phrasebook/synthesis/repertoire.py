@@ -21,6 +21,7 @@ from .gaits import find_gaits
 from .language_model import word_costs
 from .literal import find_labelled
 from .method import Method
+from .packs import Pack
 from .places import Places, Survey, evidence_name
 from .stillness import find_holds
 from .suiting import roughness, suited
@@ -48,6 +49,7 @@ class LackError(PhrasebookError):
 class Repertoire:
     def __init__(self, index: Index, method: Method) -> None:
         self.index, self.method, self.survey = index, method, Survey(index)
+        self.pack = Pack(self.survey)
         self._found, self._suited = lru_cache(128)(self._find), lru_cache(256)(self._suit)
         self.links = lru_cache(64)(self._links)
 
@@ -60,7 +62,10 @@ class Repertoire:
 
     def excerpts(self, want: Want, failed: Collection[Key] = ()) -> list[Excerpt]:
         """One that falls short is taken only if no source has better."""
-        want, lesser = want.bare(), list[Excerpt]()
+        drawn = self.pack.pool(want, failed) if self.pack.clips else []
+        if drawn and not drawn[0].shortfall:
+            return drawn
+        want, lesser = want.bare(), drawn
         for starter, witness in self._sources(want):
             found = [excerpt for excerpt in self._suited(want, starter, witness) if excerpt.key not in failed]
             if whole := [excerpt for excerpt in found if not excerpt.shortfall]:
@@ -73,6 +78,8 @@ class Repertoire:
     def lack(self, want: Want) -> LackError:
         step, has_starter = want.step, self.index.of_starter().any()
         plain = Step(step.move, step.word, label=step.label, own=step.own)
+        if self._is_a_reference_pose(step):
+            return LackError(f'"{step.word}" is the reference pose of a rig, and no motion: choose another move.')
         if want.speed and (found := self.excerpts(replace(want, speed=None))):
             asked, usual = (f"{speed * LEG_METRES:.1f} m/s" for speed in (want.speed, found[0].speed))
             return LackError(
@@ -81,11 +88,15 @@ class Repertoire:
         if (
             want.way != "turn"
             and step.line != step.word
-            and self.excerpts(Want(plain, want.way, want.before, want.goal))
+            and (self.excerpts(Want(plain, want.way, want.before, want.goal)) or self.pack.suite(Want(plain, "act")))
         ):
             return LackError(f'The library has "{step.word}", but none that can be "{step.line}": add a clip of that.')
         advice = ", or download the starter library" if self.survey.human and not has_starter else ""
-        broader = [f' It does have "{move}".' for move in lineage(step.move)[1:2] if len(self.survey.recognised(move))]
+        broader = [
+            f' It does have "{move}".'
+            for move in lineage(step.move)[1:2]
+            if len(self.pack.without(self.survey.recognised(move)))
+        ]
         return LackError(f'The library has no "{step.word}": add or label a clip of it{advice}.{"".join(broader)}')
 
     def borrows(self, excerpt: Excerpt) -> bool:
@@ -100,6 +111,12 @@ class Repertoire:
             return False
         names = filter(None, map(evidence_name, moves))
         return all(self.survey.likelihood(name, Places.of(excerpt.footage))[0] < _HAPPENS for name in names)
+
+    def _is_a_reference_pose(self, step: Step) -> bool:
+        named = self.index.clip_at(self.index.word_ranges[list(step.own.uses if step.own else ()), 0]).tolist()
+        clips = {self.index.names.index(step.clip)} if step.clip else {*named}
+        references = {*self.index.poses}
+        return bool(references) and (step.move == "t-pose" or (bool(clips) and clips <= references))
 
     def _sources(self, want: Want) -> Iterator[tuple[bool, Witness]]:
         """The user's labels, their other motion, and then the starter's."""
@@ -194,13 +211,14 @@ class Repertoire:
         )
         rejected = Places(middles, middles + 1, places.costs).touching(places.barred) & (not places.labelled)
         places = places[(self.index.of_starter()[self.index.clip_at(places.starts)] == starter) & ~rejected]
+        places = places if step.pin else self.pack.without(places)
         return places if step.clip or step.pin else self.survey.usable(places)
 
     def _links(self, before: State, after: State) -> list[Excerpt]:
         """The plainest ways from one state to another, on either foot."""
 
         def between(first: State, second: State) -> list[Excerpt]:
-            places = self.survey.usable(places_between(self.survey, first, second))
+            places = self.survey.usable(self.pack.without(places_between(self.survey, first, second)))
             starters = self.index.of_starter()[self.index.clip_at(places.starts)]
             sources = (places[~starters], places[starters])
             return [one for source in sources for one in find_changes(self.survey, first, second, source)]

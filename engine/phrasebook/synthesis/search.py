@@ -75,6 +75,23 @@ class Search:
         return tuple(link for link in usable if self.repertoire.avoids(link, avoid))
 
     def _links(self, before: Sequence[Excerpt], after: Sequence[Excerpt]) -> list[Excerpt]:
+        """A drawing needs a captured link only to change its posture, or to let captured travel start or stop."""
+        drawn = [bool(side and side[0].drawing) for side in (before, after)]
+        if not any(drawn):
+            return self._captured_links(before, after)
+        if not (before and after):
+            return []
+        states = before[0].closing, after[0].opening
+        travel = any(
+            state.travels and not its and not side[0].holds for state, its, side in zip(states, drawn, (before, after))
+        )
+        own, changes = (
+            self.repertoire.pack.links(before, after),
+            any(state.is_down for state in states) and states[0] != states[1],
+        )
+        return own + (self._captured_links(before, after) if travel or (changes and not own) else [])
+
+    def _captured_links(self, before: Sequence[Excerpt], after: Sequence[Excerpt]) -> list[Excerpt]:
         pairs: set[tuple[State, State]] = set()
         closings, openings = (
             {one.closing for one in before[:_STATES_LINKED]},

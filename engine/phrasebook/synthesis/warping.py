@@ -13,7 +13,7 @@ from ..body.body import FPS
 from ..common import Array
 from ..meaning.states import State
 from ..motion import quaternions as quat
-from ..motion.sampling import smoothed
+from ..motion.sampling import ease, smoothed
 from .assembly import Assembly
 from .beats import beat_of
 from .excerpts import ASKEW
@@ -31,7 +31,7 @@ _SWAY = 0.35 * FPS
 def warped(made: Assembly, track: Track) -> tuple[Track, dict[int, float]]:
     """And for each piece that has a distance, the factor by which its steps were lengthened."""
     root = track.root.copy()
-    root[:, TURN] += (steered := _turn_remainders(made, track))
+    root[:, TURN] += (steered := _turn_remainders(made, track) * ~made.drawn) + _drawn_turns(made)
     velocity = (root[:, FORWARD] + 1j * root[:, SIDEWAYS]) * np.exp(1j * _bearing_remainders(made, root))
     headings, factors = np.exp(1j * (root[:, TURN].cumsum() - root[:, TURN]) / FPS), dict[int, float]()
     measured = [(n, piece.task) for n, piece in enumerate(made.pieces) if piece.task and piece.task.distance]
@@ -77,6 +77,8 @@ def _adrift(piece: Piece, standing: Array) -> Array:
 
 def sway_of(piece: Piece, frame: int) -> float:
     """Radians by which the hips of a stride are turned from its mean heading."""
+    if drawing := piece.excerpt.drawing:
+        return drawing.sway(piece.clock.start if piece.clock and frame == piece.entry else frame * drawing.tick)
     if not piece.excerpt.steady:
         return 0
     turned = piece.excerpt.footage.turned
@@ -84,12 +86,26 @@ def sway_of(piece: Piece, frame: int) -> float:
     return float(swaying[frame % len(swaying)] - swaying.mean())
 
 
+def _drawn_turns(made: Assembly) -> Array:
+    """A drawing is turned as a whole, as a game turns its character, by whatever it lacks of its angle."""
+    rates = np.zeros(len(made.track))
+    for piece, (start, end) in zip(made.pieces, made.ranges.tolist()):
+        if (drawing := piece.excerpt.drawing) and piece.task and piece.task.angle and end > start:
+            frames = np.arange(end - start) + 0.5
+            weights = ease(np.minimum(frames, frames[::-1]) / _EASING)
+            own = 0 if piece.excerpt.steady else piece.excerpt.angle
+            rates[start:end] = (piece.task.angle - (drawing.turn or own)) * FPS * weights / weights.sum()
+    return rates
+
+
 def _turn_remainders(made: Assembly, track: Track) -> Array:
     """Between each two frames whose facing is plain, the heading changes by what was asked for and no more."""
     anchors = {0: 0.0, len(track) - 1: 0.0}  # with the sway of the hips there
     for piece, (start, end) in zip(made.pieces, made.ranges.tolist()):
         for frame, own in ((start, piece.entry), (end, piece.exit)):
-            if piece.excerpt.steady:
+            if piece.excerpt.drawing:
+                anchors[frame] = 0.0
+            elif piece.excerpt.steady:
                 anchors[frame] = sway_of(piece, own)
             elif piece.task and (
                 piece.excerpt.literal or piece.excerpt.footage.states[own] not in (State.WALKING, State.RUNNING)
@@ -101,7 +117,10 @@ def _turn_remainders(made: Assembly, track: Track) -> Array:
     )
     owed = 0.0  # the turn of moves on planted feet, which the next stride puts right
     turning, middles = smoothed(rates, _EASING), made.ranges.mean(1)
+    drawn = made.drawn
     for start, end in itertools.pairwise(sorted(anchors)):
+        if drawn[start:end].any():
+            continue
         inside = [made.pieces[n] for n in range(*np.searchsorted(middles, [start, end]))]
         asked = [piece.task.angle for piece in inside if piece.task and piece.task.angle]
         missing = sum(asked) - (rates[start:end].sum() / FPS - anchors[end] + anchors[start])
@@ -130,7 +149,7 @@ def _turn_remainders(made: Assembly, track: Track) -> Array:
 def _bearing_remainders(made: Assembly, root: Array) -> Array:
     remainders = np.zeros(len(root))
     for number, piece in enumerate(made.pieces):
-        if not (task := piece.task):
+        if not (task := piece.task) or piece.excerpt.drawing:
             continue
         step, offset = task.want.step, piece.excerpt.offset
         start, end = made.ranges[number]

@@ -1,0 +1,73 @@
+"""Asides about the scene and those in it: "the phone rings", "Tom, our lead, ..."."""
+
+from .clauses import NOUNS, Clause, is_finite, noun_of, opens_sentence, rest_of, subject_of
+from .roles import is_clear
+from .terms import NOTHING, Term, at
+from .things import is_adverb
+from .wording import LISTS
+
+_SILENT = ("word", "prop", "filler", "determiner", "preposition")  # the kinds that do not speak of motion
+
+
+def scenery(clause: Clause, subjects: set[str]) -> list[Term]:
+    """What others do: "when the door opens", "the crowd cheers", "there is a chair". `subjects` are the sentence's."""
+    terms, link = clause.terms, clause.link
+    lead = [link] if link.value in ("after", "before", "while", "until") else []
+    if clause.first.saying == "if":
+        lead, terms = terms[:1], terms[1:]
+    if at(terms, 0).saying in ("there", "it") and (
+        at(terms, 1).saying in ("is", "was") or terms[0].has_word("there's")
+    ):
+        asks = any(_is_an_act(term) or (term.kind == "amount" and term.value) for term in terms)
+        return [] if asks else [*lead, *terms]
+    if link.value == "after" and clause.first.saying == "i" and "i" not in subjects:  # the director: "when I clap"
+        return [link, *terms[:2], *rest_of(terms, 2)]
+    if len(terms) == 2 and noun_of(terms[0]) in LISTS["scenery"] and terms[1].ends_in("ing"):  # "hair flying"
+        return terms
+    noun, end = subject_of(terms)
+    if not noun.kind:
+        return []
+    is_lifeless = noun_of(noun) in LISTS["things"] | LISTS["scenery"] and noun_of(noun) not in LISTS["creatures"]
+    is_another = not is_clear(terms[end]) or (subjects and noun_of(noun) not in subjects)
+    is_ours = noun.value == "people" and terms[end].kind in ("move", "word") and not subjects - {noun_of(noun)}
+    return (
+        [*lead, *terms[: end + 1], *rest_of(terms, end + 1)]
+        if is_lifeless or (lead and is_another and not is_ours)
+        else []
+    )
+
+
+def opening(clause: Clause, after: Clause) -> list[Term]:
+    """As in "Late for work, he runs" and "Unable to wait, she leaves", which say nothing of the body."""
+    terms, first = clause.terms, clause.first
+    if not opens_sentence(clause, after) or clause.has_subject or (first.kind == "word" and first.ends_in("ing", "s")):
+        return []
+    for before, term in zip([NOTHING, *terms], terms):
+        is_wished = before.means("preposition", "to") and first.kind == "word"
+        if (term.kind not in _SILENT and not is_wished) or term.value == "like" or first.value == "light":
+            return []
+    return [term for term in terms if term.value != "styled"] if any(t.kind == "word" for t in terms) else []
+
+
+def about_the_subject(before: Clause, clause: Clause, after: Clause) -> list[Term]:
+    """As in "Tom, who has just scored, jumps"."""
+    is_a_subject = before.terms and before.terms[-1].kind in NOUNS and not before.has_move and before.is_set_off
+    between = clause.is_set_off and after.is_set_off and after.link.value == "comma" and clause.link.value == "comma"
+    verb = next((term for term in after.terms if not is_adverb(term)), NOTHING)
+    if not (is_a_subject and between and is_finite(verb)):
+        return []
+    is_apposed = clause.first.saying == "who" or (
+        clause.first.kind == "determiner" and not any(map(_is_an_act, clause.terms))
+    )
+    subject = [term for term in before.terms if term.kind == "word"]
+    return subject + [term for term in clause.terms if is_apposed and term.kind != "style"]
+
+
+def numbered_subject(clause: Clause) -> list[Term]:
+    """As in "Player 2 jumps"."""
+    name, number, verb = (at(clause.terms, place) for place in range(3))
+    return [name, number] if name.saying in LISTS["people"] and number.means("amount", "") and is_finite(verb) else []
+
+
+def _is_an_act(term: Term) -> bool:
+    return term.kind == "move" and term.saying not in LISTS["people"]
