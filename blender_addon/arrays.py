@@ -13,6 +13,7 @@ else:
 
     class _Numpy:
         def __getattr__(self, name):
-            return getattr(import_module("numpy"), name)
+            setattr(self, name, value := getattr(import_module("numpy"), name))
+            return value
 
     np, Array = _Numpy(), Any

@@ -42,11 +42,11 @@ def sample_motion(index: Index, decoded: Decoded, rig: Rig, seed: int, shot: Sho
     )
     times = frames_at_rate(len(body), FPS, fps)
     motion, bones = on_rig(body, rig, times, fps)
-    motion = with_root_motion(motion, rig, shot)
     edges = [0, *np.searchsorted(times, np.bincount(decoded.owners, [*map(len, pieces)]).cumsum()).tolist()]
     spans = [Span(step.word, a, max(b, a + 1)) for step, a, b in zip(decoded.steps, edges, edges[1:])]
     phrases = tuple(" ".join([step.word, *(step.label.modifiers if step.label else ())]) for step in decoded.steps)
-    return Generated(motion, spans, phrases, bones, seed, in_place=shot.in_place, symbols=decoded.symbols)
+    made = Generated(motion, spans, phrases, bones, seed, in_place=shot.in_place, symbols=decoded.symbols)
+    return with_root_motion(made, rig, shot)
 
 
 def mean_sample(hmms: Hmms, model: int, count: int, random: np.random.Generator) -> Array:

@@ -177,8 +177,8 @@ class _Approach:
             if np.cos(swing) > np.cos(lineup.least[0]):  # it curves onto the route from the way that it sets out
                 corners = np.r_[start, self.mark.route(start + 1.5 * course.rounding(first, last) * chord / gone, goal)]
             (course, factor), left = course.bent(corners, first, last), 0
-        way = max(amounts.way or 0, SHORTEST) * factor
-        fixed = max(way, amounts.way or 0) <= SHORTEST or not (lineup.open or lineup.walks)
+        way = max(amounts.way or 0, lineup.shortest) * factor
+        fixed = max(way, amounts.way or 0) <= lineup.shortest or not (lineup.open or lineup.walks)
         return _Miss(course, swing, left, way, fixed or abs(factor - 1) < _CLOSE[0])
 
     def _finished(self, made: Rehearsal) -> Course:
@@ -188,7 +188,7 @@ class _Approach:
                 raise PhrasebookError(f"One who is not standing cannot turn to {mark.name}: stand up first.")
         elif mark.place is not None or mark.heading is not None:
             if mark.place is not None and not mark.via and made.strides[1] > made.strides[0]:
-                course = course.shortened(mark.place, *made.strides, SHORTEST)
+                course = course.shortened(mark.place, *made.strides, self.lineup.shortest)
             course = course.settled(mark, made.origin)
             if self.leg.helped and course.sharpest(*made.strides) > _SHARPEST:
                 raise PhrasebookError(f"The way to {mark.name} bends too sharply: leave it more room, or go slower.")

@@ -28,8 +28,7 @@ def perform_plan(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot, meth
     ends = [*(shot.starts or [None] * len(steps))[1:], shot.seconds]
     timed = (step if end is None else replace(step, arrives=end) for step, end in zip(steps, ends))
     return replace(
-        made,
-        motion=with_root_motion(made.motion, rig, shot),
+        with_root_motion(made, rig, shot),
         notes=(*plan.doubts, *made.notes),
         cues=tuple(cue_of(step, shot, seed, number) for number, step in enumerate(timed)),
     )

@@ -16,7 +16,7 @@ from .repertoire import LackError
 from .scheduling import Schedule
 from .tasks import Task
 
-SHORTEST = 1.2  # leg lengths of a start and a stop: a shorter way is made with shorter steps
+SHORTEST, _STEP = 1.2, 0.4  # leg lengths of a start and a stop, and of a step on the way
 NEAR = 0.12  # leg lengths that are made up with no step
 CURVED = math.radians(30)  # a smaller turn is a curve in the stride
 AT_REST = round(0.25 * FPS)  # after the last step, in which the body comes to rest
@@ -142,6 +142,12 @@ class Lineup:
         down = self._state is not None and self._state.is_down and self._tasks[-1].pool[0].closing.is_down
         return down and not self.moving and self.mark.place is None
 
+    @property
+    def shortest(self) -> float:
+        """Of the ways that strides are asked for. One that is shorter still is made with shorter steps."""
+        flows = (self._state is None or self._state.travels) and self._tasks[-1].travels and not self.leg.rests
+        return _STEP if flows else SHORTEST
+
     @cached_property
     def least(self) -> tuple[float, float]:
         """The angles from which each of the two turns is a move of its own."""
@@ -177,7 +183,7 @@ class Lineup:
         return before[-1] if before else state_at(self.performer.opening, -1)
 
     def _numbered(self, amounts: Amounts) -> list[tuple[int | None, Step]]:
-        steps, metres = list(self.steps), max(amounts.way or 0, SHORTEST) / self.performer.metre
+        steps, metres = list(self.steps), max(amounts.way or 0, self.shortest) / self.performer.metre
         for number in self.open if amounts.way is not None else ():
             steps[number] = replace(steps[number], distance=metres / len(self.open))
         turns, twists = (

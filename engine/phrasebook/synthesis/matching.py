@@ -128,7 +128,10 @@ def matched(
 @lru_cache(maxsize=1)
 def _reel(index: Index, minutes: int) -> _Reel:
     """Of a large library, clips from all through it."""
-    clips = np.arange(0, len(index.names), math.ceil(index.starts[-1] / (minutes * 60 * FPS)))
+    clips = np.setdiff1d(np.arange(len(index.names)), list(index.poses)).astype(int)
+    clips = clips[:: math.ceil(index.starts[-1] / (minutes * 60 * FPS))]
+    if not len(clips):
+        raise PhrasebookError("The library holds only poses, from which no bridge can be made: add some motion.")
     read = Footage.read(index, index.starts[clips], index.starts[clips + 1])
     sides = [one for footage in read for one in ([footage, footage.mirror_image] if index.body.mirror else [footage])]
     rooms = [np.arange(len(one))[::-1] // _STRIDE for one in sides]

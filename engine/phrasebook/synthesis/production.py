@@ -24,7 +24,7 @@ from .marks import Mark, goal_of, has_mark, is_a_stride, is_sitting
 from .method import Method
 from .paths import to_the_end
 from .performing import Performance, Performer
-from .realising import Staging, realised
+from .realising import Staging, keeps_its_root, realised
 from .repertoire import Repertoire
 from .results import Generated
 from .scenery import Scenery, Seat
@@ -87,23 +87,13 @@ class Production:
         start = Stance(complex(on_floor(opening.root[-1])), opening.heading[-1]) if opening else self.start(steps)
         if not opening and steps[0].places and steps[0].places[0].relation == "from":
             level = self.scenery.things[steps[0].places[0].prop].floor
-        if len(steps) > 1 and has_mark(steps[1]) and _only_enters(steps[0]):
-            steps = [replace(steps[0], distance=_ENTERING / performer.metre), *steps[1:]]
         pins = _pins(steps, shot, around.began)
         path = None if shot.path is None else Path(rig.upright_places(np.asarray(shot.path, float)))
         if path:
             schedule = Schedule({number: round(second * FPS) for number, second in pins.items()})
             performance = to_the_end(performer, steps, schedule, path)
         else:
-            end = Stance(complex(on_floor(close.root[0])), close.heading[0]) if close else None
-            mark = Mark("where it ended", *end) if end and around.aims else None
-            mark = Mark.of_shot(shot, rig, self.scenery) if shot.to is not None or shot.facing is not None else mark
-            first_frame = shot.first_frame + around.began * fps
-            blocking = Blocking(steps, self.scenery, pins, lambda at: first_frame + at * fps, around.following, mark)
-            course = performed(performer, blocking, start)
-            performance = (
-                _steered(course, end, has_mark(steps[-1])) if end and not shot.in_place else course.performance
-            )
+            performance = self._onto_marks(performer, steps, start, pins, shot, around)
         check_frames((len(performance.made.track) - 1) / FPS, fps)
         onto = partial(self._onto_scenery, level=level) if self.scenery.ground or self.seats else None
         stays = shot.in_place and (rig.root is None or bool(close))
@@ -111,6 +101,7 @@ class Production:
         scenery = None if shot.in_place else onto
         staging = Staging(start.heading, as_points(start.place), fps, pins, stays, path, scenery, arrivals)
         motion, bones, edges = realised(performer, performance, steps, staging)
+        as_drawn = keeps_its_root(performer, performance, staging, motion)
         if shot.after is not None and not path:
             motion = eased_from(motion, shot.after[-1:])
         return Generated(
@@ -126,7 +117,28 @@ class Production:
             sources_of(self.repertoire, performance),
             shot.metre,
             tuple(step.gist for step in steps),
+            as_drawn=as_drawn,
         )
+
+    def _onto_marks(
+        self,
+        performer: Performer,
+        steps: Sequence[Step],
+        start: Stance,
+        pins: dict[int, float],
+        shot: Shot,
+        around: Surroundings,
+    ) -> Performance:
+        close, fps = performer.close, shot.fps or FPS
+        end = Stance(complex(on_floor(close.root[0])), close.heading[0]) if close else None
+        mark = Mark("where it ended", *end) if end and around.aims else None
+        mark = Mark.of_shot(shot, self.rig, self.scenery) if shot.to is not None or shot.facing is not None else mark
+        if len(steps) > 1 and has_mark(steps[1]) and _only_enters(steps[0]):
+            steps = [replace(steps[0], distance=_ENTERING / performer.metre), *steps[1:]]
+        first_frame = shot.first_frame + around.began * fps
+        blocking = Blocking(steps, self.scenery, pins, lambda at: first_frame + at * fps, around.following, mark)
+        course = performed(performer, blocking, start)
+        return _steered(course, end, has_mark(steps[-1])) if end and not shot.in_place else course.performance
 
     def start(self, steps: Sequence[Step]) -> Stance:
         """At the origin; or at the prop that the first move comes from, and facing the way that it will go."""
@@ -159,10 +171,10 @@ def lifted(motion: Motion, rig: Rig, height: float) -> Motion:
     return placed(motion, rig, quat.IDENTITY, height * UP)
 
 
-def with_root_motion(motion: Motion, rig: Rig, shot: Shot, before: Motion | None = None) -> Motion:
+def with_root_motion(made: Generated, rig: Rig, shot: Shot, before: Motion | None = None) -> Generated:
     """A root bone carries the travel, or in place, stays still."""
-    motion = travel_on_root(motion, rig, shot.loop, shot.after, before)
-    return root_stilled(motion, rig) if shot.in_place and rig.root is not None else motion
+    motion = made.motion if made.as_drawn else travel_on_root(made.motion, rig, shot.loop, shot.after, before)
+    return replace(made, motion=root_stilled(motion, rig) if shot.in_place and rig.root is not None else motion)
 
 
 def metre_of(rig: Rig, metre: float | None) -> float:

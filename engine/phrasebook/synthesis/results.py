@@ -48,6 +48,7 @@ class Generated:
     metre: float | None = None  # the Shot's
     labels: tuple[str, ...] = ()  # of each span, without its amounts: fit for a marker or a label
     cues: tuple[Cue, ...] = ()  # of each span
+    as_drawn: bool = False  # all of it is an animator's keys, with the root bone where they put it
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,7 @@ class _Revision:
             notes=tuple(dict.fromkeys(self.notes)),
             symbols=self.made.symbols if self.edit.is_idle else [],
             sources=tuple(move.sources for move in moves),
+            as_drawn=self.made.as_drawn and self.edit.is_idle,
             labels=tuple(step.gist for step in steps),
             cues=tuple(move.cue_at(number, self.edit.shot, self.made.seed) for number, move in enumerate(moves)),
         )
@@ -162,7 +163,7 @@ class _Revision:
             self.edit.change_the_way(following)
             end = None
         motion = eased_from(new.motion, end, at_end=True) if end else new.motion
-        return replace(new, motion=with_root_motion(motion, self.rig, shot, end))
+        return with_root_motion(replace(new, motion=motion), self.rig, shot, end)
 
     def _with_other_bones(self, new: Generated, first: int, last: int) -> Generated:
         """Those that the performance leaves alone go on as they did between two frames of the old motion."""
