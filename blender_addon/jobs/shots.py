@@ -11,7 +11,7 @@ from ..arrays import Array, np
 from ..engine import bridge
 from ..scene import view
 from ..scene.anchors import anchor_of, forget
-from ..scene.armatures import describe, metre_of
+from ..scene.armatures import describe, metre_of, pose_bones
 from ..scene.cues import cues_of, keep_objects, object_names, renamed
 from ..scene.footfalls import mark_footfalls
 from ..scene.generated import WORDS_OUT_OF_DATE, generated_line
@@ -57,6 +57,8 @@ def frames_made(source: Source) -> Array:
         raise engine.PhrasebookError("The published method cannot redo one word: generate the action again.")
     if not (line := generated_line(notes, source.action, source.slot)):
         raise engine.PhrasebookError(f"{WORDS_OUT_OF_DATE}: generate it again.")
+    if gone := [bone for bone in notes["bones"] if bone not in pose_bones(source.obj)]:
+        raise engine.PhrasebookError(f'The armature no longer has the bone "{gone[0]}": generate the action again.')
     frames = line.new(notes["start"] + np.arange(notes.get("rows", notes["spans"][-1][2])))
     is_trimmed = frames[0] < source.start - 0.5 or frames[-1] > source.time(source.rows - 1) + 0.5
     if is_trimmed or line.scale != 1 or notes.get("step", 1) != 1:

@@ -67,12 +67,13 @@ def moves_of(obj: bpy.types.Object | None) -> list[Move]:
     made = read_notes(action).get("generated")
     if not (obj and action and made) or made.get("published") or not (spans := generated_spans(action, slot_of(obj))):
         return []
-    start, step, _ = rows_of(action, slot_of(obj))
+    (start, step, _), end = rows_of(action, slot_of(obj)), made["spans"][-1][2]
+    last_row = spans[-1].end - 1 + made.get("rows", end) - end
     return [
         Move(
             cue,
             round(start + step * span.start),
-            round(start + step * min(span.end, spans[-1].end - 1)),
+            round(start + step * min(span.end, last_row)),
             tuple(dict.fromkeys(clip + " (starter)" * starter for clip, _, _, _, starter in sources)),
         )
         for cue, span, sources in zip(cues_of(action), spans, made.get("sources") or [()] * len(spans))

@@ -45,6 +45,8 @@ def is_part_of(obj: bpy.types.Object, character: bpy.types.Object | None) -> boo
 
 def props_for(character: bpy.types.Object, objects: list[bpy.types.Object]) -> dict[str, "engine.Prop"]:
     """As they stand at the playhead, in the world of the armature's Skeleton."""
+    if not objects:
+        return {}
     props, armature = {}, describe(character)
     for obj in objects:
         world = placing_of(obj)

@@ -99,15 +99,15 @@ def _read(curve: bpy.types.FCurve) -> Table:
 
 def _write(curve: bpy.types.FCurve, table: Table, carried: "bridge.Carried", start: float, values: Array) -> None:
     """The old keys that are carried over, among new ones from `values`."""
-    shift = np.c_[start + carried.rows - table["co"][carried.keys, 0], np.zeros(len(carried.keys))]
-    if not len(carried.filled) and len(shift) == len(table["co"]) and not shift.any():
+    shifts = start + carried.rows - table["co"][carried.keys, 0]
+    if not len(carried.filled) and len(shifts) == len(table["co"]) and not shifts.any():
         return
-    places, columns = np.c_[start + carried.filled, values[carried.filled]], {}
+    places, columns = np.stack([start + carried.filled, values[carried.filled]], axis=1), {}
     for name, old in table.items():
+        new = places if name in _POINTS else np.full((len(places), 1), (_KINDS | _SHAPING)[name])
+        columns[name] = np.concatenate([old[carried.keys], new])
         if name in _POINTS:
-            columns[name] = np.r_[old[carried.keys] + shift, places]
-        else:
-            columns[name] = np.r_[old[carried.keys], np.full((len(places), 1), (_KINDS | _SHAPING)[name])]
+            columns[name][: len(shifts), 0] += shifts
     order = np.argsort(columns["co"][:, 0], kind="stable")
     if len(table["co"]) == 2 and len(places) and np.ptp(columns["co"][:, 1]) < _STILL:
         order = order[[0, -1]]  # a channel that never changes still needs only its ends

@@ -3,8 +3,10 @@
 A row is a frame counted from the motion's first. Keys may lie between rows, and before or after the motion.
 """
 
+import math
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -76,19 +78,17 @@ class Splice:
 
     def carried(self, keys: Array, origins: Array) -> Carried:
         """For one curve of the motion, whose keys lie on the rows `keys`."""
-        old, new = self._lengths
-        before, after = np.flatnonzero(keys < -_ON_A_ROW), np.flatnonzero(keys > old - 1 + _ON_A_ROW)
-        kept, rows, filled = [before], [keys[before]], np.ones(new, bool)
-        edges = np.r_[0, 1 + np.flatnonzero((np.diff(origins) != 1) | (origins[:-1] == _NEW)), new]
-        stretches = np.c_[edges[:-1], edges[1:]]
-        for start, end in stretches[origins[edges[:-1]] != _NEW].tolist():
-            own = np.arange(*keys.searchsorted([origins[start] - _ON_A_ROW, origins[end - 1] + _ON_A_ROW]))
-            if len(own):
-                kept.append(own)
-                rows.append(keys[own] + start - origins[start])
-                filled[int(np.ceil(rows[-1][0] - _ON_A_ROW)) : int(rows[-1][-1] + _ON_A_ROW) + 1] = False
-        rows.append(keys[after] + new - old)
-        return Carried(np.concatenate([*kept, after]), np.concatenate(rows), np.flatnonzero(filled))
+        (old, new), filled = self._lengths, np.ones(len(origins), bool)
+        inside, after = keys.searchsorted([-_ON_A_ROW, old - 1 + _ON_A_ROW]).tolist()
+        parts = [(0, inside, 0)]  # a range of keys, and their shift
+        for start, first, last in _stretches(origins.astype(np.int64).tobytes()):
+            low, high = keys.searchsorted([first - _ON_A_ROW, last + _ON_A_ROW]).tolist()
+            if high > low:
+                parts.append((low, high, shift := start - first))
+                filled[math.ceil(keys[low] + shift - _ON_A_ROW) : int(keys[high - 1] + shift + _ON_A_ROW) + 1] = False
+        parts.append((after, len(keys), new - old))
+        kept = np.concatenate([np.arange(low, high) for low, high, _ in parts])
+        return Carried(kept, np.concatenate([keys[low:high] + by for low, high, by in parts]), np.flatnonzero(filled))
 
     def followed(self, keys: Array) -> Carried:
         """For a curve that is no part of the motion, such as a finger's: its keys go along with their moves.
@@ -112,6 +112,15 @@ class Splice:
         order = np.lexsort((keys, rank, rows))
         order = order[np.diff(rows[order], append=np.inf) > _ON_A_ROW]
         return Carried(order, rows[order], np.empty(0, int))
+
+
+@lru_cache(maxsize=8)
+def _stretches(packed_origins: bytes) -> list[list[int]]:
+    """Each run of kept rows: its first new row, and its first and last old ones. Most curves have the same."""
+    origins = np.frombuffer(packed_origins, np.int64)
+    edges = np.r_[0, 1 + np.flatnonzero((np.diff(origins) != 1) | (origins[:-1] == _NEW)), len(origins)]
+    runs = np.c_[edges[:-1], origins[edges[:-1]], origins[edges[1:] - 1]]
+    return [run for run in runs.tolist() if run[1] != _NEW]
 
 
 def _extents(spans: Sequence[Span], length: int) -> Array:
