@@ -9,13 +9,10 @@ from mathutils import Matrix, Vector
 
 import bmesh  # isort: skip  # which bpy makes importable
 
-SENTENCE = (
-    "enter from Door, walk round Table to Chair by frame 190, sit by frame 280, wave until frame 350, "
-    "stand up by frame 405, run out through Exit by frame 480"
-)
-SEATED = 300  # a frame of the wave
+SENTENCE = "enter from Door, walk round Table to Chair by frame 270, sit, wave, stand up, run through Exit by frame 600"
+SEATED = 375  # a frame of the wave
 _Box = tuple[tuple[float, float, float], tuple[float, float, float]]  # its middle and its size, in metres
-_WOOD, _WALL, _FLOOR = (0.5, 0.3, 0.14), (0.2, 0.2, 0.22), (0.6, 0.62, 0.64)
+_WOOD, _WALL, _FLOOR = (0.5, 0.3, 0.14), (0.2, 0.2, 0.22), (0.85, 0.85, 0.85)
 _SEAT, _SKIN = (0.1, 0.3, 0.7), (1, 0.3, 0.05)
 _GIRTHS = {"hips": 0.085, "spine": 0.1, "chest": 0.11, "upper_chest": 0.085, "head": 0.1, "thigh": 0.07, "shin": 0.05}
 _SLIM = 0.04  # the radius of any other bone, in metres
@@ -23,17 +20,17 @@ _SLIM = 0.04  # the radius of any other bone, in metres
 
 def build_room() -> None:
     """A doorway is an empty on the floor, to be walked through. Its frame is only scenery."""
-    _solid("Floor", (0, 0, 0), _FLOOR, [((0, 3, -0.05), (40, 30, 0.1))])
-    _solid("Table", (-0.6, 0.2, 0), _WOOD, [((0, 0, 0.72), (1.3, 0.8, 0.05)), *_legs(0.57, 0.32, 0.7)])
+    _solid("Floor", (0, 0, 0), _FLOOR, [((0, 15, -0.05), (80, 50, 0.1))])
+    _solid("Table", (-1.7, 0.6, 0), _WOOD, [((0, 0, 0.72), (1.3, 0.8, 0.05)), *_legs(0.57, 0.32, 0.7)])
     seat: list[_Box] = [((0, 0, 0.42), (0.46, 0.46, 0.05)), ((0, 0.25, 0.68), (0.46, 0.04, 0.5))]
-    _solid("Chair", (1.3, 1.5, 0), _SEAT, [*seat, *_legs(0.2, 0.2, 0.4)])
+    _solid("Chair", (0.4, 0.9, 0), _SEAT, [*seat, *_legs(0.2, 0.2, 0.4)])
     posts: list[_Box] = [((x, 0, 1.05), (0.1, 0.14, 2.1)) for x in (-0.65, 0.65)]
-    for name, place, turn in (("Door", (-3.9, 1.4, 0), 60), ("Exit", (3.5, -0.7, 0), 125)):
+    for name, place, turn in (("Door", (-3.9, 0.7, 0), 75), ("Exit", (4.1, 1.3, 0), 105)):
         way: Any = _linked(bpy.data.objects.new(name, None), place)
         frame = _solid(f"Frame {name[0]}", place, _WALL, [*posts, ((0, 0, 2.15), (1.4, 0.14, 0.1))])
         way.rotation_euler.z = frame.rotation_euler.z = math.radians(turn)
-    camera = _linked(bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera")), (0, -8.8, 4.1))
-    camera.rotation_euler.x, camera.data.lens = math.radians(70), 34
+    camera = _linked(bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera")), (0, -9.5, 3.6))
+    camera.rotation_euler.x, camera.data.lens = math.radians(75), 37
     scene: Any = bpy.context.scene
     scene.camera = camera
     scene.view_layers[0].update()
@@ -67,7 +64,7 @@ def render(path: Path, width: int) -> None:
         scene.world.color = (1, 1, 1)
     scene.render.engine, scene.render.filepath = "CYCLES", str(path)
     scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.max_bounces = 16, False, 1
-    scene.render.resolution_x, scene.render.resolution_y = width, round(0.4 * width)
+    scene.render.resolution_x, scene.render.resolution_y = width, round(0.34 * width)
     scene.view_settings.view_transform = "Standard"
     bpy.ops.render.render(write_still=True)
 
