@@ -120,9 +120,10 @@ def test_advice_never_offers_the_word_that_was_not_known():
     assert "try" not in advice("time", vocabulary_of(["walk in time"]))
 
 
-def test_a_mood_that_a_label_has_chooses_its_clip():
-    (step,) = read_plan("Sad, she walks", OWN).strictly().steps
-    assert step.own.uses == (LABELS.index("sad walk"),)
+@pytest.mark.parametrize(("text", "use"), [("Sad, she walks", 1), ("a determined walk", 2), ("walk, whistling", 3)])
+def test_a_word_that_is_otherwise_passed_over_chooses_the_clip_that_is_labelled_so(text, use):
+    vocabulary = vocabulary_of(["walk", "sad walk", "walk (determined)", "walk (whistling)"])
+    assert [step.own.uses for step in read_plan(text, vocabulary).strictly().steps] == [(use,)]
 
 
 def test_a_search_reads_past_a_contradiction():

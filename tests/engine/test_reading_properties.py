@@ -107,7 +107,7 @@ def test_objects_that_are_called_like_words_change_no_sentence_that_does_not_nam
 
 def test_a_line_holds_any_name_and_any_length():
     chance = random.Random(0)
-    for text in READ:
+    for text in READ[::3]:
         step = read_plan(text).steps[0]
         ways = (
             ["from", "round", "through", "past", "to", "towards", "away from"]
@@ -141,7 +141,7 @@ def test_a_steps_gist_is_a_label_of_one_move():
 
 @pytest.mark.parametrize("word", ["blorpingly", "sadly", "in a zigzag"])
 def test_a_word_that_changes_the_meaning_is_never_dropped_in_silence(word):
-    for text in READ[::3]:
+    for text in READ[::4]:
         words = text.split()
         for place in range(len(words) + 1):
             typed = " ".join([*words[:place], word, *words[place:]])

@@ -1,6 +1,6 @@
 """Words that tell why, when or in what mood a move is made, and ask for no motion: "when the bell rings, jump"."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ..meaning.lexicon import lexicon
 from .clauses import THINGS, Clause, is_finite, is_pronoun, noun_of, rest_of, subject_of
@@ -22,11 +22,11 @@ def without_asides(terms: list[Term]) -> tuple[list[Term], list[list[Term]]]:
             clauses.append(Clause([], []))
         (clauses[-1].links if term.kind == "link" else clauses[-1].terms).append(term)
     asides, moving = [_heading(clauses)], sum(clause.has_move for clause in clauses)
-    main = [clause for clause in clauses if clause.is_set_off]
-    subjects = {"i" if clause.first.saying == "i" else noun_of(subject_of(clause.terms)[0]) for clause in main} - {""}
+    subjects = {noun_of(subject_of(clause.terms)[0]) for clause in clauses if clause.is_set_off} - {""}
+    pronouns = {clause.first.saying for clause in clauses if clause.link.value != "after" and is_pronoun(clause.first)}
     for before, clause, after in zip([Clause([], []), *clauses], clauses, [*clauses[1:], Clause([], [])]):
         if moving > clause.has_move and not (is_finite(after.first) and clause.is_set_off):
-            asides.append(scenery(clause, subjects))
+            asides.append(scenery(clause, subjects, pronouns))
         asides += [reason(clause), *thoughts(clause, after), *purposes(clause), mood(before, clause, after)]
         asides += [opening(clause, after), about_the_subject(before, clause, after), numbered_subject(clause)]
         asides += [_likeness(clause), end_in_view(clause)]
@@ -54,7 +54,8 @@ def _heading(clauses: list[Clause]) -> list[Term]:
     if is_titled:
         return [term for term in terms if term.kind in ("move", "word", "amount")]
     if clauses[end].link.text == ":" and not any(term.kind == "move" for term in terms):
-        return [term for term in terms if term.kind in ("word", "amount")]
+        adjectives = [term for term, noun in pairwise(terms) if term.kind == "manner" and noun.kind == "word"]
+        return [term for term in terms if term.kind in ("word", "amount") or term in adjectives]
     return []
 
 

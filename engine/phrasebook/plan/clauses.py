@@ -59,7 +59,7 @@ def subject_of(terms: list[Term]) -> tuple[Term, int]:
     """The noun after "a" or "the" that a verb follows, and where that verb is."""
     for end in range(2, min(len(terms), 5)) if at(terms, 0).kind == "determiner" else ():
         noun, verb = terms[end - 1], terms[end]
-        if noun.kind not in NOUNS and noun.saying not in THINGS:
+        if noun.kind not in NOUNS and noun.saying not in THINGS | LISTS["scenery"]:
             break
         if verb.ends_in("s", "ed") or verb.means("filler", "helping") or verb.tokens[0].plain.endswith("es"):
             return noun, end
@@ -81,7 +81,8 @@ def rest_of(terms: list[Term], start: int, of_others: bool = True) -> list[Term]
         is_ours = term.kind == "move" and not ((is_led and of_others) or term.saying in THINGS)
         describes = before.kind == "determiner" and term.value not in ("left", "right", "other")
         says_how = term.kind in ("manner", "mark") and not describes and before.value != "helping"
-        if is_pronoun(term) or is_ours or says_how or (term.kind == "amount" and term.value):
+        is_so = at(terms, end + 1).saying in ("is", "was") and at(terms, end + 2).kind == "word"  # "to show she is fit"
+        if (is_pronoun(term) and not is_so) or is_ours or says_how or (term.kind == "amount" and term.value):
             break
         end += 1
     return terms[start:end]

@@ -25,7 +25,7 @@ class Remarks:
     def cannot_use(self, terms: list[Term]) -> None:
         """Those that would have changed the motion."""
         for term in terms:
-            if term.kind in ("word", "style", "amount"):
+            if term.kind in ("word", "style", "amount") and term.value != "plain":
                 message = f'"{term.text}" belongs to no move: put it beside one, or leave it out.'
                 self.unused.append(Unused(term.text, "" if term.kind == "word" else message))
 

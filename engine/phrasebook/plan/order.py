@@ -16,7 +16,7 @@ def in_order(phrases: list[Phrase]) -> list[Phrase]:
         phrase = phrases[place]
         end = _end_of_clause(phrases, place)
         clause, fronted = phrases[place:end], _is_fronted(phrases, place, end)
-        if _means_afterwards(phrase) and not fronted:
+        if (_means_afterwards(phrase) or (ordered and _interrupts(phrase, ordered[-1]))) and not fronted:
             phrase.link, phrase.outer = "then", ""
         if phrase.link == "after" and phrase.is_an_interval and not fronted and ordered:  # "stop after 3 seconds"
             ordered.insert(_start_of_main_clause(ordered), phrase)
@@ -48,6 +48,12 @@ def in_order(phrases: list[Phrase]) -> list[Phrase]:
 def _means_afterwards(phrase: Phrase) -> bool:
     """As in "he jumps and after he waves", where no main clause follows."""
     return phrase.link == phrase.linked_by == "after" and phrase.after_and and bool(phrase.move.kind)
+
+
+def _interrupts(phrase: Phrase, last: Phrase) -> bool:
+    """As in "she was walking when she stopped"."""
+    goes_on = last.move.ends_in("ing") and last.says("is", "was", "are", "were")
+    return goes_on and phrase.linked_by == "when" and bool(phrase.move.kind)
 
 
 def _is_first(phrase: Phrase) -> bool:

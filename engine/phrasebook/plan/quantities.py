@@ -20,8 +20,8 @@ def gather(draft: Draft, fps: float, remarks: Remarks) -> None:
             give(draft, term, _limb(term, draft), remarks)
         elif term.kind == "prop" and _is_out_of_reach(term, draft):
             draft.left_over.append(term)
-        elif term.means("style", "mild") and not draft.travels:
-            term.become("prop", "styled")
+        elif term.means("style", "plain") or (term.means("style", "mild") and not draft.travels):
+            term.become("prop", "styled" if term.value == "mild" else "aside")
             remarks.ignored.append(term)
         elif term.kind == "prop":
             remarks.ignored.append(term)

@@ -74,6 +74,8 @@ def _verbs_in_disguise(clause: list[Term]) -> None:
             term.saying = "punch"
         elif term.saying == "drink" and term.has_word("drunk") and before.saying not in ("has", "have", "had"):
             term.become("style", "how")
+        elif term.saying == "square" and before.kind == "word" and before.text.istitle():  # a place's name
+            term.become("prop", "things")
         elif term.saying == "behind" and after is NOTHING:
             term.become("manner", "backward")
 
@@ -197,13 +199,8 @@ def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool
     leader = opener_of(clause, opener) if opener.kind == "determiner" else opener
     handled = leader.kind == "move" and leader.value in LISTS["handling"]
     lifted = handled and leader.value in ("pick up", "put down", "carry")
-    is_a_setting = (leader.kind == "preposition" and leader.value != "like") or (
-        not leader.kind and opener.value == "the"
-    )
-    if before is after and opener.kind == "determiner" and is_a_setting:
-        return term.saying in _NOUNS and not {"stairs", "climb", "phone call"} & set(
-            lineage(term.value)
-        )  # "at the door"
+    if before is after and opener.kind == "determiner":
+        return _is_a_setting(leader, opener, term)
     if before is after or term.clip or (_is_listed(clause, term) and not (lifted and term.saying in _NOUNS)):
         return False
     narrows = any(other.value and is_way_of(term.value, other.value) for other in (before, after))
@@ -223,15 +220,35 @@ def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool
     return opener.means("determiner", "the") and leader.kind != "filler" and is_clear(before)
 
 
+def _is_a_setting(leader: Term, determiner: Term, noun: Term) -> bool:
+    """Of a clause's only move, as in "at the door" and "fresh from the shower"; but not "after the jump"."""
+    is_placed = leader.kind == "preposition" and leader.value != "like"
+    if not noun.value or noun.clip or {"stairs", "climb", "phone call"} & set(lineage(noun.value)):
+        return False
+    if noun.saying in _NOUNS:
+        return is_placed or (not leader.kind and determiner.value == "the")
+    is_rare = (
+        noun.saying != noun.value
+        and not noun.own
+        and lexicon()[noun.value].part == "arms"
+        and not takes(noun.value) & {"side"}
+    )
+    return is_rare and determiner.value == "the" and leader.means("preposition", "at", "on", "from", "place")
+
+
 def _light_verb(clause: list[Term], before: Term, term: Term, after: Term) -> None:
     """As in "go for a run", "take three steps", "throw a punch" and "stop waving"."""
     neighbours = [move for move in (before, after) if move is not NOTHING]
     if term.clip or (neighbours and all(_is_listed(clause, move) for move in (term, *neighbours))):
         return
-    if term.saying == "throw" and not {"punch", "kick"}.isdisjoint(lineage(after.value)):
+    if (term.saying == "throw" and not {"punch", "kick"}.isdisjoint(lineage(after.value))) or (
+        term.has_word("thrown") and not {"punch", "kick"}.isdisjoint(lineage(before.value))
+    ):
         term.become("filler", "light")
     elif term.value == "stop" and after.ends_in("ing") and at(clause, clause.index(term) + 1) is after:
         after.become("filler", "light")
+    elif term.saying in ("throw", "mix", "sneak") and after.kind and _slips_in(clause, term, after):
+        term.become("filler", "light")
     elif term.saying in ("standstill", "stop") and opener_of(clause, opener_of(clause, term)).saying == "from":
         term.become("mark", "standing")
     elif is_clear(term):
@@ -244,6 +261,16 @@ def _light_verb(clause: list[Term], before: Term, term: Term, after: Term) -> No
         term.become("filler", "light")
     elif after.kind:
         (after if term.value == "walk" and after.saying != "step" else term).become("filler", "light")
+
+
+def _slips_in(clause: list[Term], verb: Term, move: Term) -> bool:
+    """As in "throw in a jump"."""
+    first, *rest = clause[clause.index(verb) + 1 : clause.index(move) + 1]
+    return (
+        first.saying == "in"
+        and len(rest) > 1
+        and not any(term.value in ("circle", "curve", "straight") for term in rest)
+    )
 
 
 def _merge(clause: list[Term], first: Term, second: Term) -> None:
@@ -285,7 +312,11 @@ def _in_a_gait(move: Term, gait: Term) -> None:
 def _labelled_word(clause: list[Term], vocabulary: Vocabulary) -> None:
     """Any word of a label can stand for it: "playground"."""
     for term in reversed(clause):
-        known = term.kind in ("word", "prop") and term.value != "styled" and vocabulary.terms_beside(term.tokens[0].key)
+        known = (
+            term.kind in ("word", "prop")
+            and term.value not in ("styled", "aside")
+            and vocabulary.terms_beside(term.tokens[0].key)
+        )
         if known and opener_of(clause, term).kind not in ("determiner", "preposition"):
             term.become("move", "")
             term.own = term.tokens[0].key

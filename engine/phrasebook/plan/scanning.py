@@ -32,6 +32,12 @@ def terms_of(text: str, tokens: list[Token], own: OwnWords, scene: Scene) -> lis
         if term.kind in ("place", "time") or term.saying == NAMED:
             continue
         own.adopt(term, before, after)
+        if (
+            term.means("style", "noticing")
+            and len(term.tokens) == 1
+            and own.vocabulary.terms_beside(term.tokens[0].key)
+        ):
+            term.become("prop", "aside")  # a label has it: "walk whistling"
         if term.means("filler", "phase") and term.tokens[0].glued:  # Jump_Start is only a part of a jump
             term.become("word", "")
     return _with_links([term for term in terms if not _is_noise(term, text)])
@@ -42,7 +48,9 @@ def _with_links(terms: list[Term]) -> list[Term]:
     linked: list[Term] = []
     for place, term in enumerate(terms):
         after = at(terms, place + 1)
-        if term.means("filler", "leading"):
+        if term.kind == "word" and term.tokens[0].plain.endswith("'s") and after.kind != "filler":
+            term.become("prop", "people")
+        elif term.means("filler", "leading"):
             term.become(*(("filler", "light") if _leads_to_motion(terms[place + 1 : place + 8]) else ("word", "")))
         before, opens = at(linked, len(linked) - 1), at(linked, len(linked) - 2).kind in ("", "link")
         if term.saying == "later" and opens and (before.means("amount", "seconds") or before.means("mark", "moment")):

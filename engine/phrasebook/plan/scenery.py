@@ -9,18 +9,18 @@ from .wording import LISTS
 _SILENT = ("word", "prop", "filler", "determiner", "preposition")  # the kinds that do not speak of motion
 
 
-def scenery(clause: Clause, subjects: set[str]) -> list[Term]:
-    """What others do: "when the door opens", "the crowd cheers", "there is a chair". `subjects` are the sentence's."""
+def scenery(clause: Clause, subjects: set[str], pronouns: set[str]) -> list[Term]:
+    """What others do: "when the door opens", "the crowd cheers", "there is a chair". The sets are the sentence's."""
     terms, link = clause.terms, clause.link
     lead = [link] if link.value in ("after", "before", "while", "until") else []
     if clause.first.saying == "if":
         lead, terms = terms[:1], terms[1:]
-    if at(terms, 0).saying in ("there", "it") and (
-        at(terms, 1).saying in ("is", "was") or terms[0].has_word("there's")
-    ):
-        asks = any(_is_an_act(term) or (term.kind == "amount" and term.value) for term in terms)
-        return [] if asks else [*lead, *terms]
-    if link.value == "after" and clause.first.saying == "i" and "i" not in subjects:  # the director: "when I clap"
+    if _sets_the_scene(terms):
+        return [*lead, *terms]
+    if link.saying == "as" and len(terms) == 1 and terms[0].kind == "word" and terms[0].ends_in("ed"):  # "as promised"
+        return [link, *terms]
+    is_the_director = link.value == "after" and clause.first.saying == "i" and "i" not in pronouns  # "when I clap"
+    if is_the_director:
         return [link, *terms[:2], *rest_of(terms, 2)]
     if len(terms) == 2 and noun_of(terms[0]) in LISTS["scenery"] and terms[1].ends_in("ing"):  # "hair flying"
         return terms
@@ -35,6 +35,20 @@ def scenery(clause: Clause, subjects: set[str]) -> list[Term]:
         if is_lifeless or (lead and is_another and not is_ours)
         else []
     )
+
+
+def _sets_the_scene(terms: list[Term]) -> bool:
+    """As "there is a chair" and "it's the last lap" do; but not "it is slow" or "there is a jump"."""
+    first, verb = at(terms, 0), at(terms, 1)
+    length = (
+        1
+        if first.has_word("there's", "it's")
+        else 2 * (first.saying in ("there", "it") and verb.saying in ("is", "was"))
+    )
+    asks = any(_is_an_act(term) or (term.kind == "amount" and term.value) for term in terms)
+    article = at(terms, length)
+    is_a_thing = article.means("determiner", "the") or (article.value == "a" and any(t.kind in NOUNS for t in terms))
+    return bool(length) and is_a_thing and not asks
 
 
 def opening(clause: Clause, after: Clause) -> list[Term]:
