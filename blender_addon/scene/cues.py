@@ -8,7 +8,7 @@ import bpy
 from .. import engine
 from ..arrays import np
 from ..state import objects_of, settings_of
-from .anchors import Record
+from .anchors import Record, remembered
 from .armatures import active_armature, all_armatures
 from .curves import slot_of
 from .generated import generated_spans
@@ -49,7 +49,12 @@ def set_locked(action: bpy.types.Action, number: int, locked: bool) -> None:
 
 def cues_of(action: bpy.types.Action) -> list["engine.Cue"]:
     """With the present name of any object that has been renamed."""
-    made, changes = read_notes(action)["generated"], renamed(action)
+    return list(_cues(action, tuple(renamed(action).items())))
+
+
+@remembered
+def _cues(action: bpy.types.Action, new_names: tuple[tuple[str, str], ...]) -> list["engine.Cue"]:
+    made, changes = read_notes(action)["generated"], dict(new_names)
     assert bpy.context.scene
     # Keys stay on their frames when the scene's rate is changed, and so must the times.
     scale, cues = made["fps"] / scene_rate(bpy.context.scene) if "fps" in made else 1, []
