@@ -14,7 +14,7 @@ from ..common import Array
 from ..motion import quaternions as quat
 from .fitting import Clock, Piece
 from .joins import coasting, faded, stepping_leg
-from .track import TURN, Track
+from .track import FORWARD, SIDEWAYS, TURN, Track
 
 ROUNDING = 0.51  # frames
 BLEND = 8  # frames from the last of a stride to the first of another move
@@ -125,7 +125,9 @@ def drawn_into(
     sides: list[tuple[Piece | None, Clock | None, list[int]]] = [*zip(pieces, clocks, ranges.tolist())]
     sides = [(None, None, [0, 0]), *sides, (pieces[0], clocks[0], [last, last]) if loop else (None, None, [last, last])]
     for (before, early, (start, end)), (after, late, (begin, _)) in pairwise(sides):
-        if (frames := begin - end) < 1 or not (early or late):
+        if not (frames := begin - end) and early and late and end:  # each smooths the heading over its own frames
+            track.root[end - 1, TURN] += (sway(after, late, 0) - sway(before, early, end - start)) * FPS
+        if frames < 1 or not (early or late):
             continue
         old = beside[0] if before is None and beside[0] else track[max(end - 1, 0) : end + 1]
         new = beside[1] if after is None and beside[1] else track[begin : begin + 2]
@@ -136,11 +138,22 @@ def drawn_into(
             coming = drawn_track(after, late, 1 - frames, 0)
         else:
             coming = Track.chained([coasting(new[::-1], frames)[-2::-1], new[:1]])
+        # The character faces and travels the same way throughout, whatever stance the hips take.
+        headings = np.linspace(sway(before, early, end - start), sway(after, late, 0), frames + 1)
+        turns = np.r_[track.root[end, TURN], going.root[:-1, TURN]], np.r_[coming.root[:-1, TURN], 0]
+        own = headings[0] + turns[0].cumsum() / FPS, headings[-1] - turns[1][::-1].cumsum()[::-1] / FPS
+        going, coming = (_swung(one, its - headings[1:]) for one, its in zip((going, coming), own))
         if frames > 1:
             put(end + 1, faded(going[:-1], coming[:-1], stepping_leg(going[:1], coming[-1:])))
-        # The character faces the same way throughout, whatever stance the hips take.
-        track.root[end:begin, TURN] = (sway(after, late, 0) - sway(before, early, end - start)) * FPS / frames
+        track.root[end:begin, TURN] = np.diff(headings) * FPS
     return track
+
+
+def _swung(track: Track, radians: Array) -> Track:
+    """With its travel that much further to the left."""
+    root, velocity = track.root.copy(), (track.root[:, FORWARD] + 1j * track.root[:, SIDEWAYS]) * np.exp(1j * radians)
+    root[:, FORWARD], root[:, SIDEWAYS] = velocity.real, velocity.imag
+    return replace(track, root=root)
 
 
 def _goes_on(before: Piece, after: Piece) -> bool:

@@ -149,6 +149,8 @@ class Pack:
             return word, [clip for clip in self.clips if self.index.names[clip.number] == step.clip][:1]
         said = frozenset(part for one in (label.modifiers if label else ()) for part in key_of(one).split("_"))
         typed = frozenset(label.keys[0].split("_")) if label else frozenset[str]()
+        if step.move and not typed <= word and any(key_of(step.word) in clip.title.family for clip in self.clips):
+            typed = word  # "hit for 2 seconds" has been read as a punch
         if step.pin:
             pinned = int(self.index.clip_at(step.pin[0]))
             return typed | said, [clip for clip in self.clips if clip.number == pinned][:1]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -93,7 +93,16 @@ class Performer:
             Check(made, stretches, tempos, inside).faults()
         )
 
-    @property
+    @cached_property
+    def _search(self) -> Search:
+        """One for all its performances, since those on the way to a mark differ little."""
+        return Search(self.repertoire, self.repertoire.method, self.variety, self.seed, self.failed)
+
+    @cached_property
+    def _tracks(self) -> dict[object, tuple[Track, Array]]:
+        return {}
+
+    @cached_property
     def _beside(self) -> tuple[Track | None, Track | None]:
         return (Track.of(self.opening) if self.opening else None, Track.of(self.close) if self.close else None)
 
@@ -110,8 +119,7 @@ class Performer:
     def _assembled(self, steps: Sequence[Step]) -> Assembly:
         opening, close = (_moment(motion, end) for motion, end in ((self.opening, -1), (self.close, 0)))
         check_length(tasks := self.tasks(steps))
-        search = Search(self.repertoire, self.repertoire.method, self.variety, self.seed, self.failed)
-        pieces = search.path(tasks, opening, close)
+        pieces = (search := self._search).path(tasks, opening, close)
         if self.loop:  # again, from where it began and back to there
             first = pieces[0].excerpt
             pieces = search.path([replace(tasks[0], pool=[first]), *tasks[1:]], *[first.moment(pieces[0].entry)] * 2)
@@ -120,8 +128,19 @@ class Performer:
         return assembled(pieces, tracks, *self._beside, self.loop)
 
     def _played(self, piece: Piece, number: int) -> tuple[Track, Array]:
-        random = np.random.default_rng([self.seed, number])
-        return played(self.repertoire.index, piece, self.variety, random, self.repertoire.method.hmms)
+        key = (
+            piece.excerpt,
+            piece.entry,
+            piece.exit,
+            piece.laps,
+            piece.linger,
+            number,
+            piece.task and (*piece.task.pool,),
+        )
+        if key not in self._tracks:
+            random = np.random.default_rng([self.seed, number])
+            self._tracks[key] = played(self.repertoire.index, piece, self.variety, random, self.repertoire.method.hmms)
+        return self._tracks[key]
 
     def _with_layers(self, made: Assembly) -> tuple[Assembly, dict[int, list[Piece]]]:
         layers, track = {}, made.track

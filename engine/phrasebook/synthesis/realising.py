@@ -15,7 +15,7 @@ from ..motion.motion import Motion
 from ..plan.plan import Step
 from .as_drawn import as_drawn, as_it_stood, changed_alike, is_all_drawn, own_bones
 from .assembly import Assembly
-from .drawn_pieces import ROUNDING, own_seconds, strides
+from .drawn_pieces import ROUNDING, is_elastic, own_seconds, strides
 from .finishing import on_rig
 from .performing import Performance, Performer
 from .planting import planted
@@ -114,7 +114,7 @@ def _at_its_rate(made: Assembly, fps: float) -> tuple[Array, Array]:
 def _sampling(made: Assembly, steps: Sequence[Step], staging: Staging) -> tuple[Array, Array]:
     """The Body's frame for each of the result's, and the spans in those. Every time that was asked for is exact."""
     knots, falls = _at_its_rate(made, fps := staging.fps)
-    old = np.interp(np.r_[0, made.spans.ravel(), len(made.track) - 1], knots, falls)
+    old = falls[np.searchsorted(knots, [0, *made.spans.ravel(), len(made.track) - 1])]
     sizes = np.diff(old)
     for number, step in enumerate(steps):
         if (
@@ -132,4 +132,15 @@ def _sampling(made: Assembly, steps: Sequence[Step], staging: Staging) -> tuple[
     ).round()
     edges = new[1:-1].reshape(-1, 2).astype(int)
     edges[-1, 1] += edges[-1, 1] == new[-1] and not steps[-1].seconds
-    return np.interp(np.interp(np.arange(max(new[-1], 1) + 1), new, old), falls, knots), edges
+    falls = _moved(falls, old, new, np.searchsorted(knots, made.ranges[[*map(is_elastic, made.pieces)], 1]))
+    return np.interp(np.arange(max(new[-1], 1) + 1), falls, knots), edges
+
+
+def _moved(falls: Array, old: Array, new: Array, elastic: Array) -> Array:
+    """As the `old` of them move to the `new`. A drawn cycle, which ends at an `elastic` one, takes all of that."""
+    moved = np.interp(falls, old, new)
+    for (start, end), (first, last) in zip(itertools.pairwise(old), itertools.pairwise(new)):
+        inside = (start < falls) & (falls < end)
+        if len(cycles := elastic[(start < falls[elastic]) & (falls[elastic] <= end)]):
+            moved[inside] = falls[inside] + np.where(falls[inside] < falls[cycles[0]], first - start, last - end)
+    return np.maximum.accumulate(moved)
