@@ -42,5 +42,5 @@ def test_a_packs_moves_are_its_own_actions(scene, tmp_path, file, fps, moves):
         run.generate(words=words, seed=7)
         made, root = played(obj)
         assert (len(made) - 1) % (len(drawn) - 1) == 0
-        assert np.abs(made[-len(drawn) :] - drawn).max() < 0.005
+        assert np.abs(made[: len(drawn)] - drawn).max() < 0.005
         assert (np.ptp(root, axis=0).max() > 2) == (name.startswith(("Jog", "Run")))

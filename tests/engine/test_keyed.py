@@ -182,6 +182,25 @@ def test_other_packs_habits(tmp_path):
             assert points(made.motion)[-1, 1, ::2] == pytest.approx([way_x, 0], abs=0.2)
 
 
+def test_a_packs_start_and_stop_lead_into_its_stride_and_count_towards_a_distance(tmp_path):
+    stride, shares = TAKES["Rig|Walk_Loop"], keyed.going(0, 1)(np.linspace(0, 1, 27))
+    takes = {"Idle": RIG, "Walk": stride, "Walk_Start": keyed.mixed(RIG[:1], stride, shares)}
+    takes["Walk_Stop"] = keyed.mixed(RIG[:1], stride, 1 - shares)
+    with keyed.library_of(tmp_path / "a.phrasebook", takes) as library:
+        made = library.generate("idle, walk 5 m, stop", RIG, 1)
+    assert clips_of(made) == [["Idle"], ["Walk", "Walk_Start"], ["Idle", "Walk_Stop"]]
+    assert made.spans[1].start - made.spans[0].end == 26
+    assert points(made.motion)[-1, 1, 2] == pytest.approx(5, abs=0.03)
+
+
+def test_a_toy_with_no_knees_walks_forwards(tmp_path):
+    takes = {"idle": keyed.toy(40, 0), "walk": keyed.toy(20, 0.7), "sprint": keyed.toy(14, 1)}
+    with keyed.library_of(tmp_path / "a.phrasebook", takes) as library:
+        walk, run = (points(library.generate(f"{word} for 2 s", takes["idle"], 1).motion) for word in ("walk", "run"))
+    swing = 2 * np.pi * 0.7 * keyed.TOY_LEG * FPS / 20  # how fast its foot passes under its hip
+    assert walk[-1, 0] == pytest.approx([0, 0, 2 * swing], abs=0.3 * swing) and run[-1, 0, 2] > 1.5 * walk[-1, 0, 2]
+
+
 def test_capture_is_not_taken_for_keys_even_beside_a_pack(tmp_path, sample, cmu):
     assert not sample._index().keyed and not cmu._index().keyed
     takes = {name: TAKES[name] for name in ("Rig|Walk_Loop", "Rig|Attack_A")}

@@ -13,6 +13,7 @@ from phrasebook.motion.sampling import ease
 from phrasebook.sample.figure import HIP_WIDTH, arm, posed
 
 FPS = 24
+TOY_LEG = 0.18  # metres
 HEIGHT = 2 * LEG_METRES
 WALK, JOG, SPRINT = (26, 0.7, 0.6), (16, 0.7, 0.3), (12, 0.8, 0.25)  # frames, the foot's way back, its share of them
 
@@ -82,6 +83,22 @@ def clips():
         "Rig|Attack_B": clip(17, reach=wave(0, -1.2), height=wave(0.95, -0.2), **at_ease),
         "Rig|T-Pose": _rigged(pb.synthetic_take("wave")[0].skeleton.at_rest(20, FPS), np.zeros(20)),
     }
+
+
+def mixed(first, second, shares):
+    rotations = quat.slerp(first.rotations, second.rotations, shares[:, None])
+    translations = first.translations + (second.translations - first.translations) * shares[:, None, None]
+    return replace(second, rotations=rotations, translations=translations)
+
+
+def toy(frames, swing):
+    """Each of its limbs is one bone."""
+    names = ("root", "leg-left", "leg-right", "torso", "arm-left", "arm-right", "head")
+    offsets = [[0, 0, 0], *([x, TOY_LEG, 0] for x in (0.08, -0.08, 0)), [0.1, 0.11, 0], [-0.1, 0.11, 0], [0, 0.17, 0]]
+    channels = (POSITION_CHANNELS + ROTATION_CHANNELS,) * len(names)
+    made = pb.Skeleton(names, (-1, 0, 0, 0, 3, 3, 3), np.array(offsets), channels).at_rest(frames + 1, FPS)
+    angles = np.outer(np.sin(np.linspace(0, 2 * np.pi, frames + 1)), [0, swing, -swing, 0, -0.3, 0.3, 0])
+    return replace(made, rotations=quat.about([1, 0, 0], angles)).with_own_sample_poses()
 
 
 def library_of(path, takes):

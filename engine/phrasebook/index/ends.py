@@ -27,6 +27,7 @@ _OF_ITS_SPREAD = 0.1  # a performer who keeps still is near the same pose throug
 _ON_THE_SPOT, _STRIDING = 0.25, 0.08  # leg lengths: of the hips' range over the floor, and of the poses' spread
 _LOOSELY = 1.5  # frames' worth of movement
 _A_FRAME_ON = 0.4  # of that: a last frame that is nearer to the first stands for it
+_ALONG = np.array([0.1, -0.2, 0.1])  # leg lengths
 _AT_REST = 0.05  # radians
 
 
@@ -35,7 +36,10 @@ def ends_of(take: Motion, rig: Rig) -> Array:
     if len(take) > _LONGEST * take.fps:
         return np.zeros((), ENDS)
     bones = rig.bones[: len(rig.body)]
-    points = rig.upright_places(forward(drawn_frames(take))[1][:, bones[bones >= 0]])
+    turns, points = (values[:, bones[bones >= 0]] for values in forward(drawn_frames(take)))
+    if not rig.body.is_human:  # a limb may be one bone, whose joint does not move
+        points = points + quat.rotate(turns, _ALONG * rig.leg_length) * (np.arange(len(rig.body)) > 0)[:, None]
+    points = rig.upright_places(points)
     hips = points[:, :1] * FLAT
     poses = (points - hips).reshape(len(points), -1) / np.sqrt(points.shape[1])
     spread = float(np.sqrt(poses.var(0).sum()))

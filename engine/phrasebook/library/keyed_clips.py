@@ -17,6 +17,7 @@ from .starter_clips import from_starter
 from .store import ClipRow
 
 _LONGEST_FELLOW = 12  # seconds: a longer take is not keyed merely because those beside it are
+_VOUCHING = 0.25  # the share of the clips of a file or a folder that make it a pack
 _WHOLE = 0.8  # the share of a clip from which a timed label is of all of it
 
 
@@ -43,7 +44,7 @@ def has_its_names_words(row: ClipRow) -> bool:
 
 
 def _are_keyed(rows: Sequence[ClipRow], ends: Array) -> Array:
-    """It closes; or it begins or ends on the pose of one that does; or half of those that it came with are so."""
+    """It closes; or it begins or ends on the pose of one that does; or enough of those that it came with are so."""
     sure = ends["closes"].copy()
     if not sure.any():
         return np.asarray(sure)
@@ -58,7 +59,7 @@ def _are_keyed(rows: Sequence[ClipRow], ends: Array) -> Array:
         (r.source if takes[r.source] > 1 else str(Path(r.source).parent), s) for r, s in zip(rows, ends["skeleton"])
     ]
     moving, vouching = (Counter(homes[n] for n in np.flatnonzero(mask & ~ends["still"])) for mask in (short, sure))
-    packs = {home for home, count in vouching.items() if count >= max(2, moving[home] / 2)}
+    packs = {home for home, count in vouching.items() if count >= max(2, _VOUCHING * moving[home])}
     return np.asarray(sure | (short & [home in packs for home in homes]))
 
 

@@ -93,6 +93,8 @@ class Assembly:
                 return int(edge if links_only else (edge + far_edge) // 2 if strides(self.pieces[at]) else far_edge)
             if not links_only and _turns_on_the_spot(self.pieces[at]):  # whatever way it makes is taken out
                 return int(self.ranges[at, 1 - side])
+            if links_only and excerpt.drawing:
+                break  # a pack's start or stop takes its own time
             if links_only and near != stride.excerpt.opening and not (stride.task and stride.task.frames):
                 break  # the walking that a run starts with is no run
             of_gait = link and excerpt.handover is not None and near.travels

@@ -17,13 +17,13 @@ from ..meaning.lexicon import lexicon
 from ..motion import quaternions as quat
 from ..motion.kinematics import forward, in_world
 from ..motion.motion import Motion
-from .treadmill import bearing_weight, ground_velocity, way_covered
+from .finishing import eased_from
+from .treadmill import bearing_weight, ground_velocity, soles_of, way_covered
 
 _SLIGHT = 0.3  # leg lengths: a clip in which no joint goes further only keeps a pose alive
 _UNDER_WAY = 0.15  # leg lengths a second
 _AWAY = 0.7  # leg lengths from the origin, beyond which a clip was not drawn about it
 _ASTRAY = np.radians(8)
-_HINGES = ("left_forearm", "right_forearm", "left_shin", "right_shin")
 _SETTLED = round(0.4 * FPS)  # frames on either side, beyond which nothing bears on a Body's heading
 
 
@@ -41,17 +41,19 @@ class Drawing:
 
     @classmethod
     def of(cls, clip: int, title: Title, take: Motion, beyond: int | None) -> "Drawing":
-        take, rig = drawn_frames(take), _as_built(take)
+        take, rig = drawn_frames(take), rig_of(take.skeleton)
         take = take.picked(np.zeros(round(take.fps) + 1, int)) if len(take) == 1 else take
         if np.linalg.norm(start := _way(Motion.joined([take.skeleton.at_rest(), take[:1]]), rig)) > _AWAY:
             take = placed(take, rig, quat.IDENTITY, -start)
-        closes, velocity, soles = beyond is not None, np.zeros(3), rig.soles(*forward(take))
+        if beyond is None and title.idles and title.part == "middle":  # it has to go on, so its seam is a join
+            take, beyond = eased_from(take, take[:1], at_end=True), 0
+        closes, velocity, soles = beyond is not None, np.zeros(3), soles_of(take, rig)
         if closes and title.part in ("", "middle") and (title.part or not _happens_once(title)):
             take, velocity = _on_the_spot(take, rig, soles, title)
         elif title.is_a_gait and title.part and np.linalg.norm(_way(take, rig)) < _AWAY / 2:  # a start or a stop
             take = placed(take, rig, quat.IDENTITY, way_covered(soles, take.fps))
         body = _body(take, rig, velocity)
-        slight = np.ptp(body.points + body.root[:, None], axis=0).max() < _SLIGHT
+        slight = np.ptp(body.marks + body.root[:, None], axis=0).max() < _SLIGHT
         cycle = title.part == "middle" or (not title.part and (velocity.any() or slight or _goes_on(title)))
         return cls(clip, title, rig, take, body, closes, beyond if cycle else None, velocity)
 
@@ -75,7 +77,7 @@ class Drawing:
 
     @property
     def is_a_pose(self) -> bool:
-        return bool(np.ptp(self.body.points, axis=0).max() < SAME)
+        return bool(np.ptp(self.body.marks, axis=0).max() < SAME)
 
     @cached_property
     def turn(self) -> float:
@@ -150,19 +152,6 @@ def _mixed(values: Array, before: Array, after: Array, share: Array) -> Array:
     return np.asarray(values[before] + (values[after] - values[before]) * share.reshape(-1, *[1] * (values.ndim - 1)))
 
 
-def _as_built(take: Motion) -> Rig:
-    """Calibrated with the hips and all sliding bones at rest, since a swimmer or a crooked stance would mislead it."""
-    skeleton, own = take.skeleton, rig_of(take.skeleton)
-    poses = skeleton.sample_poses or take
-    if not own.body.is_human or len(skeleton.sliding) == 1:  # in BVH, only the take says which way is up
-        return own
-    rest = replace(skeleton, sample_poses=None).at_rest(len(poses))
-    limbs = np.isin(np.arange(len(skeleton)), [own.bones[own.body.joints.index(joint)] for joint in _HINGES])
-    upright = replace(rest, rotations=np.where(limbs[:, None], poses.rotations, rest.rotations))
-    built = rig_of(replace(skeleton, sample_poses=upright))
-    return built if built.stands_at_rest else own
-
-
 def _squared(velocity: Array) -> Array:
     """Feet that turn as they roll would take a straight walk a degree or two astray."""
     bearing = np.arctan2(velocity[0], velocity[2])
@@ -189,7 +178,7 @@ def _on_the_spot(take: Motion, rig: Rig, soles: Array, title: Title) -> tuple[Mo
     """A cycle without its travel, and that as a velocity. If it was drawn with none, its feet say how fast it goes."""
     velocity = _way(take, rig) * take.fps / (len(take) - 1)
     if np.linalg.norm(velocity) < _UNDER_WAY:
-        velocity = _squared(ground_velocity(soles, take.fps, sure=title.is_a_gait))
+        velocity = _squared(ground_velocity(soles, take.fps, title.is_a_gait, rig.facing))
         stays = title.idles or title.broad_moves & OFF_ITS_FEET  # treading water looks like walking
         return take, velocity * (np.linalg.norm(velocity) >= _UNDER_WAY and not stays)
     back = -np.outer(np.arange(len(take)) / take.fps, velocity)
@@ -205,5 +194,5 @@ def _body(take: Motion, rig: Rig, velocity: Array) -> BodyMotion:
     built = rig.soles(*forward(rest))[..., 1].min(initial=np.inf) if rig.stands_at_rest else np.inf
     floor = (built if 0 <= built < 0.5 else rig.floor) * UP
     soles, root = rig.soles(*forward(take)) - floor, root_track(take, rig)[1] - floor
-    contacts = bearing_weight(soles) if velocity.any() else foot_contacts(soles, root)
+    contacts = bearing_weight(soles) if velocity.any() or not soles.size else foot_contacts(soles, root)
     return replace(to_body(take, rig, whole=True, frames=frames), root=root, contacts=contacts, offsets=None)

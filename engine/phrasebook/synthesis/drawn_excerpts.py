@@ -50,6 +50,7 @@ def excerpt_of(drawing: Drawing, first: int, last: int) -> Excerpt:
         vouched=True,
         own=True,
         literal=True,
+        handover={"enter": 0, "exit": drawing.frames}.get(drawing.title.part) if drawing.title.is_a_gait else None,
         drawing=drawing,
     )
 
@@ -91,11 +92,14 @@ def suited(excerpt: Excerpt, want: Want) -> Excerpt | None:
 def _states(drawing: Drawing, footage: Footage, velocity: complex) -> np.ndarray:
     """Its name says more than its measures do, on a body of any proportions."""
     states, title = footage.states.copy(), drawing.title
+    gait = State.RUNNING if "run" in title.broad_moves else State.WALKING
     if drawing.travels:
-        gait = State.RUNNING if "run" in title.broad_moves else State.WALKING
         across = abs(velocity.imag) > 1.2 * abs(velocity.real)
         return np.full_like(states, State.SIDESTEPPING if across else State.BACKING if velocity.real < 0 else gait)
-    if not (title.is_a_gait and title.part):
+    if title.is_a_gait and title.part in ("enter", "exit"):
+        under_way = (np.arange(len(states)) > len(states) / 2) == (title.part == "enter")
+        return np.where(under_way, gait, State.STANDING).astype(states.dtype)
+    if title.part != "between":
         states[np.isin(states, [state for state in State if state.travels or state == State.ALOFT])] = State.STANDING
     posture = next((_POSTURES[move] for move in _POSTURES if move in title.broad_moves), None)
     if posture is not None and (drawing.beyond is not None or not drawing.closes):

@@ -10,8 +10,10 @@ from itertools import pairwise
 import numpy as np
 
 from ..body.body import FPS
+from ..body.features import POINTS
 from ..common import Array
 from ..motion import quaternions as quat
+from .excerpts import Excerpt
 from .fitting import Clock, Piece
 from .joins import coasting, faded, stepping_leg
 from .track import FORWARD, SIDEWAYS, TURN, Track
@@ -20,6 +22,7 @@ ROUNDING = 0.51  # frames
 BLEND = 8  # frames from the last of a stride to the first of another move
 _SHORTEST_BLEND, _LONGEST_BLEND, _PER_LEG_LENGTH = 4, 12, 25  # frames, for poses that are further and further apart
 _SAME = 0.012  # leg lengths between two poses that need no blend
+_IN_STEP = 0.03  # the share by which strides may be lengthened so that they meet a stop
 _MARGIN = round(0.4 * FPS)  # frames on either side, beyond which nothing bears on a Body's heading
 
 
@@ -96,7 +99,9 @@ def blend_between(pieces: tuple[Piece | None, Piece | None], old: Track, new: Tr
         return 0
     apart, striding = _apart(old[-1:], new[:1]), any(piece and strides(piece) for piece in pieces)
     timed = before and before.task and before.task.frames and is_elastic(before)  # its exit may yet move
-    near = 0.6 * _apart(new[:1], new[1:2]) if after and strides(after) and len(new) > 1 else 0
+    # A stride is entered and left on whole frames, so it meets a pose no more nearly than by one.
+    steps = [_apart(its[:1], its[1:]) for piece, its in zip(pieces, (old[-2:], new[:2])) if piece and strides(piece)]
+    near = max(steps, default=0)
     if apart < max(_SAME, near) and not timed:
         return 0
     return BLEND if striding else min(round(_SHORTEST_BLEND + _PER_LEG_LENGTH * apart), _LONGEST_BLEND)
@@ -162,7 +167,7 @@ def _goes_on(before: Piece, after: Piece) -> bool:
 
 def _apart(old: Track, new: Track) -> float:
     first, second = (one.performed(0, np.zeros(3)) for one in (old, new))
-    gaps = (first.points + first.root - second.points - second.root)[0, list(old.body.watched)]
+    gaps = (first.marks + first.root - second.marks - second.root)[0]
     return float(np.sqrt((quat.length(gaps) ** 2).mean()))
 
 
@@ -180,6 +185,12 @@ def _loop(piece: Piece, before: Piece | None) -> Piece:
     return replace(piece, entry=entry, exit=entry + frames)
 
 
+def _phase_like(cycle: Excerpt, other: Excerpt, frame: int) -> int:
+    """By the pose alone where the other ends, since its speed cannot be read there."""
+    ours, theirs = (one.footage.outline if other.steady else one.footage.vector[:, POINTS] for one in (cycle, other))
+    return int(quat.length(ours[:-1] - theirs[frame]).argmin())
+
+
 def _stride(piece: Piece, before: Piece | None, after: Piece | None, opens: bool, closes: bool) -> Piece:
     """The search matches the poses at a join, but it is in the middle of the blend that they must agree."""
     assert piece.task
@@ -192,12 +203,19 @@ def _stride(piece: Piece, before: Piece | None, after: Piece | None, opens: bool
         entry = before.exit % period
     elif blends[0] and before.excerpt.drawing:
         theirs = (before.exit + half) % (len(before.excerpt) - 1) if before.excerpt.steady else before.exit
-        gaps = excerpt.footage.outline[:-1] - before.excerpt.footage.outline[theirs]
-        entry = (int(quat.length(gaps).argmin()) + half) % period
-    if any(one and not one.task for one in (before, after)) and (task.distance or task.count):
-        return piece  # a start or a stop does part of it
+        entry = (_phase_like(excerpt, before.excerpt, theirs) + half) % period
+    elif before.excerpt.drawing:  # a start
+        entry = _phase_like(excerpt, before.excerpt, before.exit)
+    links = [one.excerpt for one in (before, after) if one and not one.task]
+    if not all(link.drawing for link in links) and (task.distance or task.count):
+        return piece  # a captured start or stop does part of it, which the search has counted
+    stop = _phase_like(excerpt, after.excerpt, 0) if after and after.excerpt.drawing and not after.task else None
     if task.distance:
-        frames = round(task.distance / abs(excerpt.offset) * period - half * excerpt.tempo * sum(blends))
+        way = task.distance - sum(abs(link.offset) for link in links if link.handover is not None)
+        frames = round(way / abs(excerpt.offset) * period - half * excerpt.tempo * sum(blends))
+        if stop is not None:  # it is better to meet the stop in step, if the rest is no more than a blend covers
+            late = (stop - entry - frames + period // 2) % period - period // 2
+            frames += late if abs(late) <= _IN_STEP * frames else -half
     elif task.count:
         frames = round(task.count * period / 2 - half * sum(blends))
     elif task.frames:
@@ -207,6 +225,6 @@ def _stride(piece: Piece, before: Piece | None, after: Piece | None, opens: bool
     elif after is None and closes:
         frames = period * (1 if task.want.step.clip else max(round(task.usual / period), 1))
     else:
-        frames = piece.exit - half * blends[1] - entry
+        frames = (piece.exit - half * blends[1] if stop is None else stop) - entry
         frames += period * max(round((_frames_for(piece, task.usual) - frames) / period), int(frames < period))
     return replace(piece, entry=entry, exit=entry + max(frames, 2))

@@ -108,7 +108,12 @@ class DrawnPlanner:
         frames, hold = (step.seconds or 0) * FPS, (step.hold or 0) * FPS
         if (cycles := [one for one in pool if one.steady]) and (frames or hold or len(cycles) == len(pool)):
             drawing = cycles[0].drawing
-            looping = bool(drawing and (drawing.title.part or drawing.is_a_pose)) and not (step.clip or step.count)
+            once = "get hit" in title_in(cycles[0]).moves  # Idle_HitReact
+            looping = (
+                bool(drawing and (drawing.title.part or drawing.is_a_pose))
+                and not once
+                and not (step.clip or step.count)
+            )
             return [
                 Task(
                     want,

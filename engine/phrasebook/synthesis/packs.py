@@ -20,7 +20,7 @@ from .excerpts import Excerpt, Key
 from .places import Places, Survey
 from .wants import Want
 
-MEETS = 0.2  # leg lengths between two poses of which one leads on from the other
+MEETS = 0.25  # leg lengths between two poses of which one leads on from the other
 _MEASURED = DIRECTIONS | {*PACES, "both", "around"}  # what need not be in a name
 _AT_EASE = frozenset({"idl", "stand", "still", "wait", "stop"})
 _AS_PLAIN = 0.25  # of cost: names that are nearer than this are variants of one move
@@ -256,10 +256,10 @@ def is_airborne(title: Title) -> bool:
 
 
 def apart(before: Excerpt, after: Excerpt) -> float:
-    """Leg lengths from the last pose of one drawing to the first of another, over all joints."""
+    """Leg lengths from the last pose of one drawing to the first of another, over the points that are watched."""
     assert before.drawing and after.drawing
     last, first = before.drawing.body[-1:], after.drawing.body[:1]
-    gaps = (last.points - first.points)[0, : len(before.drawing.rig.body)] + (last.root - first.root) * [0, 1, 0]
+    gaps = (last.marks - first.marks)[0] + (last.root - first.root) * [0, 1, 0]
     return float(np.sqrt((quat.length(gaps) ** 2).mean()))
 
 

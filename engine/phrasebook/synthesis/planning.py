@@ -271,10 +271,21 @@ class Planner:
         counts = sorted({math.ceil(abs(angle) / np.radians(most)) for most in _TURN_PARTS})
         pools = {parts: self._pool(Want(step, "turn", angle=angle / parts)) for parts in counts}
         parts = min(counts, key=lambda parts: pools[parts][0].cost + parts if pools[parts] else math.inf)
+        if not (pools[parts] or step.text) and (stride := self._stride_beside(last, following)):  # on the way to a mark
+            return [Task(Want(step, "gait"), stride, angle=angle, usual=abs(angle) / _TURN_RATE * FPS)]
         task = self._task(Want(step, "turn", angle=angle / parts))
         if task.pool[0].literal and step.usual_angle:
             return [task]
         return [replace(task, angle=angle / parts, frames=task.frames and task.frames / parts)] * parts
+
+    def _stride_beside(self, last: Task | None, following: Step | None) -> list[Excerpt]:
+        if last and last.travels:
+            return last.pool
+        return (
+            [one for one in self._pool(Want(following, "gait")) if one.steady]
+            if following and _is_gait(following)
+            else []
+        )
 
     def _layered(self, tasks: list[Task], step: Step) -> list[Task]:
         """The other move goes with the last of these, or if that is a change of posture, with the posture."""

@@ -5,14 +5,30 @@
 
 import numpy as np
 
+from ..body.body import FORWARD, UP
 from ..body.placing import FLAT
+from ..body.rig import Rig
 from ..common import Array
 from ..motion import quaternions as quat
+from ..motion.kinematics import forward
+from ..motion.motion import Motion
 from ..motion.sampling import smoothed
 
 _SUNK, _RAISED = 0.05, 0.025  # leg lengths below and above the level that a foot stands on
-_ONE_WAY, _ASKEW = 0.8, np.radians(45)  # the share of the time, and how nearly: a dancer's feet go to and fro
+_ONE_WAY, _MOSTLY = 0.8, 0.55  # shares of the time that feet are down
+_ASKEW = np.radians(45)
 _EASING = 0.08  # seconds
+
+
+def soles_of(take: Motion, rig: Rig) -> Array:
+    """A toy's leg is one bone, which stands on the floor under its joint."""
+    turns, places = forward(take)
+    if rig.body.legs:
+        return rig.soles(turns, places)
+    skeleton = take.skeleton
+    legs = [n for n, name in enumerate(skeleton.names) if "leg" in name.casefold() and not skeleton.children[n]]
+    feet = places[:, legs] - quat.rotate(turns[:, legs], rig.shape.rest[legs] * UP)
+    return rig.upright_places(feet)[:, :, None].repeat(2, 2)
 
 
 def bearing_weight(soles: Array) -> Array:
@@ -22,13 +38,21 @@ def bearing_weight(soles: Array) -> Array:
     return np.asarray(soles[..., 1] < levels[:, None] + _RAISED)
 
 
-def ground_velocity(soles: Array, fps: float, sure: bool) -> Array:
-    """Of a cycle: the even pace at which its feet slide least. Unless it is `sure` to go, they must have one way."""
+def ground_velocity(soles: Array, fps: float, sure: bool, facing: float | None = None) -> Array:
+    """Of a cycle: the even pace at which its feet slide least. Zero if they have no one way, as a dancer's have not.
+
+    One that is `sure` to go needs no such proof, and goes the way of `facing` if both feet keep to the floor.
+    """
     slides, standing = _slides(soles)
     if not len(slides := slides[standing]):
         return np.zeros(3)
-    usual = np.median(slides, axis=0)
-    back = slides @ usual > np.cos(_ASKEW) * quat.length(slides) * np.linalg.norm(usual)  # not a foot that brushes by
+
+    def going(way: Array) -> Array:
+        return np.asarray(slides @ way > np.cos(_ASKEW) * quat.length(slides) * np.linalg.norm(way))
+
+    back = going(np.median(slides, axis=0))  # not a foot that brushes by
+    if sure and facing is not None and back.mean() < _MOSTLY:
+        back = going(-quat.rotate(quat.about(UP, facing), FORWARD))
     if not back.any() or not (sure or back.mean() > _ONE_WAY):
         return np.zeros(3)
     return np.asarray(-quat.unit(slides[back].sum(0)) * np.median(quat.length(slides[back])) * fps)
