@@ -78,6 +78,8 @@ class PHRASEBOOK_OT_locomotion_set(JobOperator):
                 actions.append((yield from action_from(clip.name, obj, clip, scene.frame_start, scene)))
             for action in actions:
                 stash(obj, action)
+        if actions:
+            view.present(context, obj, actions[0])
         causes = dict.fromkeys(made.lacking.values())
         lacking = [f"No {', '.join(n for n, its in made.lacking.items() if its == cause)}. {cause}" for cause in causes]
         show_report("Locomotion Set", [*lacking, *made.notes])

@@ -44,6 +44,8 @@ def list_catalogues() -> None:
     try:
         old = path.read_bytes() if path.exists() else b""
         lines = [f"{_catalogue(move)}:{_TOP}/{move}:{_TOP}-{move}" for move in sorted(moves)]
+        if f":{_TOP}:".encode() not in old:
+            lines.insert(0, f"{_catalogue('')}:{_TOP}:{_TOP}")
         if lines := [line for line in lines if line.partition(":")[0].encode() not in old]:
             ending = "\r\n" if b"\r\n" in old else "\n"
             opening = [""] * (old[-1:] not in (b"", b"\n")) + ["VERSION 1", ""] * (b"VERSION" not in old)

@@ -25,7 +25,7 @@ def mark_footfalls(action: bpy.types.Action, facts: "bridge.ClipFacts", start: i
     there = {(marker.name, marker.frame) for marker in action.pose_markers}
     marks = [(_name(foot, down), start + frame) for frame, foot, down in facts.events()]
     marks = [mark for mark in marks if mark not in there]
-    write_notes(action, footfalls=marks or None, speed=round(facts.speed, 3))
+    write_notes(action, footfalls=marks or None, speed=0 if facts.bearing is None else round(facts.speed, 3))
     for name, frame in marks:
         marker = action.pose_markers.new(name)
         marker.frame, marker.select = frame, False

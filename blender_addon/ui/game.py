@@ -18,9 +18,9 @@ class PHRASEBOOK_UL_game_clips(List):
         row, box = layout.row(align=True), "CHECKBOX_HLT" if is_ticked(item, context.scene) else "CHECKBOX_DEHLT"
         row.operator("phrasebook.tick_clip", text="", icon=box, emboss=False).action = item.name
         row.prop(item, "name", text="", emboss=False)
-        if (speed := read_notes(item).get("speed", 0)) >= 0.005:
-            (cell := row.row()).ui_units_x, cell.alignment = 2.6, "RIGHT"
-            cell.label(text=f"{speed:.2f} m/s", translate=False)
+        if speed := read_notes(item).get("speed"):
+            (cell := row.row()).ui_units_x, cell.alignment = 1.5, "RIGHT"
+            cell.label(text=f"{speed:.2f}", translate=False)
         shown = "RADIOBUT_ON" if item == active_action(active_armature(context)) else "PLAY"
         row.operator("phrasebook.show_clip", text="", icon=shown, emboss=False).action = item.name
 
@@ -42,6 +42,7 @@ class PHRASEBOOK_PT_game(Page):
         if not (active_armature(context) and bpy.data.actions):
             paragraph(layout, context, "The clips that you make will be listed here, for export.")
             return
+        layout.label(text="Clips, and their speeds in m/s")
         layout.template_list("PHRASEBOOK_UL_game_clips", "", bpy.data, "actions", settings, "clip", rows=8)
         row = layout.row(align=True)
         row.operator("phrasebook.tick_clips", text="All").ticked = True

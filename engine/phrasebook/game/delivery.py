@@ -71,8 +71,8 @@ def _export(command: list[str], order: dict[str, Any], progress: Progress) -> No
         command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, creationflags=NO_CONSOLE
     ) as blender:
         assert blender.stdin and blender.stdout
-        blender.stdin.write(json.dumps(order).encode())
-        blender.stdin.close()
+        with suppress(OSError), blender.stdin:  # if it has stopped already, it will say nothing
+            blender.stdin.write(json.dumps(order).encode())
         for line in blender.stdout:
             if line.startswith(SAYS.encode()):
                 said = json.loads(line[len(SAYS) :])
