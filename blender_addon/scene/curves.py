@@ -100,27 +100,13 @@ def _is_held(curve: bpy.types.FCurve, keys: Array) -> bool:
     return len(keys) == 1 or (level and curve.keyframe_points[0].interpolation == "LINEAR")
 
 
-def start_action(action: bpy.types.Action, owner: str) -> None:
-    """Gives an empty action somewhere to keep curves."""
-    if HAS_SLOTS and not action.slots:
-        action.layers.new("Layer").strips.new(type="KEYFRAME")
-        action.slots.new("OBJECT", owner)
-
-
-def add_held_curves(action: bpy.types.Action, slot: str, values: dict[tuple[str, int], float]) -> None:
-    """One key for each path and index, in place of any curve that is there."""
-    holder = next(iter(_holders(action, slot)), None) or _holder_of_curves(action)
-    for (path, index), value in values.items():
-        if old := holder.fcurves.find(path, index=index):
-            holder.fcurves.remove(old)
-        holder.fcurves.new(path, index=index).keyframe_points.insert(0, value, options={"FAST"})
-
-
 def write_curves(
     action: bpy.types.Action, owner: str, frames: Array, values: dict[tuple[str, int, str], Array]
 ) -> Iterator[float]:
     """Adds curves from (path, index, group) -> values, and yields the share that is done."""
-    start_action(action, owner)
+    if HAS_SLOTS and not action.slots:
+        action.layers.new("Layer").strips.new(type="KEYFRAME")
+        action.slots.new("OBJECT", owner)
     keys, linear = np.empty((len(frames), 2), np.float32), np.full(len(frames), _LINEAR, np.int32)
     keys[:, 0] = frames
     for done, ((path, index, group), column) in enumerate(values.items()):

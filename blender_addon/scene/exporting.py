@@ -4,6 +4,7 @@ import json
 import math
 import os
 import sys
+from importlib import import_module
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,11 @@ from typing import Any
 import bpy
 from mathutils import Matrix, Vector
 
+from ..arrays import Array, np
 from ..engine import bridge
 from .armatures import pose_bones
-from .curves import add_held_curves, bone_path, curves_of, play, slots_in, start_action
+from .curves import bone_path, curves_of, values_at, write_curves
 
-Values = dict[tuple[str, int], float]  # by path and index
 _AT_REST = {
     "location": (0, 0, 0),
     "rotation_quaternion": (1, 0, 0, 0),
@@ -53,7 +54,7 @@ def _export(order: dict[str, Any]) -> None:
     rig = _set_out(scene, parcel, order["unit"] if is_gltf else 1)
     if order["is_rigify"] and "root" in rig.data.bones:
         _hang_from_root(rig)
-    _lay_tracks(rig, [(parcel["actions"][str(number)].copy(), clip) for number, clip in enumerate(order["clips"])])
+    _key_clips(rig, [(parcel["actions"][str(number)], clip) for number, clip in enumerate(order["clips"])])
     scene.frame_start, scene.frame_end = 0, max(clip["length"] for clip in order["clips"])
     scene.frame_set(0)
     _tell_progress(Path(order["parcel"]), sum(clip["length"] + 2 for clip in order["clips"]))
@@ -115,9 +116,10 @@ def _hang_from_root(rig: Any) -> None:
         constraints.move(len(constraints) - 1, 0)
 
 
-def _lay_tracks(rig: Any, clips: list[tuple[Any, dict[str, Any]]]) -> None:
-    """A track for each clip, from frame 0. The active action is the rest pose, which a file's nodes then have."""
-    starts = [_first_values(action, clip["slot"], clip["first"]) for action, clip in clips]
+def _key_clips(rig: Any, clips: list[tuple[Any, dict[str, Any]]]) -> None:
+    """Leaves the clips as the only actions, each from frame 0, and the rig at rest, which a file's nodes then are."""
+    sampled = [_sampled(rig, action, clip) for action, clip in clips]
+    bpy.data.batch_remove(bpy.data.actions[:])
     rest = {
         (bone_path(pose.name, channel), index): float(value)
         for pose in pose_bones(rig)
@@ -125,35 +127,40 @@ def _lay_tracks(rig: Any, clips: list[tuple[Any, dict[str, Any]]]) -> None:
         for index, value in enumerate(values)
     }
     # What a clip has no keys for stays as it is in the user's scene, whichever clip was exported before it.
-    keyed = {channel for start in starts for channel in start}
-    present = {channel: value for channel in (*rest, *keyed) if (value := _value(rig, *channel)) is not None}
+    keyed = {channel for curves in sampled for channel in curves}
+    keyed |= {("location", axis) for axis in range(3) if any(path == "location" for path, _ in keyed)}
+    present = {channel: _value(rig, *channel) or 0.0 for channel in (*rest, *keyed)}
     present = {channel: value for channel, value in present.items() if channel in keyed or value != rest[channel]}
-    for start in reversed(starts):  # but the place of a rig that its clips carry is only where the last one left it
-        present |= {channel: value for channel, value in start.items() if channel[0] in _AT_REST}
+    for curves in reversed(sampled):  # but a rig that its clips carry is only where the last one left it
+        present |= {channel: float(values[0]) for channel, values in curves.items() if channel[0] in _AT_REST}
+    for (_, clip), curves in zip(clips, sampled):
+        frames = np.arange(clip["length"] + 1)
+        curves = {channel: np.full(len(frames), value) for channel, value in present.items()} | curves
+        if ("location", 0) in curves:
+            shift = _to_origin(rig, [curves["location", axis][0] for axis in range(3)])
+            curves |= {("location", axis): curves["location", axis] + shift[axis] for axis in range(3)}
+        action = bpy.data.actions.new(clip["name"])
+        for _ in write_curves(action, rig.name, frames, {(*channel, ""): values for channel, values in curves.items()}):
+            pass
+    for pose in pose_bones(rig):
+        pose.matrix_basis = Matrix()
+    for (path, index), value in present.items():
+        if path in _AT_REST:
+            getattr(rig, path)[index] = value
+    rig.location += _to_origin(rig, rig.location)
     data = rig.animation_data_create()
-    data.use_nla, data.action_blend_type, data.action_influence = True, "REPLACE", 1
-    for (action, clip), start in zip(clips, starts):
-        lacking = {channel: value for channel, value in present.items() if channel not in start}
-        add_held_curves(action, clip["slot"], lacking | _to_origin(rig, present | start))
-        track = data.nla_tracks.new()
-        strip = track.strips.new(clip["name"], 0, action)
-        play(strip, action, clip["slot"])
-        track.name = strip.name = clip["name"]
-        span = max(clip["last"] - clip["first"], 0.01)
-        strip.use_sync_length = False
-        strip.action_frame_start, strip.action_frame_end = clip["first"], clip["first"] + span
-        strip.action_frame_start, strip.scale = clip["first"], clip["length"] / span
-        strip.frame_start_raw, strip.frame_end_raw = 0, clip["length"]
-    start_action(resting := bpy.data.actions.new("Rest"), rig.name)
-    values = {channel: rest.get(channel, value) for channel, value in present.items()} | _to_origin(rig, present)
-    add_held_curves(resting, slots_in(resting)[0], values)
-    play(data, resting)
-    data.action_extrapolation = "HOLD"
+    data.action_blend_type, data.action_influence = "REPLACE", 1
 
 
-def _first_values(action: Any, slot: str, frame: float) -> Values:
-    live = [c for c in curves_of(action, slot) if not (c.mute or c.is_empty or (c.group and c.group.mute))]
-    return {(curve.data_path, curve.array_index): curve.evaluate(frame) for curve in live}
+def _sampled(rig: Any, action: Any, clip: dict[str, Any]) -> dict[tuple[str, int], Array]:
+    """By path and index."""
+    frames = np.linspace(clip["first"], clip["last"], clip["length"] + 1)
+    return {
+        (curve.data_path, curve.array_index): values_at(curve, frames)
+        for curve in curves_of(action, clip["slot"])
+        if not (curve.mute or curve.is_empty or (curve.group and curve.group.mute))
+        and _value(rig, curve.data_path, curve.array_index) is not None
+    }
 
 
 def _value(rig: Any, path: str, index: int) -> float | None:
@@ -165,12 +172,11 @@ def _value(rig: Any, path: str, index: int) -> float | None:
         return None
 
 
-def _to_origin(rig: Any, values: Values) -> Values:
-    """What puts the rig above the world's origin when it has these values, wherever it stands in the scene."""
+def _to_origin(rig: Any, location: Any) -> Any:
+    """What to add to a location of the rig's to put it above the world's origin."""
     space = rig.parent.matrix_world @ rig.matrix_parent_inverse if rig.parent else Matrix()
-    location = Vector([values.get(("location", axis), rig.location[axis]) for axis in range(3)])
-    wanted = space.inverted_safe() @ Vector((0, 0, (space @ (location + rig.delta_location)).z))
-    return {("delta_location", axis): wanted[axis] - location[axis] for axis in range(3)}
+    place = Vector(location) + rig.delta_location
+    return space.inverted_safe() @ Vector((0, 0, (space @ place).z)) - place
 
 
 def _tell_progress(parcel: Path, frames: int) -> None:
@@ -192,13 +198,16 @@ def _write_gltf(order: dict[str, Any], rig: Any) -> None:
         use_selection=True,
         export_apply=any(modifier.type != "ARMATURE" for modifier in modifiers),
         export_def_bones=order["is_rigify"],
-        export_animation_mode="NLA_TRACKS",
         export_reset_pose_bones=False,
         export_optimize_animation_keep_anim_object=True,
     )
 
 
 def _write_fbx(order: dict[str, Any], rig: Any) -> None:
+    # It would call each take "Rig|Walk", and has no setting against that. Strips keep their names, but are slow.
+    exporter: Any = import_module("io_scene_fbx.export_fbx_bin")
+    name_of = exporter.get_blenderID_name
+    exporter.get_blenderID_name = lambda of: of[1].name if _is_take(of) else name_of(of)
     # An FBX is in centimetres unless it says otherwise. Engines want a root whose scale is 1.
     in_centimetres = abs(math.log10(100 * rig.matrix_world.median_scale * order["unit"] or 1)) < 1
     bpy.ops.export_scene.fbx(
@@ -207,8 +216,12 @@ def _write_fbx(order: dict[str, Any], rig: Any) -> None:
         apply_scale_options="FBX_SCALE_NONE" if in_centimetres else "FBX_SCALE_ALL",
         add_leaf_bones=False,
         use_armature_deform_only=order["is_rigify"],
-        bake_anim_use_all_actions=False,
+        bake_anim_use_nla_strips=False,
         bake_anim_simplify_factor=0,
         path_mode="COPY",
         embed_textures=True,
     )
+
+
+def _is_take(named: Any) -> bool:
+    return isinstance(named, tuple) and isinstance(named[-1], bpy.types.Action)

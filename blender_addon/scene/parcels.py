@@ -9,7 +9,7 @@ from .. import engine
 from .armatures import describe, pose_bones
 from .clips import Clip
 
-_LONGEST_NAME = 63  # bytes, of an NLA track's
+_LONGEST_NAME = 63  # bytes, at which Blender 4 cuts a name
 
 
 def meshes_of(obj: bpy.types.Object, scene: bpy.types.Scene) -> list[bpy.types.Object]:

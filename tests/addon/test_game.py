@@ -115,6 +115,7 @@ def test_exports_hold_the_clips_as_they_play_and_nothing_else(scene, tmp_path, f
 
     if sys.platform == "win32":  # under Wine, node cannot be run
         return
+    assert in_three(tmp_path / "hero.fbx", [])["clips"].keys() == played.keys()
     root, facts = "root", listed(tmp_path / "hero.glb")
     seen = in_three(tmp_path / "hero.glb", [root, *bones])
     assert [problem for problem in seen["problems"] if problem["code"] != "NODE_SKINNED_MESH_NON_ROOT"] == []
