@@ -199,6 +199,8 @@ def _write_gltf(order: dict[str, Any], rig: Any) -> None:
         export_apply=any(modifier.type != "ARMATURE" for modifier in modifiers),
         export_def_bones=order["is_rigify"],
         export_reset_pose_bones=False,
+        export_morph_animation=False,
+        export_optimize_disable_viewport=True,  # so that no mesh is deformed at each frame
         export_optimize_animation_keep_anim_object=True,
     )
 

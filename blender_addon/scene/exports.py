@@ -9,7 +9,7 @@ from .curves import slot_played_by
 from .notes import KEY
 from .strips import add_strips, own_strips
 
-_EXTRAS = (KEY, "phrasebook", "phrasebook_kept")
+_EXTRAS = (KEY, "phrasebook", "phrasebook_kept", "phrasebook_objects")
 _lifted: list[tuple[bpy.types.Object, str, list[Any]]] = []
 
 

@@ -20,12 +20,12 @@ def word_markers(action: bpy.types.Action) -> list[bpy.types.TimelineMarker]:
 def mark_footfalls(action: bpy.types.Action, facts: "bridge.ClipFacts", start: int) -> None:
     """In place of those that Phrasebook made before. One that the user has moved or renamed is the user's."""
     ours = {tuple(mark) for mark in read_notes(action).get("footfalls", ())}
+    theirs = {(marker.name, marker.frame) for marker in action.pose_markers} - ours
+    marks = [(_name(foot, down), start + frame) for frame, foot, down in facts.events()]
+    marks = [mark for mark in marks if mark not in theirs]
+    write_notes(action, footfalls=marks or None, speed=0 if facts.bearing is None else round(facts.speed, 3))
     for marker in [marker for marker in action.pose_markers if (marker.name, marker.frame) in ours]:
         action.pose_markers.remove(marker)
-    there = {(marker.name, marker.frame) for marker in action.pose_markers}
-    marks = [(_name(foot, down), start + frame) for frame, foot, down in facts.events()]
-    marks = [mark for mark in marks if mark not in there]
-    write_notes(action, footfalls=marks or None, speed=0 if facts.bearing is None else round(facts.speed, 3))
     for name, frame in marks:
         marker = action.pose_markers.new(name)
         marker.frame, marker.select = frame, False

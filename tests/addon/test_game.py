@@ -47,7 +47,7 @@ def state():
         for obj in bpy.data.objects
         if obj.pose
     ]
-    actions = [(keys_of(its), steps_of(its), its.users, dict(its.items())) for its in bpy.data.actions]
+    actions = [(keys_of(its), steps_of(its), its.users, its.get("phrasebook_notes")) for its in bpy.data.actions]
     return blocks, rigs, actions, bpy.context.scene.frame_current, bpy.context.selected_objects
 
 

@@ -36,6 +36,7 @@ class _Limits:
     few_steps: float = 1.5  # ground that moves only now and then must get this far, or the feet are just sliding
     straight: float = 30  # degrees
     seam: float = 0.03  # between a joint's places at a loop's two ends
+    seam_share: float = 0.25  # of a frame's movement, which hides that much more of a gap
 
 
 _LIMITS = _Limits()
@@ -107,7 +108,7 @@ def clip_facts(motion: Motion, loop: bool = False, metre: float | None = None) -
     blocks = [_read(motion[start : start + _BLOCK], rig) for start in range(0, frames, _BLOCK)]
     hips, root, soles = (np.concatenate(parts) for parts in zip(*blocks))
     heading = twist(hips, 0)
-    loop = loop and _seam(motion, rig, heading, root) < _LIMITS.seam
+    loop = loop and _closes(motion, rig, heading, root)
     heights, slides = soles[..., 1] - rig.floor, np.diff(soles, axis=0) * fps
     moves = np.diff(root, axis=0) * _LEVEL * fps
     stays = rig.body.legs and quat.length(np.ptp(root, axis=0) * _LEVEL) < _LIMITS.stays
@@ -154,11 +155,13 @@ def _feet(rig: Rig) -> list[str]:
     return [rig.shape.skeleton.names[rig.bones[leg.end]] for leg in rig.body.legs]
 
 
-def _seam(motion: Motion, rig: Rig, heading: Array, root: Array) -> float:
-    """The furthest that a joint is from where it began, with the travel and the turn taken out."""
-    places = rig.upright_places(forward(motion.picked([0, -1]))[1][:, rig.bones[rig.bones >= 0]])
-    first, last = quat.rotate(quat.about(UP, -heading[[0, -1]])[:, None], places - (root[[0, -1]] * _LEVEL)[:, None])
-    return float(quat.length(last - first).max())
+def _closes(motion: Motion, rig: Rig, heading: Array, root: Array) -> bool:
+    """Whether each joint ends where it began, with the travel and the turn taken out."""
+    rows = [0, 1, -2, -1]
+    places = rig.upright_places(forward(motion.picked(rows))[1][:, rig.bones[rig.bones >= 0]])
+    poses = quat.rotate(quat.about(UP, -heading[rows])[:, None], places - (root[rows] * _LEVEL)[:, None])
+    gap, *steps = quat.length(poses[[3, 1, 3]] - poses[[0, 0, 2]]).max(1)
+    return bool(gap < _LIMITS.seam + _LIMITS.seam_share * min(steps))
 
 
 def _ground_velocity(heights: Array, slides: Array, fps: float, loop: bool) -> Array:
