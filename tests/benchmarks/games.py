@@ -4,8 +4,6 @@ from functools import partial
 
 import bpy
 
-
-
 from .blender import _empty_scene, _quiet, _timed
 from .inputs import DATA, part, pb
 from .measuring import seconds
