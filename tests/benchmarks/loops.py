@@ -9,11 +9,10 @@ from .measuring import allocated, command, row, seconds
 def run(scratch, options):
     walk = next(motion for motion, words in clips() if words == "walk")
     # Of a gait one cycle is closed, and of any other range all of it.
-    capture = long_take(300, 120)
     for size, take in (
         (f"a walk of {len(walk) / walk.fps:.0f} s", walk),
         ("a walk of 10 min at 120 fps", pb.make_loop(walk, 120, 600).motion),
-        ("10 min with no gait at 120 fps", _to_and_fro(capture)),
+        ("10 min with no gait at 120 fps", _to_and_fro(long_take(3, 120))),
     ):
         pb.write_bvh(take, scratch / "take.bvh")
         looping = partial(pb.make_loop, take)
@@ -36,6 +35,5 @@ def run(scratch, options):
 
 
 def _to_and_fro(take):
-    """Two seconds of it, nearly back to their start."""
-    frames = [abs(frame % 480 - 240) for frame in range(2 * len(take) - 20)]
-    return take.picked(frames)
+    """Two seconds of it for ten minutes, and nearly back to their start."""
+    return take.picked([abs(frame % 480 - 240) for frame in range(600 * 120 - 40)])

@@ -10,7 +10,10 @@ import phrasebook as pb
 from phrasebook.body.rigging import rig_of
 from phrasebook.body.root_motion import root_poses
 from phrasebook.cli import main
+from phrasebook.game.directions import in_step
+from phrasebook.game.laps import Lap
 from phrasebook.game.locomotion import NAMES
+from phrasebook.game.strides import Stride
 from phrasebook.motion import quaternions as quat
 from phrasebook.wire import receive, send
 from support.looping import heading, joints, jolt, quality, slide
@@ -125,7 +128,7 @@ def test_an_untrained_library_and_a_creature_are_refused(library, walk, tmp_path
         other.locomotion_set(creature)
 
 
-def test_the_command_writes_a_folder_and_replaces_only_its_own_files(sample, tmp_path, capsys):
+def test_the_command_writes_a_folder_and_replaces_only_its_own_files(sample, walk, tmp_path, capsys):
     def run(*more):
         return main(["locomotion", str(sample.path), "-o", str(folder), *map(str, more)]), capsys.readouterr().err
 
@@ -142,13 +145,19 @@ def test_the_command_writes_a_folder_and_replaces_only_its_own_files(sample, tmp
         way = np.linalg.norm((joints(motion)[-1, 0] - joints(motion)[0, 0])[::2])
         assert clip["loop"] == clip["name"].endswith("_Loop")
         assert way == pytest.approx(clip["speed"] * clip["seconds"], abs=0.1)
-    first = contents()
-    assert run("--fps", 24)[0] == 0 and contents() != first
+    first, other = contents(), pb.LocomotionSet((pb.make_loop(walk),), {}, ())
     assert "rig's own file" in run("--rig", folder / "Idle_Loop.bvh")[1]
+    pb.write_set(other, folder)
+    assert {name for name, data in contents().items() if data != first[name]} == {
+        "Walk_Fwd_Loop.bvh",
+        "locomotion.json",
+    }
 
-    write_take(folder / "Jump_Land.bvh", "jump")
+    write_take(folder / "Walk_Fwd_Loop.bvh", "walk")
     edited = contents()
-    assert "Jump_Land.bvh is there already" in run()[1] and contents() == edited
+    with pytest.raises(pb.PhrasebookError, match="is there already"):
+        pb.write_set(other, folder)
+    assert contents() == edited
 
 
 @pytest.mark.parametrize("text", ["[1]", "{}", "not JSON", '{"maker": "Phrasebook", "clips": [3]}'])
@@ -171,3 +180,10 @@ def test_a_set_that_is_added_as_a_pack_gives_its_own_clips_back(sample, library,
     assert {name: clip.sources[0].clip for name, clip in again.items()} == {name: name for name in drawn}
     for name in ("Idle_Loop", "Walk_Fwd_Loop", "Run_FwdLeft_Loop", "Jump_Start", "Jump_Loop", "Jump_Land"):
         assert joints(again[name].motion) == pytest.approx(joints(drawn[name].motion), abs=0.015), name
+
+
+def test_a_limp_is_brought_into_step(walk):
+    lap = Lap.of(pb.make_loop(walk, 60).motion, rig_of(walk.skeleton))
+    limping = lap.through(lap.shares + 0.1 * np.sin(np.pi * lap.shares) ** 2, 60)
+    before, after = (quality(one.motion()) for one in (limping, in_step(Stride(limping, 0), 60, None)))
+    assert before.right < 0.43 and after.right == pytest.approx(0.5, abs=0.03) and after.slide < 0.02

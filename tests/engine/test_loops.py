@@ -10,9 +10,10 @@ import phrasebook as pb
 from phrasebook.body.rigging import rig_of
 from phrasebook.body.root_motion import root_poses
 from phrasebook.cli import main
+from phrasebook.game.laps import Lap
 from phrasebook.motion import quaternions as quat
 from phrasebook.motion.sampling import ease
-from support.looping import heading, joints, quality
+from support.looping import heading, joints, quality, slide
 from support.motions import headed, routine, transformed, write_take
 from support.rooted import rooted
 from support.shared import data
@@ -148,6 +149,13 @@ def test_real_gaits_that_veer_become_straight(name, move):
     assert clip.name == f"{move}_Fwd_Loop"
 
 
+def test_a_stride_that_gathers_speed_gets_an_even_pace(walk):
+    lap = Lap.of(pb.make_loop(walk).motion, rig_of(walk.skeleton))
+    times = np.linspace(0, 1.3, 50)
+    made = quality(pb.make_loop(lap.at(0.6 * times + 0.4 * times**2, 30)).motion)
+    assert made.pace > 0.9 * quality(lap.motion()).pace and made.jolt < 1.1
+
+
 def test_a_range_of_barely_one_cycle_is_closed_and_half_of_one_is_refused(walk):
     assert_a_straight_cycle(pb.make_loop(walk[55:87]).motion)
     with pytest.raises(pb.PhrasebookError, match="whole cycle"):
@@ -185,6 +193,15 @@ def test_a_range_with_no_gait_is_closed_as_a_whole():
     assert_it_returns(clip.motion)
     assert (len(clip.motion), clip.speed, clip.name) == (len(take), 0, "Loop")
     assert abs(heading(clip.motion)[0]) < 2 and np.ptp(joints(clip.motion)[:, 0, 1]) > 0.3
+
+
+@pytest.mark.parametrize("way", [0.01, 0.45])
+def test_a_long_range_keeps_its_middle_unless_its_feet_would_slide(way):
+    take = pb.synthetic_take("wave jump wave jump wave jump", 3)[0][8:]
+    made = pb.make_loop(drifting(take, 0, way)).motion
+    assert_it_returns(made)
+    assert slide(made[170:250]) < 0.005
+    assert way > 0.1 or quat.angle(made.rotations[170:250, 1:], take.rotations[170:250, 1:]).max() < 1e-3
 
 
 def test_the_seam_has_no_kink(walk):

@@ -37,7 +37,7 @@ def met(lap: Lap) -> Lap:
     near = 1 - ease(time / min(LOOPING.easing, lap.seconds / 2))
     weights = ((near - near[::-1]) / 2)[:, None, None]
     gap = quat.log(quat.relative(poses.rotations[0], poses.rotations[-1]))
-    rotations = quat.multiply(poses.rotations, quat.exp(weights * gap))
+    rotations = _turned(poses.rotations, weights[:, 0, 0], gap)
     translations = poses.translations + weights * (poses.translations[-1] - poses.translations[0])
     return replace(lap, poses=replace(poses, rotations=rotations, translations=translations))
 
@@ -47,11 +47,12 @@ def unkinked(lap: Lap) -> Lap:
     poses, time, ends = lap.poses, lap.shares * lap.seconds, [0, 1, 2, -3, -2, -1]
     rotations, translations = poses.rotations, poses.translations
     turning = quat.log(quat.relative(rotations[ends][:-1], rotations[ends][1:]))
-    rotations = quat.multiply(rotations, quat.exp(_unkinking(turning, time)))
-    translations = translations + _unkinking(np.diff(translations[ends], axis=0), time)
+    weights = _coasting(time)
+    rotations = _turned(rotations, weights, _kink(turning))
+    translations = translations + np.multiply.outer(weights, _kink(np.diff(translations[ends], axis=0)))
     headings = np.exp(1j * lap.headings)
     steps = np.diff(lap.places[ends]) / headings[ends][:-1]
-    places = lap.places + _unkinking(steps, time) * headings
+    places = lap.places + weights * _kink(steps) * headings
     return replace(lap, poses=replace(poses, rotations=rotations, translations=translations), places=places)
 
 
@@ -63,12 +64,22 @@ def has_a_kink(lap: Lap) -> bool:
     return bool(jolts[near - 1] > LOOPING.kink * np.delete(jolts, near - 1).max())
 
 
-def _unkinking(steps: Array, time: Array) -> Array:
-    """What to add at each frame, so that the acceleration at the seam is the mean of that on its two sides."""
-    excess = steps[0] - steps[-1] - (steps[1] - steps[0] + steps[-1] - steps[-2]) / 2
-    coasting = time * np.exp(-time / LOOPING.coasting) * (1 - time / time[-1])
+def _kink(steps: Array) -> Array:
+    """By how much the acceleration at the seam exceeds the mean of that on its two sides."""
+    return np.asarray(steps[0] - steps[-1] - (steps[1] - steps[0] + steps[-1] - steps[-2]) / 2)
+
+
+def _coasting(time: Array) -> Array:
+    """How much of a kink to add at each frame, so that none is left."""
+    coasting = time * np.exp(-time / LOOPING.coasting) * (1 - time / time[-1]) * (time <= max(LOOPING.easing, time[2]))
     coasting = coasting + coasting[::-1]
-    return np.asarray(np.multiply.outer(coasting / (coasting[2] - 4 * coasting[1]), excess))
+    return np.asarray(coasting / (coasting[2] - 4 * coasting[1]))
+
+
+def _turned(rotations: Array, weights: Array, turns: Array) -> Array:
+    near, rotations = np.flatnonzero(weights), rotations.copy()
+    rotations[near] = quat.multiply(rotations[near], quat.exp(np.multiply.outer(weights[near], turns)))
+    return rotations
 
 
 def evened(lap: Lap) -> Lap:
@@ -123,19 +134,30 @@ def _stepping(lap: Lap, steps: Array, headings: Array) -> Lap:
     return replace(lap, headings=headings, places=places)
 
 
-def replanted(lap: Lap, natural: Lap | None = None) -> Lap:
-    """With each foot held where it comes down. Where the steps have been changed, `natural` shows when that is."""
-    rig, body = lap.rig, lap.thrice()
-    body = replace(body, contacts=natural.thrice().contacts) if natural else body
+def replanted(lap: Lap, natural: Lap | None = None, everywhere: bool = True) -> Lap:
+    """With each foot held where it comes down. Where the steps have been changed, `natural` shows when that is.
+
+    It is planted as if it had no ends. Unless it must be `everywhere`, a long lap is planted only about its seam.
+    """
+    rig, times = lap.rig, ((lap.shares + 0.5) % 1 - 0.5) * lap.seconds
+    weights, reach = np.ones(len(times)), 1.5 * lap.seconds
+    if lap.seconds > LOOPING.long and not everywhere:
+        weights, reach = ease((LOOPING.long / 2 - np.abs(times)) / LOOPING.easing), LOOPING.long / 2 + LOOPING.easing
+    body, rate = lap.about_its_seam(reach)
+    body = replace(body, contacts=natural.about_its_seam(reach)[0].contacts) if natural else body
     if not len(levels := footholds(body, rig)):
         return lap
-    body = replace(body, root=body.root - np.median(levels) * UP)
-    held, frames = planted(body, rig), (1 + lap.shares) * (len(body) - 1) / 3
-    turns = rotations_at(quat.multiply(held.rotations, quat.inverse(body.rotations)), frames)
-    unturn = quat.about(UP, -lap.headings)[:, None]
-    turns = quat.multiply(quat.multiply(unturn, turns), quat.inverse(unturn))
-    poses = reposed(lap.poses, rig, turns, values_at(held.root - body.root, frames)[:, 1])
-    return replace(lap, poses=poses.picked(np.arange(len(poses)) % lap.frames))
+    body, near = replace(body, root=body.root - np.median(levels) * UP), np.flatnonzero(weights)
+    held, frames = planted(body, rig), len(body) // 2 + times[near] * rate
+    turns = quat.log(rotations_at(quat.multiply(held.rotations, quat.inverse(body.rotations)), frames))
+    turned = lap.headings[0] + lap.turn * times[near] / lap.seconds
+    turns = quat.exp(quat.rotate(quat.about(UP, -turned)[:, None], turns) * weights[near, None, None])
+    changed = reposed(
+        lap.poses.picked(near), rig, turns, values_at(held.root - body.root, frames)[:, 1] * weights[near]
+    )
+    rotations, translations = lap.poses.rotations.copy(), lap.poses.translations.copy()
+    rotations[near], translations[near] = changed.rotations, changed.translations
+    return replace(lap, poses=replace(lap.poses, rotations=rotations, translations=translations))
 
 
 def reposed(motion: Motion, rig: Rig, turns: Array, rise: Array | float = 0) -> Motion:

@@ -89,11 +89,12 @@ class Lap:
     def motion(self) -> Motion:
         return placed(self.poses, self.rig, quat.about(UP, self.headings), in_space(self.places))
 
-    def thrice(self) -> BodyMotion:
-        """Three laps at about the Body's rate, of which the middle one is as if it had no ends."""
+    def about_its_seam(self, seconds: float) -> tuple[BodyMotion, float]:
+        """So long on each side of it, and the rate. That is about the Body's, with whole frames in a lap."""
         frames = max(round(self.seconds * FPS), 4)
-        motion = self.at(np.arange(-frames, 2 * frames + 1) / frames, FPS)
-        return to_body(motion, self.rig, whole=True, frames=np.arange(len(motion)))
+        reach = round(seconds / self.seconds * frames)
+        motion = self.at(np.arange(-reach, reach + 1) / frames, FPS)
+        return to_body(motion, self.rig, whole=True, frames=np.arange(len(motion))), frames / self.seconds
 
     def turned(self, angle: float) -> "Lap":
         """As a whole, about the origin."""

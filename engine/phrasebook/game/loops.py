@@ -31,6 +31,7 @@ from .settings import LOOPING
 from .strides import Stride, cut, is_final, nearest_bearing, timed, under_way
 
 _RUNNING = 0.4  # of the time: a foot that is down for less is a runner's
+_LONGEST_IDLE = 30  # seconds
 _BRISK = 1.0  # seconds: and so is a cycle that is shorter
 
 
@@ -92,8 +93,11 @@ def brought_round(lap: Lap, turn: float, travels: bool, drawn: bool = False) -> 
         lap = (met if drawn else closed)(turning_by(lap, 0, np.ones(lap.frames)))
         return lap if travels else lap.going(0)
     pliable = _stepping(lap)
-    lap = turning_by(lap, turn, pliable)
-    return replanted(closed(lap if travels else returning(lap, pliable)))
+    steered = turning_by(lap, turn, pliable)
+    steered = steered if travels else returning(steered, pliable)
+    slips = np.abs(np.abs(np.diff(steered.places)) - np.abs(np.diff(lap.places))).max() * lap.poses.fps
+    spins = np.abs(np.diff(steered.headings - lap.headings)).max() * lap.poses.fps
+    return replanted(closed(steered), everywhere=bool(slips + spins / 4 > LOOPING.creep))
 
 
 def from_the_origin(lap: Lap) -> Lap:
@@ -107,9 +111,9 @@ def from_the_origin(lap: Lap) -> Lap:
 
 def _move_in(lap: Lap, strides: bool) -> str:
     """Walk, run or idle, if it plainly is one of those."""
-    if not lap.rig.body.is_human:
+    if not lap.rig.body.is_human or (lap.seconds > _LONGEST_IDLE and not strides):
         return ""
-    footage = Footage.of(lap.rig.body, recognition_vector(to_body(lap.motion(), lap.rig)))
+    footage = Footage.of(lap.rig.body, recognition_vector(lap.about_its_seam(min(lap.seconds, _LONGEST_IDLE) / 2)[0]))
     if not strides:
         still = footage.bustle.mean() < 2 * STILL and footage.measures["arms"].max() < 3 * STILL
         return "idle" if still and (footage.states == State.STANDING).all() else ""
@@ -184,8 +188,8 @@ def _as_a_whole(lap: Lap, drawn: bool) -> tuple[Lap, tuple[str, ...]]:
             else "choose one that ends as it starts"
         )
         raise PhrasebookError(f"The range ends in a pose that is too unlike its first to loop: {advice}.")
-    twist, stepping = abs(float(quat.wrapped(np.asarray(lap.turn)))), _stepping(lap).mean() * lap.seconds
-    if twist > LOOPING.twist + LOOPING.twist_rate * stepping:
+    twist = abs(float(quat.wrapped(np.asarray(lap.turn))))
+    if twist > LOOPING.twist and twist > LOOPING.twist + LOOPING.twist_rate * _stepping(lap).mean() * lap.seconds:
         raise PhrasebookError(
             f"The range turns by {np.degrees(twist):.0f}°, which its steps cannot undo: "
             "choose one that ends facing as it starts."

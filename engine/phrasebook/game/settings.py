@@ -17,6 +17,8 @@ class Looping:
     alike: float = 0.55  # likewise, in one that can be closed
     level: float = 0.15  # and between the heights of its two ends
     easing: float = 1.0  # on each side of a seam, over which the difference in pose is made up
+    long: float = 10.0  # a lap that lasts longer is planted again only for this long, about its seam
+    creep: float = 0.02  # a second: unless its feet would slide by more than this elsewhere
     coasting: float = 0.08  # in which the difference in velocity falls to a third
     settling: float = 0.6  # at each end of a performance, in which its feet are not planted as in the middle
     curving: float = radians(15)  # in a cycle, from which a body leans into its curve

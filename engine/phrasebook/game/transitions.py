@@ -140,10 +140,10 @@ def _busy(cast: Cast, performance: Performance) -> BodyMotion:
 
 def _unlike(body: BodyMotion, cycle: Lap) -> Array:
     """How far each frame is from the cycle's first, in pose, velocity and pace."""
-    laps = cycle.thrice()
+    laps = cycle.about_its_seam(cycle.seconds)[0]
     ours, its = (Footage.of(body.body, recognition_vector(motion)).outline for motion in (body, laps))
     paces = smoothed(np.abs(rate_of_change(on_floor(body.root))), _READY) * FPS / (abs(cycle.way) / cycle.seconds)
-    return np.asarray(quat.length(ours - its[len(laps) // 3]) + _DAWDLING * (_UNDER_WAY - paces).clip(0))
+    return np.asarray(quat.length(ours - its[len(laps) // 2]) + _DAWDLING * (_UNDER_WAY - paces).clip(0))
 
 
 def _straight(cast: Cast, performance: Performance, body: BodyMotion, leaves: Lap, joins: Lap) -> Transition:
