@@ -16,7 +16,7 @@ from ..common import Array, PhrasebookError
 from ..motion import quaternions as quat
 from ..motion.kinematics import forward
 from ..motion.motion import Motion
-from ..motion.sampling import rate_of_change, runs, smoothed
+from ..motion.sampling import rate_of_change, smoothed
 from ..synthesis.crediting import notes_on, source_of
 from ..synthesis.excerpts import Excerpt
 from ..synthesis.footage import Footage
@@ -31,7 +31,6 @@ from .settings import LOCOMOTION
 _CONTEXT = 1.0  # seconds of each loop, which show what it is doing
 _READY = round(0.15 * FPS)  # frames of standing that are kept before the first movement and after the last
 _SHORTEST = round(0.6 * FPS)
-_STEP = round(0.35 * FPS)
 _UNDER_WAY, _DAWDLING = 0.85, 3.0  # the share of a cycle's pace at which a body is in it, and the cost of less
 _CHOICES = 4
 _SWINGING = 1.5  # leg lengths a second
@@ -75,7 +74,7 @@ def stop(cast: Cast, gait: str, stride: Excerpt, idle: Lap, cycle: Lap) -> Trans
 
 def turn(cast: Cast, degrees: int, idle: Lap) -> Transition:
     made = (
-        _between(cast, one, _with_steps(_busy(cast, one)), idle, idle, 0, math.radians(degrees))
+        _between(cast, one, _busy(cast, one), idle, idle, 0, math.radians(degrees))
         for one in auditions.turns(cast, degrees)
     )
     return _firmest(cast, made, "plain turn on the spot")
@@ -116,18 +115,6 @@ def _body(cast: Cast, performance: Performance) -> BodyMotion:
 
 def _links(performance: Performance) -> list[int]:
     return [number for number, piece in enumerate(performance.made.pieces) if not piece.task]
-
-
-def _with_steps(body: BodyMotion) -> BodyMotion:
-    """A foot that only shuffles round could not go from one stance to the other. It is lifted where it moves most."""
-    assert body.contacts is not None
-    contacts, ankles = body.contacts.copy(), body.points[:, [leg.end for leg in body.body.legs]] + body.root[:, None]
-    for leg, moves in enumerate(quat.length(np.diff(ankles, axis=0)).T):
-        down = contacts.max(2)
-        if np.diff(runs(~down[:, leg])).max(initial=0) < _STEP / 2 and len(moves) > _STEP + 2 * _READY:
-            worth = np.convolve(np.where(down[1:, 1 - leg], moves, -1)[_READY:-_READY], np.ones(_STEP), "valid")
-            contacts[_READY + int(worth.argmax()) :][:_STEP, leg] = False
-    return replace(body, contacts=contacts)
 
 
 def _busy(cast: Cast, performance: Performance) -> BodyMotion:
