@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import phrasebook as pb
 from phrasebook.index.titles import names_a_reference_pose, title_of
@@ -15,6 +17,7 @@ from support.motions import transformed
 from support.shared import data
 
 CLOSE = 0.001 * HEIGHT
+WORDS = "To Idle Loop Stand Up Down Sit Lie Land In Air Start Pose Get Crouch Fwd Jump A 01 Base zorb 歩く"
 TAKES = keyed.clips()
 RIG = TAKES["Rig|Idle_Loop"]
 
@@ -79,6 +82,7 @@ def test_a_cycle_goes_round_at_its_own_timing_and_the_speed_of_its_standing_foot
     assert len(made) == 4 * FPS + 1
     assert all(plays(made[start : start + period], name) for start in range(0, len(made), period))
     assert points(made)[-1, 1, ::2] == pytest.approx([0, 4 * keyed.speed_of(gait)], rel=0.02, abs=0.02)
+    assert np.abs(points(made[:1]) - points(TAKES[f"Rig|{name}"][:1])).max() < CLOSE
     assert (len(pack.generate(word, RIG, 1).motion) - 1) % period == 0
     spot = pack.generate(word, RIG, 1, pb.Shot(in_place=True)).motion
     assert np.abs(on_its_root(spot[:period]) - on_its_root(TAKES[f"Rig|{name}"][:period])).max() < CLOSE
@@ -233,6 +237,12 @@ def test_capture_is_not_taken_for_keys_even_beside_a_pack(tmp_path, sample, cmu)
 )
 def test_a_name_is_one_move_or_a_part_of_one(name, words, part):
     assert (" ".join(word.text for word in title_of(name).words), title_of(name).part) == (words, part)
+
+
+@given(st.lists(st.sampled_from([*WORDS.split(), "_", " ", "|", "."]), max_size=7).map("_".join))
+def test_any_name_has_a_label_or_no_title(name):
+    title = title_of(name)
+    assert title is None or (title.words and all(title.as_label().keys))
 
 
 def test_reference_poses_are_known_by_name():

@@ -109,20 +109,27 @@ def title_of(name: str) -> Title | None:
     pieces = filter(None, map(_words_in, name.replace("@", "|").replace("/", "|").split("|")[::-1]))
     if not (words := next(pieces, None)):
         return None
-    if "to" in words[1:-1]:
-        before, after = words[: words.index("to")], words[words.index("to") + 1 :]
-        for one, other, way in ((before, after, "enter"), (after, before, "exit")):
-            if stem(one[-1]) in _AT_EASE or (way == "exit" and stem(one[-1]) == "land"):
-                return Title(_sayings(other), "enter" if way == "enter" else "exit", (one[-1],) * (one[-1] != "idle"))
-        return Title(_sayings([*before, *after]), "between")
-    found = list(_sayings([word for word in words if stem(word) not in ("idl", "loop")]))
+    return _from_to(words) if "to" in words[1:-1] else _with_its_part(words)
+
+
+def _from_to(words: list[str]) -> Title:
+    """Idle_To_Walk is a way into walking, and Sit_To_Stand a way out of sitting."""
+    middle = words.index("to", 1)
+    before, after = words[:middle], words[middle + 1 :]
+    if stem(before[-1]) in _AT_EASE:
+        return Title(_sayings(after), "enter")
+    if stem(after[-1]) in {*_AT_EASE, "land"}:
+        return Title(_sayings(before), "exit", (after[-1],) * (stem(after[-1]) == "land"))
+    return Title(_sayings([*before, *after]), "between")
+
+
+def _with_its_part(words: list[str]) -> Title:
     marks = [word for word in words if stem(word) in ("idl", "loop")]
+    found = list(_sayings([word for word in words if word not in marks]))
     part: Part = "middle" if marks else ""
-    if len(found) + len(marks) > 1 and any(word.key != "stand" for word in [*found, *_sayings(marks)]):
+    if marks or any(word.key != "stand" for word in found):
         found = [word for word in found if word.key != "stand"]  # as in Standing Melee Attack
-    for word in [
-        word for word in found[::-1] if word.move in _RISES or word.key in _PARTS or word.key in ("up", "down")
-    ]:
+    for word in found[::-1]:
         others = [other for other in found if other is not word]
         if its := _part_said(word, others, leads=word is found[0]):
             found, marks, part = others, [*word.text.split(), *marks], its
@@ -130,12 +137,18 @@ def title_of(name: str) -> Title | None:
     for number, word in enumerate(found):
         if word.key.endswith("_down") and POSTURES & {*lineage(word.move)}:
             found[number], marks, part = _sayings(word.text.split()[:-1])[0], ["down", *marks], part or "enter"
-    if len({word.move for word in found if word.move}) > 1:  # Hit_Head heads nowhere, and Punch_Cross crosses nothing
-        found = [word._replace(move="") if word.move == "walk" and word.key != "walk" else word for word in found]
-    crouches = part in ("", "middle") and [word.move for word in found if word.move] == ["squat"]
-    if crouches and any(word.key in DIRECTIONS for word in found):  # Crouch_Fwd
-        found = [word._replace(move="crouch walk") if word.move else word for word in found]
-    return Title(tuple(found) or _sayings(marks if part == "exit" else marks[:1]), part, tuple(marks))
+    found = found or list(_sayings(marks if part == "exit" else marks[:1]))
+    return Title(_in_context(found, part), part, tuple(marks))
+
+
+def _in_context(words: list[Word], part: Part) -> tuple[Word, ...]:
+    """Hit_Head heads nowhere and Punch_Cross crosses nothing, but Crouch_Fwd walks."""
+    moves = {word.move for word in words if word.move}
+    if len(moves) > 1:
+        return tuple(word._replace(move="") if word.move == "walk" and word.key != "walk" else word for word in words)
+    if moves == {"squat"} and part in ("", "middle") and any(word.key in DIRECTIONS for word in words):
+        return tuple(word._replace(move="crouch walk") if word.move else word for word in words)
+    return tuple(words)
 
 
 def _part_said(word: Word, others: list[Word], leads: bool) -> Part:
@@ -146,7 +159,7 @@ def _part_said(word: Word, others: list[Word], leads: bool) -> Part:
         return "" if not of_a_posture else "enter" if word.key == "down" else "exit"
     if word.key in ("air", "midair", "mid"):
         return "middle" if any(other.move in ("jump", "fall") for other in others) else ""
-    return _PARTS[word.key] if others and not (leads and word.key in ("in", "out", "hold", "pose")) else ""
+    return _PARTS.get(word.key, "") if others and not (leads and word.key in ("in", "out", "hold", "pose")) else ""
 
 
 def _words_in(name: str) -> list[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..common import Array
 from ..index.titles import DIRECTIONS, OFF_ITS_FEET, POSTURES, Part, Title, Word, plain_move
 from ..language.vocabulary import PACES
 from ..language.words import key_of
@@ -163,8 +164,9 @@ class Pack:
             if typed and typed <= word and typed <= c.title.terms and not _hides(c.title, typed, step.move)
         ]
         literal = [] if typed == {"pose"} else literal
-        if not step.move:
-            return typed | said, literal
+        if not step.move:  # its label may have a word that a name would pass over
+            labelled = self._clips_of(step)
+            return typed | said, literal or [clip for clip in self.clips if clip.number in labelled]
         kin = [clip for clip in clips if plain_move(step.move) in map(plain_move, clip.title.moves)]
         if literal and not any(clip.title.is_a_gait and "steps" in lexicon()[step.move].takes for clip in literal):
             return typed | said, literal
@@ -176,10 +178,14 @@ class Pack:
         ]
         return typed | said, [*dict.fromkeys([*literal, *kin])] or narrower
 
+    def _clips_of(self, step: Step) -> Array:
+        """Those of the user's that have its words."""
+        clips = self.index.clip_at(self.index.word_ranges[list(step.own.uses if step.own else ()), 0])
+        return np.unique(clips[~self.index.of_starter()[clips]])
+
     def _is_mostly_captured(self, step: Step) -> bool:
         """One loop among many takes of a word would rob it of their variety."""
-        clips = self.index.clip_at(self.index.word_ranges[list(step.own.uses if step.own else ()), 0])
-        clips = np.unique(clips[~self.index.of_starter()[clips]])
+        clips = self._clips_of(step)
         return bool(2 * np.isin(clips, [*self.index.keyed, *self.index.poses]).sum() < len(clips))
 
     def _cost(self, clip: Clip, typed: frozenset[str], step: Step) -> float:

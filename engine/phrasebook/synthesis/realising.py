@@ -17,6 +17,7 @@ from .as_drawn import as_drawn, as_it_stood, changed_alike, is_all_drawn, own_bo
 from .assembly import Assembly
 from .drawn_pieces import ROUNDING, is_elastic, own_seconds, strides
 from .finishing import on_rig
+from .fitting import Piece
 from .performing import Performance, Performer
 from .planting import planted
 from .steering import Path, along_path
@@ -59,7 +60,7 @@ def realised(performer: Performer, performance: Performance, steps: Sequence[Ste
     motion, driven = as_drawn(under, made, body, rig, times, staging.fps, spot, performer.loop)
     if under and staging.onto_scenery:
         motion = changed_alike(motion, rig, under, _through_the_body(performer, performance, staging, times)[0])
-    elif whole and not (performance.carries_on or staging.path or any(map(strides, made.pieces))):
+    elif whole and not (performance.carries_on or staging.path or any(map(_has_a_goal, made.pieces))):
         motion = as_it_stood(motion, made, rig, staging.heading, staging.position)
     names = [name for joint, name in enumerate(rig.shape.skeleton.names) if joint in driven or name in bones]
     return Realised(motion, tuple(names), edges)
@@ -70,6 +71,12 @@ def keeps_its_root(performer: Performer, performance: Performance, staging: Stag
     rig = performer.rig
     drawn = is_all_drawn(performance.made, rig) and not staging.onto_scenery
     return drawn and root_keeps_up(replace(motion, skeleton=replace(motion.skeleton, sample_poses=None)), rig)
+
+
+def _has_a_goal(piece: Piece) -> bool:
+    """Whether the hips may have to end on a mark, so that they must start where they were meant to."""
+    task = piece.task
+    return bool(task.distance or task.want.step.places or (task.count and strides(piece))) if task else strides(piece)
 
 
 def _through_the_body(
