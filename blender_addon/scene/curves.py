@@ -1,7 +1,7 @@
 """F-curves, in Blender with slots and without."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 import bpy
 
@@ -107,6 +107,8 @@ def write_curves(
     if HAS_SLOTS and not action.slots:
         action.layers.new("Layer").strips.new(type="KEYFRAME")
         action.slots.new("OBJECT", owner)
+    elif not HAS_SLOTS:
+        cast(Any, action).id_root = "OBJECT"  # or the glTF exporter passes over it until it has been played
     keys, linear = np.empty((len(frames), 2), np.float32), np.full(len(frames), _LINEAR, np.int32)
     keys[:, 0] = frames
     for done, ((path, index, group), column) in enumerate(values.items()):

@@ -60,7 +60,7 @@ def made_clips(scene):
 
 
 def in_three(path, nodes):
-    if not shutil.which("node"):
+    if not (shutil.which("node") and shutil.which("npm")):
         lacking("node and npm")
     command = ["node", Path(__file__).with_name("in_three.mjs"), environments.node_packages(), path, *nodes]
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout.splitlines()[-1])
