@@ -84,6 +84,11 @@ def test_amounts_that_no_cycle_meets_are_refused(sample, walk, words, cause):
         sample.generate(words, walk, 1, pb.Shot(loop=True))
 
 
+def test_a_rate_that_leaves_no_frames_is_refused(sample, walk):
+    with pytest.raises(pb.PhrasebookError, match="raise the frame rate"):
+        sample.generate("idle", walk, 1, pb.Shot(1, loop=True))
+
+
 @pytest.mark.parametrize("words", ["idle", "wave", "jump", "sit down", "walk in a circle"])
 def test_what_goes_nowhere_returns(sample, walk, words):
     assert_it_returns(sample.generate(words, walk, 1, pb.Shot(loop=True)).motion)

@@ -28,7 +28,7 @@ from .laps import Lap
 from .naming import game_name
 from .periods import Reading, best_stride
 from .settings import LOOPING
-from .strides import Stride, cut, is_final, nearest_bearing, timed, under_way
+from .strides import Stride, check_frames, cut, is_final, nearest_bearing, timed, under_way
 
 _RUNNING = 0.4  # of the time: a foot that is down for less is a runner's
 _LONGEST_IDLE = 30  # seconds
@@ -89,6 +89,7 @@ def loop_clip(lap: Lap, metre: float, in_place: bool, even: bool = True) -> Game
 
 def brought_round(lap: Lap, turn: float, travels: bool, drawn: bool = False) -> Lap:
     """Closed, with exactly that turn. Unless it travels, it ends where it starts."""
+    check_frames(lap.frames, lap.poses.fps)
     if drawn or (is_final(lap) and not turn and (travels or abs(lap.way) < LOOPING.same)):
         lap = (met if drawn else closed)(turning_by(lap, 0, np.ones(lap.frames)))
         return lap if travels else lap.going(0)

@@ -58,6 +58,11 @@ def laps_in(seconds: float, lap: Lap) -> int:
     return fewer + int(seconds / lap.seconds > (fewer * (fewer + 1)) ** 0.5)
 
 
+def check_frames(frames: int, fps: float) -> None:
+    if frames < _FEWEST_FRAMES:
+        raise PhrasebookError(f"{fps:g} fps leave too few frames for a loop of that time: raise the frame rate.")
+
+
 def timed(lap: Lap, fps: float, seconds: float | None = None, laps: int | None = None, phase: float = 0) -> Lap:
     """As a whole number of laps in a whole number of frames. With no time, each takes its own."""
     laps = laps or (laps_in(seconds, lap) if seconds else 1)
@@ -66,8 +71,7 @@ def timed(lap: Lap, fps: float, seconds: float | None = None, laps: int | None =
         raise PhrasebookError(
             f"The loop takes about {laps * lap.seconds:.1f} seconds, and cannot take {seconds:g}: change its time."
         )
-    if frames < _FEWEST_FRAMES * laps:
-        raise PhrasebookError(f"{fps:g} fps leave too few frames for a loop of that time: raise the frame rate.")
+    check_frames(frames // laps, fps)
     return lap.through(phase + np.linspace(0, laps, frames + 1), fps)
 
 
