@@ -86,20 +86,24 @@ class _Approach:
         usable = 0 if timed or self.tries else (_LEISURELY - 1) * natural[own]  # by going slower
         if self.leg.helped and spare > usable + AT_REST and not self._goes_on(free):
             amounts = replace(amounts, wait=float(spare - usable / 2) / FPS)
-        worst = int((given / natural).argmin())
-        goes = worst == own and (self.mark.place is not None or self.mark.heading is not None)
-        doing = f"Reaching {self.mark.name}" if goes else f'"{self.leg.steps[numbers[worst + 1] - 1].line}"'
-        late = OutOfTimeError(
-            doing, natural[worst] / FPS, frames[worst] / FPS, given[worst] < _HURRIED * natural[worst]
-        )
-        if given[worst] < _HURRIED / 2 * natural[worst]:
-            raise late
+
+        def late(part: int) -> OutOfTimeError:
+            goes = part == own and (self.mark.place is not None or self.mark.heading is not None)
+            doing = f"Reaching {self.mark.name}" if goes else f'"{self.leg.steps[numbers[part + 1] - 1].line}"'
+            return OutOfTimeError(
+                doing, natural[part] / FPS, frames[part] / FPS, given[part] < _HURRIED * natural[part]
+            )
+
+        if (given < _HURRIED / 2 * natural).any():
+            raise late(int((given / natural).argmin()))
         self.performer.failed.clear()
         try:
             return self._finished(self._refined(amounts, self.leg.pins)[1])
         except PhrasebookError as error:
             self._finished(free)  # which fails too, if time is not the trouble
-            raise late from error
+            steps = enumerate(self.leg.steps[: numbers[-1]])
+            blamed = [int(sum(numbers[1:] <= n)) for n, step in steps if f'"{step.word}"' in str(error)] or [own]
+            raise late(blamed[(given / natural)[blamed].argmin()]) from error
 
     def _goes_on(self, made: Rehearsal) -> bool:
         """Whether a move of the leg can take any time that is left over."""

@@ -133,7 +133,7 @@ class Production:
         end = Stance(complex(on_floor(close.root[0])), close.heading[0]) if close else None
         mark = Mark("where it ended", *end) if end and around.aims else None
         mark = Mark.of_shot(shot, self.rig, self.scenery) if shot.to is not None or shot.facing is not None else mark
-        if len(steps) > 1 and has_mark(steps[1]) and _only_enters(steps[0]):
+        if _only_enters(steps):
             steps = [replace(steps[0], distance=_ENTERING / performer.metre), *steps[1:]]
         first_frame = shot.first_frame + around.began * fps
         blocking = Blocking(steps, self.scenery, pins, lambda at: first_frame + at * fps, around.following, mark)
@@ -147,8 +147,9 @@ class Production:
         thing = self.scenery.things[origins[0]]
         place = thing.seat.place if steps[0].move == "stand up" else thing.place
         heading = self.rig.facing if thing.front is None else thing.front
-        if goal_of(steps[0]):
-            mark = mark_for(steps, 0, self.scenery, None, place)
+        going = int(_only_enters(steps))
+        if goal_of(steps[going]):
+            mark = mark_for(steps, going, self.scenery, None, place)
             heading = float(np.angle(mark.route(place)[1] - place)) - np.radians(steps[0].bearing or 0)
         return Stance(place, heading)
 
@@ -198,9 +199,11 @@ def check_frames(seconds: float, fps: float) -> None:
         )
 
 
-def _only_enters(step: Step) -> bool:
-    amounts = step.distance or step.seconds or step.steps or step.arrives
-    return is_a_stride(step) and bool(step.places) and not (has_mark(step) or amounts)
+def _only_enters(steps: Sequence[Step]) -> bool:
+    """Whether the first move comes from a prop, and leaves it to the next to say where to."""
+    first = steps[0]
+    said = first.distance or first.seconds or first.steps or first.arrives or has_mark(first)
+    return is_a_stride(first) and bool(first.places) and not said and len(steps) > 1 and has_mark(steps[1])
 
 
 def _pins(steps: Sequence[Step], shot: Shot, began: float) -> dict[int, float]:
