@@ -13,7 +13,7 @@ from ..engine import bridge
 from .armatures import describe
 
 _SHAPING = ("MIRROR", "SUBSURF", "SOLIDIFY")
-_FINE = 20_000  # vertices, past which subdividing no longer changes the shape
+_FINE = 4000  # vertices, past which subdividing is slow and hardly changes the shape
 
 
 def with_flesh(motion: "engine.Motion", obj: Any) -> "engine.Motion":
@@ -73,7 +73,7 @@ def _at_rest(mesh: Any) -> Iterator[Any]:
             if modifier.type not in kinds:
                 double.modifiers.remove(modifier)
             elif modifier.type == "SUBSURF":
-                modifier.levels = min(modifier.levels, 2 if len(mesh.data.vertices) < _FINE / 4 else 1)
+                modifier.levels = min(modifier.levels, 1)
         scene.collection.objects.link(double)
         scene.frame_set(1)
         yield double.evaluated_get(scene.view_layers[0].depsgraph).data.vertices

@@ -97,3 +97,11 @@ def test_the_root_is_found_and_can_be_corrected(walk):
     assert pb.inspect_rig(take.with_roles(roles | {"root": ""})).root is None
     with pytest.raises(pb.PhrasebookError, match="hips hang from"):
         pb.inspect_rig(take.with_roles(roles | {"root": "ik_foot_l"}))
+
+
+def test_the_root_climbs_with_the_feet_and_not_with_a_jump():
+    take = rooted(pb.synthetic_take("jump walk walk walk")[0])
+    rig, translations = rig_of(take.skeleton), take.translations.copy()
+    translations[:, 1, 1] += np.interp(np.arange(len(take)), [0.4 * len(take), 0.7 * len(take)], [0, 1])
+    heights = forward(travel_on_root(replace(take, translations=translations), rig))[1][:, 0, 1]
+    assert heights[: len(take) // 4] == pytest.approx(0, abs=1e-6) and heights[-1] == pytest.approx(1, abs=0.03)

@@ -20,7 +20,7 @@ _FOOT = 0.25  # of the shin above the ankle, that goes where the foot does
 
 @dataclass(frozen=True, eq=False)
 class Skin:
-    """Its parts are the trunk with the thighs and knees, the head, and each elbow, hand, heel, ball and toes."""
+    """Its parts are the trunk with the thighs and knees, the head, and each elbow, hand, heel, ball, toes and tips."""
 
     parts: dict[str, Array]  # (joints * 4 + 1, points): weighted places in each joint's axes, and a height that stays
     heels: Array  # (legs, 3): from the ankle to where a flat foot's heel meets the floor
@@ -105,6 +105,7 @@ def _parts(rig: Rig, joints: Array, own: Array) -> dict[str, Array]:
         parts |= {f"{side}_heel": (foot & rear) | (ankle & slim), f"{side}_ball": foot & ~rear, f"{side}_toes": toes}
         if not parts[f"{side}_ball"].any():  # a block of a foot has no points between its ends
             parts[f"{side}_ball"] = toes if toes.any() else foot
+        parts[f"{side}_tips"] = toes & (own[:, 2] > own[toes, 2].max(initial=0) / 2)  # which bending the toes raises
         parts[f"{side}_elbow"] = upper_arm | (forearm & ~wrist)
         parts[f"{side}_hand"] = wrist | (hand & (quat.length(own) < _HAND * reach))
     return {part: np.flatnonzero(points) for part, points in (parts | {"trunk": trunk}).items()}

@@ -33,7 +33,7 @@ def toes_bent(motion: BodyMotion, skin: Skin, points: Array) -> BodyMotion:
         foot, toes = (motion.body.joints.index(f"{side}_{bone}") for bone in ("foot", "toes"))
         bent = -quat.log(quat.relative(motion.rotations[:, foot], motion.rotations[:, toes]))[:, 0]
         axes = quat.rotate(motion.rotations[:, toes], -LEFT) * (_TOES - bent).clip(0, _TOES)[:, None]
-        motion = _tipped(motion, skin, points, toes, (f"{side}_toes",), axes, easing=0)
+        motion = _tipped(motion, skin, points, toes, (f"{side}_tips",), axes, easing=0)
     return motion
 
 
