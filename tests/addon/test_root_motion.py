@@ -168,7 +168,7 @@ def test_mirrored_boots_and_boots_that_hang_from_a_bone_are_soles_too(scene):
         assert (np.abs(lowest(shown or [pair], frames_of(obj))).max() < 0.006) == bool(shown)
 
 
-@pytest.mark.parametrize("name", [QUATERNIUS, UNREAL])
+@pytest.mark.parametrize("name", [KAYKIT, UNREAL])
 @pytest.mark.parametrize("place", ["KEEP", "ORIGIN", "IN_PLACE"])
 def test_clips_that_are_split_from_a_take_on_the_hips_get_root_motion(scene, name, place):
     obj = imported(data(name))
