@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from .inputs import clips, long_take, pb, takes
+from .inputs import clips, pb, takes
 from .measuring import allocated, command, row, seconds
 
 
@@ -12,7 +12,7 @@ def run(scratch, options):
     for size, take in (
         (f"a walk of {len(walk) / walk.fps:.0f} s", walk),
         ("a walk of 10 min at 120 fps", pb.make_loop(walk, 120, 600).motion),
-        ("10 min with no gait at 120 fps", _to_and_fro(long_take(3, 120))),
+        ("10 min with no gait at 120 fps", _to_and_fro()),
     ):
         pb.write_bvh(take, scratch / "take.bvh")
         looping = partial(pb.make_loop, take)
@@ -34,6 +34,7 @@ def run(scratch, options):
         )
 
 
-def _to_and_fro(take):
-    """Two seconds of it for ten minutes, and nearly back to their start."""
-    return take.picked([abs(frame % 480 - 240) for frame in range(600 * 120 - 40)])
+def _to_and_fro():
+    """A wave for ten minutes, which ends with the arm part of the way up."""
+    take = pb.synthetic_take("wave", 1, 120)[0]
+    return take.picked([abs((frame + 240) % 480 - 240) for frame in range(600 * 120 - 36)])
