@@ -257,7 +257,8 @@ def directed():
 
     door = bpy.data.objects.new("Door", None)
     window.scene.collection.objects.link(door)
-    door.location = (1, -3, 0)
+    door.location, window.scene.phrasebook.generate.seed = (1, -3, 0), 1
+    window.scene.phrasebook.generate.keep_seed = True
     window.scene.phrasebook.generate.words = "walk to the door, wave, then jump"
     yield from until(lambda: "Door" in bpy.context.window_manager.phrasebook.understanding[0].name)
     yield from press("generate")
@@ -274,6 +275,7 @@ def directed():
     yield from undo()
     yield 0.5
     assert words() == ["walk to Door", "wave", "jump"] and markers()[1:] == ["wave", "jump"]
+    bpy.data.objects["Door"].hide_set(True)
 
 
 def deleted_during_preview():
