@@ -25,7 +25,7 @@ def build_room() -> None:
     seat: list[_Box] = [((0, 0, 0.42), (0.46, 0.46, 0.05)), ((0, 0.25, 0.68), (0.46, 0.04, 0.5))]
     _solid("Chair", (0.4, 0.9, 0), _SEAT, [*seat, *_legs(0.2, 0.2, 0.4)])
     posts: list[_Box] = [((x, 0, 1.05), (0.1, 0.14, 2.1)) for x in (-0.65, 0.65)]
-    for name, place, turn in (("Door", (-3.9, 0.7, 0), 75), ("Exit", (4.1, 1.3, 0), 105)):
+    for name, place, turn in (("Door", (-4, 0.1, 0), 70), ("Exit", (4.1, 1.3, 0), 105)):
         way: Any = _linked(bpy.data.objects.new(name, None), place)
         frame = _solid(f"Frame {name[0]}", place, _WALL, [*posts, ((0, 0, 2.15), (1.4, 0.14, 0.1))])
         way.rotation_euler.z = frame.rotation_euler.z = math.radians(turn)
