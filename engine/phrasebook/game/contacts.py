@@ -26,8 +26,9 @@ class _Limits:
     near_floor: float = 0.08
     still: float = 0.4  # a second, over the ground
     still_share: float = 0.25  # of the body's own speed: a runner's foot is never quite still
-    flicker: float = 0.08  # a foot that is lifted for less has made no step
-    shuffle: float = 0.25  # nor has one that stays near the floor, and gets less far
+    flicker: float = 0.15  # a foot that is lifted for less has made no step
+    lift: float = 0.025  # nor has one that rises by less,
+    shuffle: float = 0.25  # and gets less far
     foothold: float = 0.2  # for which a foot must rest above the floor, as on a stair
     ground_window: float = 0.4
     sway: float = 0.35  # the hips' turning within this is no change of heading
@@ -206,7 +207,8 @@ def _planted(heights: Array, slides: Array, speeds: Array, fps: float, loop: boo
     ways = np.tile(quat.length(slides).min(2) / fps, (laps, 1))
     for leg, lowest, way in zip(planted.T, np.tile(higher.min(2), (laps, 1)).T, ways.T):
         for start, end in runs(~leg):
-            shuffles = lowest[start:end].max() < _LIMITS.near_floor and way[start:end].sum() < _LIMITS.shuffle
+            around = lowest[max(start - 2, 0) : end + 2]
+            shuffles = np.ptp(around) < _LIMITS.lift and way[start:end].sum() < _LIMITS.shuffle
             leg[start:end] = (shuffles or end - start < _LIMITS.flicker * fps) and 0 < start < end < len(leg)
         for start, end in runs(leg):  # the top of a leap is no foothold, and nor is a clip that hangs in the air
             rests = _LIMITS.foothold * fps <= end - start < len(leg)
