@@ -8,7 +8,7 @@ from ..jobs import background, running
 from ..jobs.background import run_in_background
 from ..jobs.library import refresh_library, refresh_understanding
 from ..scene import library_paths
-from ..scene.armatures import active_armature
+from ..scene.cues import directed_armature
 from ..state import session_of, settings_of
 from .common import MOST_LINES, Panel, lines, paragraph
 
@@ -34,7 +34,7 @@ class PHRASEBOOK_PT_home(Panel):
             row = column.row(align=True)
             for page in pages[first : first + 2]:
                 row.prop_enum(session, "page", page)
-        if not active_armature(context):
+        if not directed_armature(context):
             paragraph(layout, context, "Select an armature or import a take. New here? Press Sample.")
         if session.report:
             box = layout.box()
