@@ -70,6 +70,7 @@ class Production:
         trodden = [
             goal.prop for step in steps if (goal := goal_of(step)) and goal.relation == "on" and not is_sitting(step)
         ]
+        shot = replace(shot, ground=None) if shot.loop or shot.in_place else shot
         scenery = Scenery.of(shot if places or shot.to is not None else replace(shot, props={}), rig, trodden)
         seats = [goal.prop for step in steps if (goal := goal_of(step)) and is_sitting(step)]
         seats += [place.prop for place in steps[0].places if place.relation == "from" and steps[0].move == "stand up"]
@@ -98,8 +99,7 @@ class Production:
         onto = partial(self._onto_scenery, level=level) if self.scenery.ground or self.seats else None
         stays = shot.in_place and (rig.root is None or bool(close))
         arrivals = {n: pins.pop(n + 1) for n, step in enumerate(steps[:-1]) if step.arrives is not None}
-        scenery = None if shot.in_place else onto
-        staging = Staging(start.heading, as_points(start.place), fps, pins, stays, path, scenery, arrivals)
+        staging = Staging(start.heading, as_points(start.place), fps, pins, stays, path, onto, arrivals)
         motion, bones, edges = realised(performer, performance, steps, staging)
         as_drawn = keeps_its_root(performer, performance, staging, motion)
         if shot.after is not None and not path:

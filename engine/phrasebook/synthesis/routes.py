@@ -64,11 +64,16 @@ class Footprint:
 
 def route(stations: Sequence[complex], obstacles: Sequence[Footprint]) -> Array:
     """The corners of the way from the first place to the last, through those between."""
-    places = np.array(stations)
-    if not any(one.blocks(places).diagonal(1).any() for one in obstacles):
-        return _without_repeats(places)
+    corners, met = np.array(stations), list[Footprint]()
+    while more := [one for one in obstacles if one not in met and one.blocks(corners).diagonal(1).any()]:
+        corners = _round(np.array(stations), met := [*met, *more])
+    new = np.r_[True, np.abs(np.diff(corners)) > 1e-3]
+    return np.asarray(corners[new] if new.sum() > 1 else corners[[0, -1]])
+
+
+def _round(stations: Array, obstacles: Sequence[Footprint]) -> Array:
     corners = np.concatenate([one.outline(CLEARANCE) for one in obstacles])
-    places = np.r_[places, corners[np.min([one.distance(corners) for one in obstacles], axis=0) > CLEARANCE - 0.01]]
+    places = np.r_[stations, corners[np.min([one.distance(corners) for one in obstacles], axis=0) > CLEARANCE - 0.01]]
     lengths = np.abs(np.subtract.outer(places, places)) + 1e-6
     for one in obstacles:
         lengths[one.blocks(places)] = 0
@@ -79,10 +84,4 @@ def route(stations: Sequence[complex], obstacles: Sequence[Footprint]) -> Array:
             raise PhrasebookError(f"There is no room to walk round {names}: move them apart.")
         while way[-1] != station:
             way.append(int(onward[station, way[-1]]))
-    return _without_repeats(places[way])
-
-
-def _without_repeats(corners: Array) -> Array:
-    """But with two at least."""
-    new = np.r_[True, np.abs(np.diff(corners)) > 1e-3]
-    return np.asarray(corners[new] if new.sum() > 1 else corners[[0, -1]])
+    return np.asarray(places[way])
