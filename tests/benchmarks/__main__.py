@@ -8,7 +8,7 @@ from tools import installed
 
 from .measuring import header
 
-PARTS = ("training", "segmenting", "library", "generation", "shots", "loops", "blender", "shortcuts")
+PARTS = ("training", "segmenting", "library", "generation", "shots", "loops", "blender", "games", "shortcuts")
 
 
 def main():

@@ -7,7 +7,7 @@ import phrasebook as pb
 from phrasebook.cli import main
 from support.limbs import foot_slide
 from support.motions import points_of
-from support.scenes import box, chair, empty, facing_of, feet_of, hillside, hips_of, table
+from support.scenes import box, chair, empty, facing_of, feet_of, hillside, hips_of, solid, table
 
 ROOM = {"Door": empty(-4, 5, 90), "Camera": empty(4, 6, y=1.5), "Table": table(0, 2.5), "Chair": chair(0.5, 5, 180)}
 
@@ -107,8 +107,11 @@ def test_feet_and_hips_follow_the_ground(sample, walk, ground, height_at):
     ("words", "shot", "message"),
     [
         ("walk 4 m", {"ground": box((3, 1, 1), (0, 0, 2))}, "too sharply to walk on"),
+        ("walk", {"props": {"Door": (1, 0, 2)}}, "given by name"),
+        ("sit on Rug", {"props": {"Rug": solid(box((1, 0.01, 1)), 0, 2)}}, "has no"),
         ("walk", {"ground": np.zeros((4, 3))}, "list of triangles"),
         ("sit on Chair", {"props": {"Chair": chair(0, 3, height=1.4)}}, "too high to sit on"),
+        ("walk to Door, turn to Door", {}, "cannot face it"),
         ("lie on Table", {}, "Only sitting can end on top"),
         ("walk to Door", {"loop": True}, "choose one"),
         ("walk to Door", {"to": (1, 0, 1)}, "keep one"),

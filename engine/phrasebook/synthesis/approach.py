@@ -190,6 +190,8 @@ class _Approach:
         if self.lineup.stays_down:
             if not mark.is_hit(course.traced()[0], course.end.heading, _GLANCE / FACING):
                 raise PhrasebookError(f"One who is not standing cannot turn to {mark.name}: stand up first.")
+        elif mark.target is not None and abs(mark.target - course.end.place) < 2 * NEAR:
+            raise PhrasebookError(f"The character stands on {mark.name}, and cannot face it: move it further off.")
         elif mark.place is not None or mark.heading is not None:
             if mark.place is not None and not mark.via and made.strides[1] > made.strides[0]:
                 course = course.shortened(mark.place, *made.strides, self.lineup.shortest)

@@ -38,6 +38,7 @@ from .track import Track
 
 SIDE = 100  # frames, which hold a motion's edge at any rate
 _PLAUSIBLE = (0.15, 3.0)  # metres of thigh and shin
+_CUSHION, _FLOOR = 0.2, 3.5  # leg lengths high, and wide
 _ENTERING = 1.4  # leg lengths from a door, before one makes for somewhere else
 _SAME_END = (0.05, np.radians(6))  # leg lengths and radians, by which a move that has a mark may be steered off it
 
@@ -78,7 +79,7 @@ class Production:
 
     def perform(self, steps: Sequence[Step], seed: int, shot: Shot, around: Surroundings = Surroundings()) -> Generated:
         """With no cues. Times in the steps are from the start of the whole shot, and those in `shot` from its own."""
-        rig, fps = self.rig, shot.fps or FPS
+        rig, fps, steps = self.rig, shot.fps or FPS, [*map(self._as_low_as_its_seat, steps)]
         (opening, level), (close, _) = self.edge(shot.after, at_end=True), self.edge(around.close, at_end=False)
         # With no variety there is one performance, whatever the seed.
         luck = seed % 2**64 * (shot.variety > 0)
@@ -119,6 +120,14 @@ class Production:
             tuple(step.gist for step in steps),
             as_drawn=as_drawn,
         )
+
+    def _as_low_as_its_seat(self, step: Step) -> Step:
+        """To sit on a rug or a cushion is to sit on the floor, and a floor is no place to go to."""
+        thing = self.scenery.things[goal.prop] if (goal := goal_of(step)) and is_sitting(step) else None
+        if thing and thing.surface and (thing.seat.top or thing.floor) - thing.floor < _CUSHION:
+            is_a_floor = np.ptp(thing.surface.triangles[..., ::2], axis=(0, 1)).min() > _FLOOR
+            return replace(step, move="sit on floor", label=None, own=None, places=() if is_a_floor else step.places)
+        return step
 
     def _onto_marks(
         self,

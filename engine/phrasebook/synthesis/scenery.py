@@ -65,7 +65,7 @@ class Thing:
         top = float(self.surface.top(around, self.floor + _HEAD).max())
         if top == -np.inf:
             raise PhrasebookError(f'"{self.name}" has no top to sit on at its middle: put an empty on its seat.')
-        return Seat(self.name, place, self.front, top if top > self.floor + 0.03 else None)
+        return Seat(self.name, place, self.front if self.footprint else None, top if top > self.floor + 0.03 else None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -72,6 +72,8 @@ class Shot:
             raise PhrasebookError("A loop cannot also follow a path or start from a pose: choose one.")
         _check_points(self.to, self.facing)
         _check_surface(self.ground)
+        if not all(isinstance(name, str) and isinstance(prop, Prop) for name, prop in self.props.items()):
+            raise PhrasebookError('Props are given by name, as in {"Door": Prop((1, 0, 2))}: correct them.')
         if (self.to is not None or self.facing is not None) and (self.loop or self.in_place or self.path is not None):
             raise PhrasebookError("Motion that loops, stays in place or follows a path has no mark: choose one.")
         places = (self.path, self.to, self.facing)
