@@ -40,7 +40,7 @@ def main() -> int:
     commands = parser.add_subparsers(dest="command")
     commands.add_parser("all", help="build the zips for Linux, Windows and macOS; with no command, only this system's")
     demo = commands.add_parser(
-        "demo", help="install the zip, segment, search and generate, and save a .blend and a picture"
+        "demo", help="install the zip, segment, search, generate and block a shot, and save the results"
     )
     demo.add_argument("motion", nargs="?", type=Path, help="a BVH file or a folder of them, in place of the sample")
     tests = commands.add_parser("test", help="run the tests; other options go to pytest")
