@@ -39,7 +39,7 @@ from ..search.ranking import Hit
 from ..search.text import read_text
 from ..search.unnamed import unnamed_kinds
 from ..symbols.observations import gestures
-from ..synthesis.edits import cues_in
+from ..synthesis.edits import redoing
 from ..synthesis.generate import generate
 from ..synthesis.leading import lead_into
 from ..synthesis.results import Cue, Generated, Understanding
@@ -298,11 +298,7 @@ class Library:
         shot: Shot | None = None,
     ) -> Generated:
         """The same motion, with another performance of one of its moves in the same frames."""
-        cues, seed = list(cues_in(made)), _seed(seed)
-        if not 0 <= index < len(cues):
-            raise PhrasebookError(f"There is no move {index} in a motion of {len(cues)}: count from 0.")
-        old = replace(made, cues=(*cues[:index], replace(cues[index], seed=None), *cues[index + 1 :]))
-        cues[index] = replace(cues[index], seed=seed, locked=False)
+        old, cues = redoing(made, index, seed := _seed(seed))
         return replace(self.revise(old, cues, replace(shot or Shot(metre=made.metre), variety=variety)), seed=seed)
 
     @_mending

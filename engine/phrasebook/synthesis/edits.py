@@ -51,6 +51,20 @@ def cues_in(made: Generated) -> tuple[Cue, ...]:
     return made.cues or tuple(Cue(words, number=number) for number, words in enumerate(made.phrases))
 
 
+def redoing(made: Generated, number: int, seed: int) -> tuple[Generated, list[Cue]]:
+    """The motion and the cues that redo one of its moves, even with the seed that it has, or if it is locked."""
+    cues = list(cues_in(made))
+    _check_number(number, cues)
+    old = replace(made, cues=(*cues[:number], replace(cues[number], seed=None), *cues[number + 1 :]))
+    cues[number] = replace(cues[number], seed=seed, locked=False)
+    return old, cues
+
+
+def _check_number(number: int | None, cues: Sequence[Cue]) -> None:
+    if number is not None and not 0 <= number < len(cues):
+        raise PhrasebookError(f"There is no move {number} in a motion of {len(cues)}: count from 0.")
+
+
 class Edit:
     """The wanted moves. Each old one owns the frames from the end of the one before it to its own end."""
 
@@ -118,9 +132,7 @@ class Edit:
         return not (self.moves[number - 1].kept or self.moves[number - 1].has_a_goal)
 
     def _moves_of(self, index: Index, cue: Cue) -> Iterator[Move]:
-        old = cues_in(self.made)
-        if cue.number is not None and not 0 <= cue.number < len(old):
-            raise PhrasebookError(f"There is no move {cue.number} in a motion of {len(old)}: count from 0.")
+        _check_number(cue.number, old := cues_in(self.made))
         was = None if cue.number is None else old[cue.number]
         unmarked = bool(was and was.mark and not cue.mark and cue.words == was.words)
         *earlier, step = steps_of(index, cue, self.shot, unmarked)

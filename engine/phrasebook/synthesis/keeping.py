@@ -63,13 +63,13 @@ class Keeper:
     def _drop_other_postures(self, since: int) -> None:
         """A wave that was made sitting is of no use to one who no longer sits."""
         edit, production = self.edit, self.production
-        opening = state_at(production.edge(edit.shot.after, at_end=True)[0], -1)
+        opening = state_at(production.edge(edit.shot.after, at_end=True).motion, -1)
         planner = Planner(production.repertoire, 1 / LEG_METRES)
         tasks = planner.tasks([replace(step, pin=None) for step in edit.steps], opening)
         down = {task.span: task.pool[0].closing.is_down for task in tasks}
         for number, move in enumerate(edit.moves):
             if number >= max(since, 1) and move.kept:
-                first = production.edge(edit.made.motion[edit.edges[move.old] :], at_end=False)[0]
+                first = production.edge(edit.made.motion[edit.edges[move.old] :], at_end=False).motion
                 if (state := state_at(first, 0)) is not None and state.is_down != down[number - 1]:
                     move.change("starts in another posture than the move before it now ends in")
                     move.redone = False

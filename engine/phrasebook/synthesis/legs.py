@@ -12,6 +12,7 @@ from ..body.body import FPS
 from ..common import Array, PhrasebookError
 from ..plan.plan import Step
 from .approach import OutOfTimeError, approached
+from .edges import CONTEXT
 from .lineup import Leg
 from .marks import Mark, goal_of, has_mark, is_a_stride, mark_of
 from .performing import Performance, Performer
@@ -23,7 +24,6 @@ from .track import TURN, Track
 
 _MOST_HURRIED = 0.6  # of the time that legs take by themselves
 _BESIDE = 1.5  # leg lengths
-CONTEXT = 3  # Body frames of the motion on either side, from which its speed is read
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,20 +6,18 @@ from functools import partial
 
 import numpy as np
 
-from ..body.body import FPS, LEG_METRES, UP, BodyMotion
-from ..body.placing import placed
-from ..body.retarget_to_body import to_body
+from ..body.body import FPS, LEG_METRES, BodyMotion
 from ..body.rig import Rig
 from ..body.root_motion import root_stilled, travel_on_root
 from ..common import PhrasebookError, Span
 from ..index.index import Index
 from ..language.limits import MAX_FRAMES
-from ..motion import quaternions as quat
 from ..motion.motion import Motion
 from ..plan.plan import Step
 from .crediting import notes_on, sources_of, symbols_of
+from .edges import Edge, edge_of
 from .finishing import eased_from
-from .legs import CONTEXT, Blocking, mark_for, performed
+from .legs import Blocking, mark_for, performed
 from .marks import Mark, goal_of, has_mark, is_a_stride, is_sitting
 from .method import Method
 from .paths import to_the_end
@@ -33,10 +31,9 @@ from .settings import Shot
 from .settling import Course, Stance
 from .steering import Path, ending_at
 from .surfaces import as_points, on_floor
-from .terrain import level_under, on_ground, on_seats
+from .terrain import on_ground, on_seats
 from .track import Track
 
-SIDE = 100  # frames, which hold a motion's edge at any rate
 _PLAUSIBLE = (0.15, 3.0)  # metres of thigh and shin
 _CUSHION, _FLOOR = 0.2, 3.5  # leg lengths high, and wide
 _ENTERING = 1.4  # leg lengths from a door, before one makes for somewhere else
@@ -162,23 +159,12 @@ class Production:
             heading = float(np.angle(mark.route(place)[1] - place)) - np.radians(steps[0].bearing or 0)
         return Stance(place, heading)
 
-    def edge(self, motion: Motion | None, at_end: bool) -> tuple[BodyMotion | None, float]:
-        """Its few Body frames at one end, on the flat floor, and the level of the ground that they were on."""
-        if motion is None:
-            return None, 0
-        edge, ground = edge_of(motion, self.rig, at_end), self.scenery.ground
-        level = level_under(edge[-1:] if at_end else edge, ground) if ground else 0
-        if abs(level) > 0.02:  # its feet are found to be planted only near the floor
-            edge = edge_of(lifted(motion[-SIDE:] if at_end else motion[:SIDE], self.rig, -level), self.rig, at_end)
-        return edge, level
+    def edge(self, motion: Motion | None, at_end: bool) -> Edge:
+        return edge_of(motion, self.rig, self.scenery.ground, at_end)
 
     def _onto_scenery(self, flat: BodyMotion, level: float) -> BodyMotion:
         motion = on_ground(flat, self.rig, self.scenery.ground, level) if self.scenery.ground else flat
         return on_seats(motion, self.rig, self.seats, (motion.root - flat.root)[:, 1]) if flat.body.is_human else motion
-
-
-def lifted(motion: Motion, rig: Rig, height: float) -> Motion:
-    return placed(motion, rig, quat.IDENTITY, height * UP)
 
 
 def with_root_motion(made: Generated, rig: Rig, shot: Shot, before: Motion | None = None) -> Generated:
@@ -191,13 +177,6 @@ def metre_of(rig: Rig, metre: float | None) -> float:
     """In leg lengths."""
     plausible = metre and _PLAUSIBLE[0] <= rig.leg_length / metre <= _PLAUSIBLE[1]
     return metre / rig.leg_length if metre and plausible else 1 / LEG_METRES
-
-
-def edge_of(motion: Motion, rig: Rig, at_end: bool) -> BodyMotion:
-    """The few Body frames at one end of a motion."""
-    frames = np.arange(CONTEXT) * motion.fps / FPS
-    frames = len(motion) - 1 - frames[::-1] if at_end else frames
-    return to_body(motion, rig, whole=True, frames=frames.clip(0, len(motion) - 1))
 
 
 def check_frames(seconds: float, fps: float) -> None:

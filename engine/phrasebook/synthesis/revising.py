@@ -14,6 +14,7 @@ from ..motion.motion import Motion
 from ..motion.sampling import rotations_at
 from ..plan.plan import Step
 from .approach import OutOfTimeError
+from .edges import SIDE, lifted
 from .edits import Edit, Move
 from .finishing import eased_from
 from .generate import check_shot
@@ -21,7 +22,7 @@ from .keeping import SAME_HEIGHT, Keeper
 from .legs import way_to
 from .marks import has_mark, is_a_stride
 from .method import METHOD
-from .production import SIDE, Production, Surroundings, check_frames, lifted, with_root_motion
+from .production import Production, Surroundings, check_frames, with_root_motion
 from .results import Cue, Generated
 from .settings import Shot
 from .surfaces import on_floor
@@ -184,7 +185,7 @@ class _Revision:
         moved = starting_at(part, rig, heading, place)
         if not (production.scenery.ground and onto):
             return moved
-        return lifted(moved, rig, production.edge(onto, at_end=True)[1] - production.edge(part, at_end=False)[1])
+        return lifted(moved, rig, production.edge(onto, at_end=True).level - production.edge(part, at_end=False).level)
 
     def _append(self, new: Generated) -> None:
         """Its first frame is the last so far."""
