@@ -15,6 +15,7 @@ from ..scene import view
 from ..scene.armatures import describe, metre_of, require_editable_armature
 from ..scene.gaps import gap_in, keyed_placing
 from ..scene.poses import read_rig
+from ..scene.props import ground_for
 from ..scene.rates import scene_rate
 from ..scene.sampling import read_motion
 from ..scene.source import playing
@@ -59,6 +60,7 @@ class PHRASEBOOK_OT_bridge(JobOperator):
             variety=settings_of(scene).generate.variety,
             seconds=len(gap) / rate,
             metre=metre_of(obj, scene),
+            ground=ground_for(obj, settings_of(scene).generate.ground, scene),
             after=(yield from read_motion(source, rate, gap.start - len(side) + side, world)),
             before=(yield from read_motion(source, rate, gap.stop + side, world)),
         )

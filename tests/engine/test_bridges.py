@@ -9,6 +9,7 @@ import phrasebook as pb
 from phrasebook.body.placing import starting_at
 from phrasebook.body.rigging import rig_of
 from support.motions import points_of
+from support.scenes import feet_of, hillside
 from support.shared import data
 
 
@@ -89,3 +90,16 @@ def test_words_happen_on_the_way(sample, words, ahead, seconds):
 def test_with_nothing_to_carry_on_from_it_starts_wherever_it_must(sample, walk):
     made = sample.generate("jump, then walk", walk, 1, pb.Shot(before=walk[60:])).motion
     assert jolt(played(made[-10:], walk[60:70])) < 2 * jolt(played(walk))
+
+
+def test_it_goes_over_the_ground_between_its_sides(sample, walk):
+    def height_at(_, z):
+        return 0.1 * z + 0.35 * np.exp(-((z - 3.5) ** 2))
+
+    shot = pb.Shot(30, metre=1, ground=hillside(height_at, reach=9))
+    whole = sample.generate("walk 7 m", walk, 1, shot).motion
+    sides = {"after": whole[:40], "before": whole[-40:], "seconds": (len(whole) - 80) / 30}
+    made = sample.generate("", walk, 1, replace(shot, **sides)).motion
+    feet = feet_of(made)
+    assert (feet[..., 1] - height_at(0, feet[..., 2])).min(1) == pytest.approx(0.03, abs=0.05)
+    assert jolt(played(whole[:40], made, whole[-40:])) < 2 * jolt(played(whole))

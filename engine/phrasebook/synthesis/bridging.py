@@ -18,6 +18,7 @@ from .joins import spliced
 from .matching import LOW, MATCHING, Course, Matching, Run, matched
 from .planting import grounded
 from .results import Generated
+from .scenery import Scenery
 from .seams import Side, between, turn_between
 from .settings import Shot
 from .track import Track
@@ -36,7 +37,8 @@ def bridge(index: Index, rig: Rig, seed: int, shot: Shot, settings: Matching = M
     """With no words: whatever real motion fits the two sides best."""
     if shot.after is None or shot.before is None:
         raise PhrasebookError("With no words, there must be motion on both sides to bridge: give both, or type a move.")
-    fps, first, second = shot.fps or FPS, Side.of(shot.after, rig, True), Side.of(shot.before, rig, False)
+    fps, ground = shot.fps or FPS, Scenery.of(shot, rig).ground
+    first, second = Side.of(shot.after, rig, True, ground), Side.of(shot.before, rig, False, ground)
     if (seconds := shot.seconds or _natural_seconds(first.motion, second.motion)) > MAX_SECONDS:
         raise PhrasebookError(f"A bridge with no words has a limit of {MAX_SECONDS} seconds: say what happens in it.")
     count = max(round(seconds * fps), 1)
@@ -57,7 +59,7 @@ def bridge(index: Index, rig: Rig, seed: int, shot: Shot, settings: Matching = M
     except PhrasebookError:  # motion that is less like the sides may still arrive
         travel, floating = _INSISTING * settings.travel, _INSISTING * settings.floating
         runs, body = attempt(replace(settings, travel=travel, floating=floating))
-    motion, bones = between(body, rig, first, second, count, fps)
+    motion, bones = between(body, rig, first, second, count, fps, ground)
     motion = travel_on_root(motion, rig, after=shot.after, before=shot.before)
     sources = tuple(source_of(index, *run) for run in runs)
     return Generated(motion, [], (), bones, seed, sources=(sources,), metre=shot.metre)

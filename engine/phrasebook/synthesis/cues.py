@@ -5,6 +5,7 @@ import math
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from ..plan.lines import with_places, with_seconds
 from ..plan.plan import Place, Step
 from .marks import goal_of, is_a_stride
 from .results import Cue, Source
-from .settings import Shot
+from .settings import Point, Shot
 from .tasks import single_steps
 from .understanding import plan_for
 
@@ -61,13 +62,23 @@ def cue_of(step: Step, shot: Shot, seed: int, number: int) -> Cue:
 
 
 def digest_of(step: Step, shot: Shot) -> int:
-    """Of all in the scene that the step depends on."""
-    named = {place.prop for place in step.places}
-    props = [prop for name, prop in sorted(shot.props.items()) if name in named or (named and prop.surface is not None)]
-    digest = 0
-    for part in (shot.path, shot.ground, *(its for prop in props for its in (prop.place, prop.front, prop.surface))):
-        digest = zlib.crc32(b"" if part is None else np.ascontiguousarray(part, np.float32).data, digest)
-    return digest
+    """Of all in the scene that the step depends on, whatever it is called."""
+    floor, props = _digests(shot)
+    solids = sorted(props[name] for name, prop in shot.props.items() if prop.surface is not None)
+    return (
+        zlib.crc32(repr([*(props[one.prop] for one in step.places), solids]).encode(), floor) if step.places else floor
+    )
+
+
+@lru_cache(maxsize=1)
+def _digests(shot: Shot) -> tuple[int, dict[str, int]]:
+    """Of its path and ground, and of each prop."""
+
+    def digest(*parts: Point | None) -> int:
+        return zlib.crc32(b"".join(np.asarray(part, np.float32).tobytes() for part in parts if part is not None))
+
+    props = {name: digest(prop.place, prop.front, prop.surface) for name, prop in shot.props.items()}
+    return digest(shot.path, shot.ground), props
 
 
 def steps_of(index: Index, cue: Cue, shot: Shot, unmarked: bool) -> list[Step]:

@@ -78,7 +78,7 @@ class Scenery:
         return tuple(thing.footprint for thing in self.things.values() if thing.footprint)
 
     @classmethod
-    def of(cls, shot: Shot, rig: Rig, trodden: Iterable[str]) -> "Scenery":
+    def of(cls, shot: Shot, rig: Rig, trodden: Iterable[str] = ()) -> "Scenery":
         """Props that are `trodden` count as ground, if they are low enough."""
         floor = ground_level(rig)
 

@@ -13,9 +13,12 @@ from ..motion import quaternions as quat
 from ..motion.kinematics import local_rotations, world_rotations
 from ..motion.motion import Motion
 from ..motion.sampling import ease
+from .edges import edge_of, lifted
 from .finishing import eased_from, on_rig
 from .joins import SETTLING
 from .planting import footholds, planted
+from .surfaces import Surface
+from .terrain import on_ground
 
 _CONTEXT = round(FPS)  # frames of each side, which show what it is doing
 _COASTING = 0.15 * FPS  # frames in which a difference of velocity at an end dies away
@@ -32,9 +35,12 @@ class Side:
     level: float  # of the ground that it last stood on, or first stands on, which `motion` takes for the floor
 
     @classmethod
-    def of(cls, motion: Motion, rig: Rig, at_end: bool) -> "Side":
+    def of(cls, motion: Motion, rig: Rig, at_end: bool, terrain: Surface | None = None) -> "Side":
         if not len(motion) or motion.skeleton.names != rig.shape.skeleton.names:
             raise PhrasebookError("The motion to join is not on the rig's skeleton: give one that is.")
+        if terrain:
+            level, pose = edge_of(motion, rig, terrain, at_end).level, motion[-1:] if at_end else motion[:1]
+            return cls(pose, cls.of(lifted(motion, rig, -level), rig, at_end).motion, level)
         frames = np.arange(_CONTEXT) * motion.fps / FPS
         frames = np.pad(frames[frames <= len(motion) - 1], (0, int(len(motion) <= motion.fps / FPS + 1)), "edge")
         frames = len(motion) - 1 - frames[::-1] if at_end else frames
@@ -51,7 +57,7 @@ def turn_between(first: BodyMotion, second: BodyMotion, near: float = 0) -> floa
 
 
 def between(
-    body: BodyMotion, rig: Rig, first: Side, second: Side, count: int, fps: float
+    body: BodyMotion, rig: Rig, first: Side, second: Side, count: int, fps: float, terrain: Surface | None = None
 ) -> tuple[Motion, tuple[str, ...]]:
     """`count` frames on the rig. The body's first frame and its last stand for those of the two sides."""
     before, after, time = first.motion, second.motion, np.arange(len(body))
@@ -68,7 +74,8 @@ def between(
     body = planted(_chained(before[:-1], body, after[1:]), rig)[len(before) - 1 :][: len(body)]
     near = 1 - ease(time / min(SETTLING, time[-1]))  # planting has moved the feet a little at both ends
     body = _met(body, before, after, (near, near[::-1]), (near, near[::-1]))
-    body = replace(body, root=body.root + np.outer(np.linspace(first.level, second.level, len(body)), UP))
+    ramp = np.outer(np.linspace(first.level, second.level, len(body)), UP)
+    body = on_ground(body, rig, terrain, first.level) if terrain else replace(body, root=body.root + ramp)
     motion, bones = on_rig(body, rig, np.linspace(0, time[-1], count + 2), fps)
     return eased_from(eased_from(motion, first.pose), second.pose, at_end=True)[1:-1], bones
 

@@ -79,6 +79,8 @@ class Shot:
         places = (self.path, self.to, self.facing)
         if self.before is not None and (self.loop or self.in_place or any(its is not None for its in places)):
             raise PhrasebookError("A bridge cannot also loop, stay in place, or have a path or a mark: choose one.")
+        if self.before is not None and self.after is None and self.ground is not None:
+            raise PhrasebookError("A bridge over the ground needs motion on both sides: give both.")
         if self.path is not None:
             if self.in_place:
                 raise PhrasebookError("Motion in place cannot follow a path: choose one.")
