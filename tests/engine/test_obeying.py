@@ -124,6 +124,28 @@ def test_a_time_that_is_too_short_for_sitting_down_is_that_of_staying(see):
     assert (brief > 45, longer - brief) == (True, 15)
 
 
+def test_a_shot_may_begin_in_a_posture(see):
+    for sentence in ("get up from the chair", "sitting on a bench for 2 s, he stands up"):
+        heights = see(sentence).hips[:, 1]
+        assert (heights[:15].max() < 0.65, heights[-1] > 0.85) == (True, True), sentence
+
+
+def test_a_last_crouch_stays_down_and_side_steps_are_counted(library, walk):
+    library.add_takes(pb.Take(name, trial(name)) for name in ("14_06", "16_33", "141_33"))
+    library.train()
+
+    def see(sentence, **shot):
+        return Seen(library.generate(sentence, walk, 1, pb.Shot(30, **shot)))
+
+    for sentence in ("walk, then crouch", "duck down and stay low"):
+        assert see(sentence).hips[-20:, 1].max() < 0.65, sentence
+    assert len(see("crouch for 3 seconds").hips) == 91
+    for seen in (see("do a squat"), see("duck"), see("crouch, then walk")):
+        assert (seen.hips[:, 1].min() < 0.65, seen.hips[-1, 1] > 0.8) == (True, True)
+    strides = np.abs(np.diff(see("three side steps to the left").points["left_foot"][:, 0])) * 30 > 0.4
+    assert len(runs(strides)) == 3
+
+
 def test_nobody_rolls_over_through_the_air(library, walk):
     lying = pb.read_bvh(data("hdm05/HDM_bd_lieDownFloor_001_120.bvh"))[1:]
     rolled = quat.multiply(lying.rotations[:, 0], quat.about([0, 1, 0], np.pi))[:, None]

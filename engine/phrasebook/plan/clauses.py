@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from .draft import Draft
-from .terms import NOTHING, Term, at
+from .terms import NOTHING, Term, at, opener_of
 from .wording import LISTS
 
 NOUNS = ("word", "prop")
+_LEADING = ("of", "who", "someone", "somebody")
 THINGS = LISTS["things"] | LISTS["people"]
 
 
@@ -77,7 +78,8 @@ def rest_of(terms: list[Term], start: int, of_others: bool = True) -> list[Term]
     end = start
     while (term := at(terms, end)).kind:
         before = at(terms, end - 1)
-        is_led = before.kind in ("determiner", "preposition") or before.saying in ("of", "who") or term.ends_in("ing")
+        leader = opener_of(terms, term) if before.kind == "word" and term.is_bare else before  # "a better look"
+        is_led = leader.kind in ("determiner", "preposition") or before.saying in _LEADING or term.ends_in("ing")
         is_ours = term.kind == "move" and not ((is_led and of_others) or term.saying in THINGS)
         describes = before.kind == "determiner" and term.value not in ("left", "right", "other")
         says_how = term.kind in ("manner", "mark") and not describes and before.value != "helping"

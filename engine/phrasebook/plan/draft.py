@@ -53,6 +53,7 @@ class Draft(Worded):
     left_over: list[Term] = field(default_factory=list)  # those that only a label can give a meaning
     avoid: tuple[str, ...] = ()
     on_the_move: bool = False
+    stays_down: bool = False
     restated: bool = False  # it opens a sentence as what is known already: "after walking, ..."
     after_colon: bool = False
     returns: bool = False  # to where the last travel began
@@ -101,6 +102,16 @@ class Draft(Worded):
     def is_listed(self) -> bool:
         """Whether it is one of the library's own words, in a plain list of them."""
         return bool(self.name.own or self.name.clip) and self.name.is_bare and self.link in ("", "comma")
+
+    @property
+    def hurries(self) -> bool:
+        """Whether it is a run for which a fast walk would do."""
+        return self.name.saying in ("hurry", "rush", "hasten", "hustle")
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether nothing more is said of it."""
+        return not (self.said or self.left_over or self.meanwhile or self.has("time"))
 
     def is_a(self, *moves: str) -> bool:
         return bool(self.move) and not set(moves).isdisjoint(lineage(self.move))

@@ -5,7 +5,7 @@ from itertools import takewhile
 from ..common import PhrasebookError
 from ..language.limits import MAX_MOVES
 from .draft import Draft, Remarks
-from .ellipsis import complete, implied_move, lend_unit, lend_unit_to_more
+from .ellipsis import complete, correct, implied_move, lend_unit
 from .faults import TOO_MANY
 from .negation import carried_on, negate
 from .phrases import Phrase
@@ -22,7 +22,9 @@ def drafts_of(phrases: list[Phrase], fps: float, remarks: Remarks) -> list[Draft
         listed = phrase.link == "or" or (phrase.link == "and" and phrase.move.ends_in("ing"))
         nor = phrase.link == "or" and bool(drafts) and drafts[-1].name.saying == "don't move"
         negating = phrase.link == "not" or nor or (negating and listed)
-        if negating and not carried_on(phrase):
+        if phrase.link == "rather" and drafts:
+            correct(phrase, drafts, fps, remarks)
+        elif negating and not carried_on(phrase):
             waiting.append(phrase)
         elif phrase.link == "or" and phrase.move.kind and drafts:
             remarks.doubts.append(f'Of "{drafts[-1].word}" or "{phrase.move.text}", the first is taken.')
@@ -32,8 +34,7 @@ def drafts_of(phrases: list[Phrase], fps: float, remarks: Remarks) -> list[Draft
             remarks.cannot_use(phrase.terms)
         elif (move := phrase.move.value or implied_move(phrase, drafts)) or phrase.move.kind:
             if drafts and phrase.move.kind:
-                lend_unit_to_more(phrase, drafts)
-                lend_unit(phrase, drafts[-1])
+                lend_unit(phrase, drafts)
             draft = Draft(move, phrase.move, phrase.terms, "then" if negating else phrase.link)
             draft.restated = bool(phrase.outer) and phrase.link == phrase.outer
             draft.after_colon = phrase.after_colon

@@ -6,7 +6,7 @@ from .phrases import Phrase
 from .plan import Unused
 from .quantities import gather
 from .references import follow_on, inherit, repeated
-from .terms import GOALS
+from .terms import GOALS, Term
 
 _ADDING = ("manner", "amount", "mark", "place", "time")
 _WAYS = frozenset((*DIRECTIONS, "side", "turning"))
@@ -18,8 +18,9 @@ def implied_move(phrase: Phrase, drafts: list[Draft]) -> str:
     if phrase.move.kind:
         return ""
     last = drafts[-1] if drafts else Draft("stand", said={"seconds": 0})
+    gaits = [draft.move for draft in drafts if draft.travels]
+    gait = gaits[-1] if gaits else "walk"
     if phrase.has("place") and (not drafts or _goes_elsewhere(phrase, last)):
-        gait = next((draft.move for draft in reversed(drafts) if draft.travels), "walk")
         goes = phrase.has("place", *GOALS, "from", "away")
         return gait if goes else "turn" if phrase.has("place", "facing") else "stand"
     adds_to_last = phrase.link in ("comma", "and", "while") and not phrase.has("filler", "light")
@@ -31,11 +32,13 @@ def implied_move(phrase: Phrase, drafts: list[Draft]) -> str:
     needs = "steps" if phrase.has("amount", "steps") else "distance"
     goes_round = phrase.has("manner", *ROUNDNESS) and not (adds_to_last and last.turns)
     if (phrase.has("amount", "steps", "distance", "speed") or goes_round) and not last.takes(needs):
-        return next((draft.move for draft in reversed(drafts) if draft.travels), "walk")
-    has_travelled = any(draft.travels for draft in drafts)
-    if phrase.has("mark", "return", "keep") and (not drafts or (last.turns and not has_travelled)):
+        return gait
+    if phrase.has("mark", "return", "keep") and (not drafts or (last.turns and not gaits)):
         return "walk"
     waits = phrase.link == "after" and phrase.is_an_interval and not _lasts_freely(last)
+    ends_still = phrase.says("still") and (phrase.has("filler", "phase") or phrase.says("be"))  # "finish in stillness"
+    if ends_still and last.travels:
+        return "stop"
     return "stand" if waits or (phrase.has("mark", "hold") and (last.travels or not drafts)) else ""
 
 
@@ -57,9 +60,8 @@ def complete(phrase: Phrase, drafts: list[Draft], fps: float, remarks: Remarks) 
     stands_alone = phrase.link in ("then", "stop", "until") or phrase.has("filler", "causing", "light")
     if not drafts or (stands_alone and not any(term.kind in _ADDING for term in phrase.terms)):
         things = [Unused(term.text, "") for term in phrase.terms if term.means("prop", "things")]
-        remarks.unused += (
-            things if (drafts or phrase.says("get")) and not phrase.has("word") else []
-        )  # "then make a sandwich"
+        if (drafts or phrase.says("get")) and not phrase.has("word"):  # "then make a sandwich"
+            remarks.unused += things
         remarks.cannot_use(phrase.terms)
         return
     if phrase.has("mark", "repeat") and not phrase.has("manner"):
@@ -67,7 +69,7 @@ def complete(phrase: Phrase, drafts: list[Draft], fps: float, remarks: Remarks) 
         return
     goes_on = phrase.has("mark", "keep", "return") or phrase.says(*_CHANGES_OF_PACE)
     last = next((draft for draft in reversed(drafts) if goes_on and draft.travels), drafts[-1])
-    lend_unit(phrase, last)
+    lend_unit(phrase, [last])
     draft = Draft(last.move, last.name, phrase.terms, phrase.link)
     gather(draft, fps, remarks)
     if draft.has("mark", "hold") and "seconds" in draft.said:
@@ -85,27 +87,36 @@ def complete(phrase: Phrase, drafts: list[Draft], fps: float, remarks: Remarks) 
         drafts[-1:] = follow_on(last, drafts[:-1], remarks)
 
 
-def lend_unit(phrase: Phrase, last: Draft) -> None:
-    """As in "forward for three metres and backward for one", and "run for 6 s, then walk for 2"."""
-    measured = [term for term in last.terms if term.means("amount", "steps", "distance", "seconds", "frames")]
-    for term in phrase.terms if len(measured) == 1 and last.travels else ():
-        is_a_length = phrase.before(term).means("preposition", "for") or phrase.after(term).saying == "of"
-        if term.means("amount", "") and (not phrase.move.kind or is_a_length):
-            term.value, term.amount = measured[0].value, term.amount * measured[0].unit
+def correct(phrase: Phrase, drafts: list[Draft], fps: float, remarks: Remarks) -> None:
+    """As in "turn left, actually right" and "walk, or rather run"."""
+    last, move = drafts[-1], phrase.move if phrase.move.kind else drafts[-1].name
+    lend_unit(phrase, [last])
+    drafts[-1] = draft = Draft(phrase.move.value if phrase.move.kind else last.move, move, phrase.terms, last.link)
+    gather(draft, fps, remarks)
+    if draft.move == last.move or (draft.travels and last.travels):
+        inherit(draft, last, amounts=True)
+        draft.left_over, draft.avoid = draft.left_over + last.left_over, last.avoid
+        draft.terms = [*draft.terms, *(t for t in last.terms if t.kind in ("place", "time") and not draft.has(t.kind))]
+    remarks.doubts.append(f'What follows "{phrase.linked_by}" is read as correcting "{last.word}".')
 
 
-def lend_unit_to_more(phrase: Phrase, drafts: list[Draft]) -> None:
-    """As in "walk three metres, turn, and walk four more", whatever comes between the two."""
-    travels = Draft(phrase.move.value).travels
-    alike = [draft for draft in drafts if draft.move == phrase.move.value or (travels and draft.travels)]
-    units = ("steps", "distance", "seconds", "frames", "count")
-    amounts = ([term for unit in units for term in draft.terms if term.means("amount", unit)] for draft in alike[::-1])
-    measured = next(filter(None, amounts), [])
-    for term in phrase.terms if measured else ():
-        more = phrase.after(term).means("mark", "more") or phrase.before(term).means("mark", "more")
-        if more and term.means("amount", "") and (travels or phrase.precedes(phrase.move, term)):
-            term.value, term.unit = measured[0].value, measured[0].unit
-            term.amount *= term.unit
+def lend_unit(phrase: Phrase, drafts: list[Draft]) -> None:
+    """As in "run for 6 s, then walk for 2", and in "walk three metres, turn, and walk four more"."""
+    move, last = phrase.move, drafts[-1]
+    travels = Draft(move.value).travels
+    alike = [draft for draft in drafts if move.kind and (draft.move == move.value or (travels and draft.travels))]
+    latest = next(filter(None, (_measured(draft, "count") for draft in alike[::-1])), [])
+    for term in [term for term in phrase.terms if term.means("amount", "")]:
+        before, after = phrase.before(term), phrase.after(term)
+        more = "more" in (before.value, after.value) and (travels or phrase.precedes(move, term))
+        is_a_length = last.travels and (not move.kind or before.means("preposition", "for") or after.saying == "of")
+        if lent := latest[:1] * more or _measured(last) * (is_a_length and len(_measured(last)) == 1):
+            term.value, term.unit, term.amount = lent[0].value, lent[0].unit, term.amount * lent[0].unit
+
+
+def _measured(draft: Draft, *others: str) -> list[Term]:
+    units = ("steps", "distance", "seconds", "frames", *others)
+    return [term for unit in units for term in draft.terms if term.means("amount", unit)]
 
 
 def _is_new_step(phrase: Phrase, draft: Draft, last: Draft) -> bool:

@@ -51,7 +51,7 @@ def line_of(step: Step) -> str:
 
 
 def gist_of(step: Step) -> str:
-    name = step.clip or _name(replace(step, size=""))
+    name = step.clip or _name(replace(step, size="", stays_down=False))
     if len(read_label(name).moves) != 1:
         name = "_".join(word for clause in clauses(name) for word in clause).replace(".", "_")
     bearing = step.bearing and round(step.bearing / USUAL.diagonal) * USUAL.diagonal
@@ -74,7 +74,8 @@ def _name(step: Step) -> str:
     if step.clip:
         return f'"{step.clip}"'
     has_own_name = step.label and step.label.word == step.word and key_of(step.move) not in step.label.keys
-    return _words(step.size * ("steps" not in takes(step.move)), step.word if has_own_name else step.move or step.word)
+    name = step.word if has_own_name else _words(step.move or step.word, "down" * step.stays_down)
+    return _words(step.size * ("steps" not in takes(step.move)), name)
 
 
 def _bearing(step: Step) -> str:

@@ -8,6 +8,7 @@ from .things import is_adverb
 from .wording import LISTS
 
 _SUBORDINATING = ("after", "before", "while", "until", "not")
+_THROWN = ("ball", "it", "frisbee")
 _OF_DEGREE = ("big", "small", "slight", "whole", "a")  # "with great delight"
 
 
@@ -76,15 +77,13 @@ def purposes(clause: Clause) -> Iterator[list[Term]]:
         if term.means("preposition", "for", "like") and move.kind and verb.kind == "determiner":
             yield terms[place : place + 3] if following.value == "exercise" else []
         elif term.means("preposition", "to") and (move.kind or not place) and not verb.ends_in("ing"):
-            chases = verb.saying == "catch" and is_a_gait(move) and not _ball(terms)
-            is_unknown = verb.kind == "word" and following.kind == "determiner"
+            chases = verb.saying == "catch" and is_a_gait(move) and not any(t.has_word(*_THROWN) for t in terms)
+            is_unknown = verb.kind == "word" and (following.kind == "determiner" or following.value == "object")
+            if verb.value == "phase" and following.means("preposition", "in", "with"):  # "to finish in a crouch"
+                continue
             if verb.saying in LISTS["purposes"] or verb.means("style", "noticing") or chases or is_unknown:
                 yield [term, verb, *rest_of(terms, place + 2)]
         move = term if term.kind == "move" and term.saying not in ("go", "come", "move") else move
-
-
-def _ball(terms: list[Term]) -> bool:
-    return any(term.has_word("ball", "it", "frisbee") for term in terms)
 
 
 def end_in_view(clause: Clause) -> list[Term]:

@@ -29,7 +29,8 @@ def negate(phrase: Phrase, draft: Draft, fps: float, remarks: Remarks) -> None:
     elif move.value and not _differs_in_pace(move.value, draft.move):
         draft.avoid += ("stop" if move.saying in ("pause", "wait", "rest") else move.value,)
     # "Run without stopping for 10 seconds"
-    amounts = [term for term in phrase.terms if term.kind == "amount" and term.value and move.value == "stop"]
+    lasts = move.value == "stop" or move.saying == "move"
+    amounts = [term for term in phrase.terms if term.kind == "amount" and term.value and lasts]
     draft.terms = [*draft.terms, *amounts]
     for term in amounts:
         give(draft, term, measure_of(term, draft, fps), remarks)
@@ -56,4 +57,4 @@ def _goes_without_saying(term: Term, phrase: Phrase) -> bool:
         return bool(phrase.move.kind) or term.value in _ANYWAY or term.value in ("left", "right")
     if term.kind == "limb":
         return bool(phrase.move.value) or phrase.has("manner", "left", "right")
-    return term.kind not in ("word", "style", "amount")
+    return term.kind not in ("word", "style", "amount") or (term is phrase.terms[-1] and term.text == "one")

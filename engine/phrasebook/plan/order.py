@@ -16,7 +16,7 @@ def in_order(phrases: list[Phrase]) -> list[Phrase]:
         phrase = phrases[place]
         end = _end_of_clause(phrases, place)
         clause, fronted = phrases[place:end], _is_fronted(phrases, place, end)
-        if (_means_afterwards(phrase) or (ordered and _interrupts(phrase, ordered[-1]))) and not fronted:
+        if (_means_afterwards(phrase, phrases[0]) or (ordered and _interrupts(phrase, ordered[-1]))) and not fronted:
             phrase.link, phrase.outer = "then", ""
         if phrase.link == "after" and phrase.is_an_interval and not fronted and ordered:  # "stop after 3 seconds"
             ordered.insert(_start_of_main_clause(ordered), phrase)
@@ -45,9 +45,10 @@ def in_order(phrases: list[Phrase]) -> list[Phrase]:
     return ordered
 
 
-def _means_afterwards(phrase: Phrase) -> bool:
-    """As in "he jumps and after he waves", where no main clause follows."""
-    return phrase.link == phrase.linked_by == "after" and phrase.after_and and bool(phrase.move.kind)
+def _means_afterwards(phrase: Phrase, first: Phrase) -> bool:
+    """As in "he jumps and after he waves" and "first walk after run", where no main clause follows."""
+    is_listed = phrase.terms[0] is phrase.move and phrase.move.is_bare and first.says("first")
+    return phrase.link == phrase.linked_by == "after" and (phrase.after_and or is_listed) and bool(phrase.move.kind)
 
 
 def _interrupts(phrase: Phrase, last: Phrase) -> bool:

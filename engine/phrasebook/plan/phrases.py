@@ -11,21 +11,9 @@ from ..language.words import ADJECTIVES
 from .faults import TOO_MANY
 from .roles import assign_roles
 from .terms import NOTHING, Term, Worded, at, opener_of
+from .wording import listed
 
-_WEAKEST_FIRST = (
-    "comma",
-    "and",
-    "stop",
-    "then",
-    "because",
-    "or",
-    "until",
-    "earlier",
-    "before",
-    "after",
-    "while",
-    "not",
-)
+_WEAKEST_FIRST = listed("comma, and, stop, rather, then, because, or, until, earlier, before, after, while, not")
 _ORDINALS = ("second", "third", "fourth", "fifth")
 _SUBORDINATING = ("before", "after", "while", "not")
 
@@ -86,6 +74,8 @@ def _clauses(terms: list[Term]) -> Iterator[tuple[list[Term], list[Term]]]:
             term.become("link", "after")  # "once seated"
         elif not clause and links and term.text.casefold() in _ORDINALS and following.kind == "move":
             term.become("link", "then")
+        elif not clause and term.saying == "actually" and links and links[-1].value in ("comma", "stop"):
+            term.become("link", "rather")
         elif term.saying == "avoid" and following.ends_in("ing"):
             term.become("link", "not")
         elif (term.saying == "/" and not term.tokens[0].glued) or (

@@ -44,6 +44,7 @@ class Step:
     speed: float | None = None  # metres a second
     size: str = ""  # big or small: of the strides, a jump or a gesture
     hold: float | None = None  # seconds for which its posture is kept, besides `seconds`
+    stays_down: bool = False  # of a squat or a duck that ends the whole: it does not come up again
     on_the_move: bool = False  # it comes out of the step before with no stop: "a running jump"
     meanwhile: "Step | None" = None  # what other parts of the body do during it
     avoid: tuple[str, ...] = ()  # moves of the lexicon that must not happen in it, or on the way into it
@@ -86,5 +87,5 @@ class Plan:
     def strictly(self) -> "Plan":
         """Itself, unless performing it would drop a word that changes the meaning."""
         if self.unused:
-            raise PhrasebookError(" ".join(unused.message for unused in self.unused[:3]))
+            raise PhrasebookError(" ".join(dict.fromkeys(unused.message for unused in self.unused[:3])))
         return self

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from .draft import Draft, Remarks
 from .plan import Unused
+from .roles import GAITS
 from .terms import NOTHING
 from .wording import LISTS
 
@@ -17,7 +18,9 @@ def staged(drafts: list[Draft]) -> list[Draft]:
     _approach(drafts)
     for place, draft in enumerate(drafts):
         last = steps[-1] if steps else Draft("")
-        if not last.move or (draft.is_listed and draft.link == ""):
+        if not steps and draft.move == "stop" and (gait := draft.after(draft.name).saying) in GAITS:
+            steps += [Draft(gait), draft]  # "stop running"
+        elif not last.move or (draft.is_listed and draft.link == ""):
             steps.append(draft)
         elif _only_denies_moving(last, draft):
             draft.link, draft.avoid, steps[-1] = last.link, last.avoid + draft.avoid, draft
@@ -29,11 +32,21 @@ def staged(drafts: list[Draft]) -> list[Draft]:
             steps[-1:] = _seated(last, draft)
         elif _leads_into(last, draft):
             draft.link, steps[-1] = last.link, draft
-            if draft.move == "reach":
+            if draft.move in ("reach", "pull"):
                 draft.move, draft.name = "pick up", NOTHING
         else:
             steps.append(_after(last, draft))
+    for last in steps[-1:]:
+        last.stays_down = last.move in ("squat", "duck") and _is_a_posture(last)
     return steps
+
+
+def _is_a_posture(squat: Draft) -> bool:
+    """As in "crouch", "duck down" and "sink into a squat", unlike "do a squat" and "crouch twice"."""
+    is_kept = (squat.has("mark", "hold", "staying") or "hold" in squat.said) and not squat.says("hold")
+    sinks = squat.says(*LISTS["crouching"]) or is_kept
+    comes_up = squat.said.get("count", 1) > 1 or squat.has("mark", "often", "moment") or squat.says("up")
+    return (sinks or squat.link == "to") and not comes_up
 
 
 def without_holding(drafts: list[Draft], remarks: Remarks) -> list[Draft]:
@@ -55,9 +68,8 @@ def without_holding(drafts: list[Draft], remarks: Remarks) -> list[Draft]:
 
 def _only_denies_moving(denial: Draft, other: Draft) -> bool:
     """As in "he does not move; he stands there for 5 seconds", which is one step."""
-    plain = denial.name.saying in ("don't move", "do nothing") and not (denial.said or denial.left_over)
-    plain = plain and not denial.has("time")
-    return plain and other.move == "stand" and "then" not in (denial.link, other.link) and not denial.meanwhile
+    plain = denial.name.saying in ("don't move", "do nothing") and denial.is_plain
+    return plain and other.move == "stand" and "then" not in (denial.link, other.link)
 
 
 def _approach(drafts: list[Draft]) -> None:
@@ -82,9 +94,8 @@ def is_down(draft: Draft) -> bool:
 
 
 def _can_be_held(last: Draft, wait: Draft) -> bool:
-    if wait.has("time") or last.has("time"):
-        return False
-    if last.said.keys() & {"hold", "seconds"} or wait.said.keys() - {"seconds"} or wait.left_over or last.meanwhile:
+    says_more = wait.said.keys() - {"seconds"} or any(not term.has_word("low", "hidden") for term in wait.left_over)
+    if says_more or last.said.keys() & {"hold", "seconds"} or last.meanwhile or wait.has("time") or last.has("time"):
         return False
     stays = wait.name.saying in LISTS["freezing"] and last.move in LISTS["lasting"]
     return stays or is_down(last) or last.is_a("squat", "duck")
@@ -101,7 +112,7 @@ def _stays_down(last: Draft, coming: list[Draft]) -> bool:
 
 def _seated(last: Draft, gesture: Draft) -> list[Draft]:
     same_step = last.kind == "posture" and gesture.link == "and" and not last.meanwhile
-    posture = last if same_step else Draft(_ENDS_IN.get(last.move, last.move), link="then")
+    posture = last if same_step else waiting_after(last)
     if "seconds" in gesture.said and "seconds" not in posture.said and "count" not in gesture.said:
         posture.said["seconds"] = gesture.said.pop("seconds")
     posture.meanwhile = gesture
@@ -111,11 +122,11 @@ def _seated(last: Draft, gesture: Draft) -> list[Draft]:
 def _leads_into(last: Draft, draft: Draft) -> bool:
     """As in "bend down to pick it up", which bends once, and "duck into a squat"."""
     linked = draft.link in ("to", "and") or (draft.link == "comma" and last.move == "bend over")
-    plain = linked and not (last.said or last.left_over or last.meanwhile or last.has("time") or last.has("place"))
+    plain = linked and last.is_plain and not last.has("place")
     sinks = last.is_a("duck", "bend over", "squat", "fall", "sit down") and draft.is_a("squat", "kneel", "sit")
     if plain and sinks and draft.link == "to" and draft.says("into"):
         return True
-    low = draft.move == "touch toes" or draft.name.saying in ("grab", "take", "snatch")
+    low = draft.move == "touch toes" or draft.name.saying in ("grab", "take", "snatch", "pull")
     reaches = draft.is_a("pick up", "put down") or (low and last.move == "bend over")
     return plain and reaches and last.move in ("bend over", "squat", "reach")
 
@@ -128,7 +139,7 @@ def _after(last: Draft, draft: Draft) -> Draft:
     elif draft.name.saying == "cross" and last.is_a("punch") and len(draft.terms) <= 2:
         draft.move, draft.name = "punch", NOTHING
     elif _waits(draft) and is_down(last):
-        draft.move, draft.name = _ENDS_IN.get(last.move, last.move), NOTHING
+        draft.move, draft.name = waiting_after(last).move, NOTHING
     elif draft.name.saying in ("freeze", "pull up") and last.travels and not (draft.is_listed or "count" in draft.said):
         draft.move, draft.name = "stop", NOTHING
     elif last.travels and draft.kind == "one-off" and "stop" in last.avoid + draft.avoid:

@@ -102,7 +102,7 @@ def _phrases(text: str, vocabulary: Vocabulary, scene: Scene, remarks: Remarks) 
     if slips := mended(phrases, own):
         terms, asides = without_asides(terms_of(text, [slips.get(token, token) for token in tokens], own, scene))
         phrases = phrases_of(terms, vocabulary)
-        remark_on_slips(slips.values(), phrases, remarks)
+        remark_on_slips(slips.values(), tokens, remarks)
     for aside in asides:
         said = [token for term in aside for token in term.tokens]
         remarks.ignored.append(Term("prop", "aside", said, as_typed(said, text)))

@@ -131,6 +131,8 @@ def _way_back(draft: Draft, earlier: list[Draft], remarks: Remarks) -> list[Draf
         earlier = [out, *earlier]
     if not out and draft.says(*LISTS["retracing"]):
         return [_about_turn(), draft]
+    if not out and draft.has("amount") and draft.says("go back", "head back", "come back"):
+        draft.said.setdefault("along", "backward")
     if not out or (out.said.get("along") == "backward" and not returns):
         return [draft]
     turned = any(other.turns for other in earlier[earlier.index(out) :])

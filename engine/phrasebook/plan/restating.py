@@ -32,5 +32,5 @@ def describes(draft: Draft, last: Draft) -> bool:
         return False
     if any(last.said.get(quantity, value) != value for quantity, value in draft.said.items()):
         return False
-    only_goes = last.travels and draft.move == "walk" and draft.name.saying in LISTS["vague"]
+    only_goes = last.travels and draft.move == "walk" and (draft.name.saying in LISTS["vague"] or last.hurries)
     return only_goes or (draft.move == last.move != "" and draft.kind != "one-off" and not last.name.ends_in("ing"))

@@ -11,7 +11,8 @@ from .wording import LISTS
 
 _NOUNS = LISTS["things"] | LISTS["people"]
 _ON_STAIRS = ("walk", "run", "jog", "climb", "step")
-_GAITS = ("walk", "run", "jog", "sprint")
+GAITS = ("walk", "run", "jog", "sprint")
+_WAYS = ("left", "right", "backward", "sideways", "other")
 _TAKEN_BY_ANY = frozenset(("bearing", "distance", "steps", "angle", "side"))
 
 
@@ -70,14 +71,15 @@ def _verbs_in_disguise(clause: list[Term]) -> None:
         elif before.means("amount", "steps") and term.saying in ("up", "down") and after is NOTHING:
             term.become("move", f"walk {term.saying}stairs")
         elif term.saying == "cross" and before.means("manner", "left", "right"):
-            term.become("move", "punch")
-            term.saying = "punch"
+            term.become("move", "punch", "punch")
         elif term.saying == "drink" and term.has_word("drunk") and before.saying not in ("has", "have", "had"):
             term.become("style", "how")
         elif term.saying == "square" and before.kind == "word" and before.text.istitle():  # a place's name
             term.become("prop", "things")
-        elif term.saying == "behind" and after is NOTHING:
+        elif term.saying == "behind" and (after is NOTHING or after.means("amount", "steps", "distance")):
             term.become("manner", "backward")
+        elif term.has_word("backs", "backed") and term.saying == "back" and is_verb:
+            term.become("move", "backpedal")
 
 
 def _idioms(clause: list[Term]) -> None:
@@ -97,13 +99,11 @@ def _idioms(clause: list[Term]) -> None:
         holds_thing = second.kind in ("prop", "word") or second.saying in _NOUNS
         to_a_place = first.means("preposition", "to") and third.kind in ("prop", "word", "move")
         if term.saying in ("take", "make", "hang", "pull", "throw") and a_way:
-            term.become("move", "punch" if term.saying == "throw" else "turn")
-            term.own = ""
-        elif term.saying in ("keep", "continue", "stay", "remain") and first.saying.startswith(("facing ", "looking ")):
+            term.become("move", "punch" if term.saying == "throw" else "turn", term.saying)
+        elif _keeps_facing(clause, term, first):
             term.become("filler", "other")
         elif term.saying == "bear" and first.means("manner", "left", "right"):
-            term.become("move", "turn")
-            term.own, term.saying = "", "veer"
+            term.become("move", "turn", "veer")
         elif term.saying == "hold" and (first.saying == "something" or (first.kind == "determiner" and holds_thing)):
             term.become("move", "carry")
         elif term.saying in ("move", "shift") and first.kind == "determiner" and holds_thing:
@@ -112,8 +112,7 @@ def _idioms(clause: list[Term]) -> None:
             if second.kind == "move" and third.kind in ("word", "prop"):
                 second.become("word", "")  # "to the departing train"
         elif term.saying == "back" and first.means("place", *GOALS) and not measured:
-            term.become("filler", "other")
-            term.saying = ""
+            term.become("filler", "other", "")
         elif term.saying == "circle" and first.means("place", "round") and at(clause, place - 1).value != "a":
             term.become("filler", "other")
         elif term.means("amount", "seconds", "frames") and first.saying == "each" and not _is_one_of_two(second):
@@ -123,8 +122,7 @@ def _idioms(clause: list[Term]) -> None:
         elif term.means("mark", "keep") and "still" in (first.saying, second.saying):  # "keep quite still"
             term.become("mark", "hold")
         elif term.saying in ("give", "let") and any(t.means("amount", "seconds") for t in (first, second)):
-            term.become("move", "stand")  # "give it 2 seconds"
-            term.own, term.saying = "", "wait"
+            term.become("move", "stand", "wait")  # "give it 2 seconds"
         elif term.saying == "pass" and at(clause, place - 1).means("amount", "seconds"):
             term.become("filler", "other")
         elif term.saying in ("giant", "baby") and at(clause, place - 1).value == "the" and first.ends_in("s"):
@@ -149,6 +147,15 @@ def _is_a_cycle(clause: list[Term], place: int) -> bool:
 
 def _is_one_of_two(term: Term) -> bool:
     return term.kind == "limb" or term.saying in ("way", "side", "direction")
+
+
+def _keeps_facing(clause: list[Term], term: Term, after: Term) -> bool:
+    """As in "stay facing ahead" and "while facing the crowd"; but not "end up facing the other way"."""
+    if term.saying in ("keep", "continue", "stay", "remain"):
+        return after.saying.startswith(("facing ", "looking "))
+    says_where = any(t.kind in ("mark", "manner") and t.value in _WAYS for t in clause[clause.index(term) :])
+    is_a_thing = after.kind == "determiner" or after.value in ("person", "object")
+    return term.kind == "move" and term.text.casefold() == "facing" and is_a_thing and not says_where
 
 
 def _kept_facing(clause: list[Term]) -> None:
@@ -177,14 +184,11 @@ def _takings(clause: list[Term]) -> None:
         ways = [opener_of(clause, other) for other in grounds]
         ways = [at(clause, clause.index(way) - 1) if way.kind == "determiner" else way for way in ways]
         if term.saying == "take" and [other.saying for other in rest] in (["a", "chair"], ["a", "stool"]):
-            term.become("move", "sit down")
-            term.own, term.saying = "", "take a seat"
+            term.become("move", "sit down", "take a seat")
         elif term.saying == "take" and _leads_somewhere(rest):
-            term.become("move", "carry")
-            term.own, term.saying = "", "carry"
+            term.become("move", "carry", "carry")
         elif any(way.has_word("off", "from", "of") for way in (*ways, *grounds)):
-            term.become("move", "pick up")
-            term.own, term.saying = "", "pick up"
+            term.become("move", "pick up", "pick up")
 
 
 def _leads_somewhere(rest: list[Term]) -> bool:
@@ -199,6 +203,9 @@ def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool
     leader = opener_of(clause, opener) if opener.kind == "determiner" else opener
     handled = leader.kind == "move" and leader.value in LISTS["handling"]
     lifted = handled and leader.value in ("pick up", "put down", "carry")
+    noun, verb = (at(clause, clause.index(term) + ahead) for ahead in (1, 2))
+    if opener is clause[0] and opener.kind == "determiner" and noun.kind == "word" and verb.ends_in("s"):
+        return True  # "the cat burglar creeps"
     if before is after and opener.kind == "determiner":
         return _is_a_setting(leader, opener, term)
     if before is after or term.clip or (_is_listed(clause, term) and not (lifted and term.saying in _NOUNS)):
@@ -208,7 +215,8 @@ def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool
     if narrows and not is_object and not leader.means("preposition", "to"):
         return False
     if term.saying in _NOUNS and not term.ends_in("ing", "ed"):
-        is_verb = term.ends_in("s") and opener.kind != "determiner"
+        has_a_subject = at(clause, clause.index(term) - 1).kind in ("word", "prop")
+        is_verb = term.ends_in("s") and (opener.kind != "determiner" or has_a_subject)
         is_subject = term.saying in LISTS["people"] and (opener.kind == "determiner" or after.ends_in("s"))
         return before is not NOTHING or is_subject or (is_clear(after) and not is_verb)
     if before is NOTHING or len(term.tokens) > 1:
@@ -286,10 +294,11 @@ def _merge(clause: list[Term], first: Term, second: Term) -> None:
     both_travel = "steps" in takes(first.value) & takes(second.value)
     describes = second.ends_in("ing", "ed") or second.text.casefold().endswith("ly") or len(second.tokens) > 1
     is_gait = both_travel and any(term.means("preposition", "at") for term in between)  # "hurry at a walk"
-    if is_gait and first.value not in _GAITS:
+    hurries = (on_stairs and "run" in lineage(first.value)) or (is_gait and first.saying == "hurry")
+    if is_gait and first.value not in GAITS:
         _in_a_gait(first, second)
     elif is_gait or (is_way_of(second.value, first.value) and (between or describes or on_stairs)):
-        first.become(*(("manner", "fast") if on_stairs and "run" in lineage(first.value) else ("filler", "light")))
+        first.become(*(("manner", "fast") if hurries else ("filler", "light")))
     elif is_way_of(first.value, second.value) and (not between or first.saying in _NOUNS):
         second.become("filler", "light")
     else:

@@ -17,11 +17,13 @@ def scenery(clause: Clause, subjects: set[str], pronouns: set[str]) -> list[Term
         lead, terms = terms[:1], terms[1:]
     if _sets_the_scene(terms):
         return [*lead, *terms]
-    if link.saying == "as" and len(terms) == 1 and terms[0].kind == "word" and terms[0].ends_in("ed"):  # "as promised"
-        return [link, *terms]
     is_the_director = link.value == "after" and clause.first.saying == "i" and "i" not in pronouns  # "when I clap"
     if is_the_director:
         return [link, *terms[:2], *rest_of(terms, 2)]
+    names_a_time = terms and all(t.kind in NOUNS and not t.ends_in("ing", "ed", "ly") for t in terms)  # "after work"
+    is_as_said = link.saying == "as" and len(terms) == 1 and terms[0].kind == "word" and terms[0].ends_in("ed")
+    if is_as_said or (names_a_time and link.value in ("after", "before")):  # "as promised"
+        return [link, *terms]
     if len(terms) == 2 and noun_of(terms[0]) in LISTS["scenery"] and terms[1].ends_in("ing"):  # "hair flying"
         return terms
     noun, end = subject_of(terms)
@@ -75,6 +77,19 @@ def about_the_subject(before: Clause, clause: Clause, after: Clause) -> list[Ter
     )
     subject = [term for term in before.terms if term.kind == "word"]
     return subject + [term for term in clause.terms if is_apposed and term.kind != "style"]
+
+
+def production(clause: Clause) -> list[Term]:
+    """As in "it is for a chase scene" and "I am blocking out a fight scene"."""
+    terms = clause.terms
+    for end, noun in enumerate(terms):
+        starts = [place for place in range(max(end - 4, 1), end) if terms[place].kind == "determiner"]
+        if starts and noun.has_word(*LISTS["productions"]):
+            if terms[starts[-1] - 1].means("preposition", "for", "in"):
+                return terms[starts[-1] - 1 : end + 1]
+            if clause.first.saying in ("i", "we") and any(term.ends_in("ing") for term in terms[:3]):
+                return terms[: end + 1]
+    return []
 
 
 def numbered_subject(clause: Clause) -> list[Term]:

@@ -14,7 +14,7 @@ from .phrases import Phrase
 from .plan import Unused
 from .sayings import move_named, written_sayings
 from .tokens import Token
-from .wording import WORDING, key, listed
+from .wording import LISTS, WORDING, key, listed
 
 MOST_SLIPS = 20  # unknown words of one text that are looked into
 _LONG = 7  # letters: a shorter word with one letter wrong is too often another word
@@ -30,11 +30,10 @@ def mended(phrases: list[Phrase], own: OwnWords) -> dict[Token, Token]:
     return {token: token._replace(plain=word, key=key(word)) for token, word in words.items() if word}
 
 
-def remark_on_slips(slips: Iterable[Token], phrases: list[Phrase], remarks: Remarks) -> None:
-    """A slip in a move's short name is read, but not performed: "trun" may be a turn or a run."""
-    moves = {phrase.move.tokens[0] for phrase in phrases if phrase.move.tokens}
+def remark_on_slips(slips: Iterable[Token], tokens: list[Token], remarks: Remarks) -> None:
+    """A short word that is all of the text is read, but not performed: nothing bears the guess out."""
     for token in slips:
-        if token in moves and len(token.text) < _LONG - 1:
+        if len(tokens) == 1 and len(token.text) < _LONG - 1:
             remarks.unused.append(Unused(token.text, ""))
         else:
             remarks.doubts.append(f'"{token.text}" is read as "{token.plain}".')
@@ -44,13 +43,9 @@ def remark_on_slips(slips: Iterable[Token], phrases: list[Phrase], remarks: Rema
 def _forms(vocabulary: Vocabulary) -> dict[str, str]:
     """The words that are worth correcting to, with their endings, each with the word that it is a form of."""
     units = [unit for sizes in WORDING["units"].values() for names in sizes for unit in listed(names)]
-    words = [
-        (kind, text)
-        for kind, _, text in written_sayings()
-        if kind not in ("prop", "move") or (kind == "move" and _is_common(text))
-    ]
+    words = [(kind, text) for kind, _, text in written_sayings() if _is_common(kind, text)]
     words += [("amount", word) for word in [*units, *sorted(NUMBER_WORDS), *WORDING["counts"]]]
-    words += [("move", word) for word in vocabulary.counts]
+    words += [("move", word) for word in vocabulary.counts] + [("", word) for word in LISTS["commonest"]]
     forms: dict[str, str] = {}
     for kind, word in words:
         if len(word) > 2 and word.isalpha():
@@ -60,9 +55,9 @@ def _forms(vocabulary: Vocabulary) -> dict[str, str]:
     return forms
 
 
-def _is_common(saying: str) -> bool:
+def _is_common(kind: str, saying: str) -> bool:
     """A word is more often one that is not known than a slip for a rare saying: "minding" is not "mining"."""
-    return saying in lexicon() or len(saying) >= _LONG - 1
+    return kind != "prop" and (kind != "move" or saying in lexicon() or len(saying) >= _LONG - 1)
 
 
 @lru_cache(maxsize=1024)
@@ -73,7 +68,8 @@ def corrected(word: str, vocabulary: Vocabulary) -> str:
     ):
         return ""
     forms = _forms(vocabulary)
-    near = {key(slip): slip for slip in _slips(word) if slip in forms and key(slip) == key(forms[slip])}
+    short = [full for full in LISTS["commonest"] for n in range(1, len(full)) if word == full[:n] + full[n + 1 :]]
+    near = {key(slip): slip for slip in (*_slips(word), *short) if slip in forms and key(slip) == key(forms[slip])}
     return near.popitem()[1] if len(near) == 1 else ""
 
 

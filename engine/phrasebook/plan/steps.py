@@ -43,6 +43,7 @@ def step_of(draft: Draft, text: str, vocabulary: Vocabulary, may_mirror: bool, r
         pace=said.get("pace", ""),
         speed=said.get("speed"),
         size=said.get("size", ""),
+        stays_down=draft.stays_down,
         on_the_move=draft.on_the_move,
         meanwhile=step_of(draft.meanwhile, text, vocabulary, may_mirror, remarks) if draft.meanwhile else None,
         avoid=tuple(dict.fromkeys(draft.avoid)),
@@ -62,6 +63,8 @@ def _narrow(draft: Draft) -> None:
     said, move = draft.said, draft.move
     if said.pop("one_limb", False) or said.get("side") in ("left", "right"):
         move = {"jump": "hop", "stand": "balance"}.get(move, move)
+    if draft.hurries and "run" in draft.avoid:
+        move, draft.name, said["pace"] = "walk", NOTHING, "fast"
     if said.pop("two_limbs", False):
         move, draft.name = "jump", NOTHING
     if move == "walk" and said.get("steps") == 1 and (draft.name is NOTHING or draft.name.saying in LISTS["vague"]):
@@ -69,6 +72,8 @@ def _narrow(draft: Draft) -> None:
         del said["steps"]
     elif move == "step" and (said.get("steps", 1) != 1 or (draft.name.ends_in("s") and draft.says("take"))):
         move = "walk"
+    elif move == "shuffle" and "across" in said and not draft.name.clip:
+        move, draft.name = "sidestep", NOTHING
     if move != draft.move and not draft.name.own:
         draft.name = NOTHING
     draft.move = move

@@ -35,8 +35,11 @@ class Term:
     def means(self, kind: str, *values: str) -> bool:
         return self.kind == kind and (not values or self.value in values)
 
-    def become(self, kind: str, value: str) -> None:
+    def become(self, kind: str, value: str, saying: str | None = None) -> None:
+        """With a `saying`, it is as if that had been typed, and no word of the library's."""
         self.kind, self.value = kind, value
+        if saying is not None:
+            self.own, self.saying = "", saying
 
     def has_word(self, *words: str) -> bool:
         return any(token.plain in words for token in self.tokens)

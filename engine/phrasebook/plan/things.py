@@ -81,7 +81,8 @@ def _may_be_in_thing(term: Term, before: Term) -> bool:
 def _takes_any_thing(clause: list[Term], place: int, noun: int) -> bool:
     """Whether even a word that is not known must be a thing there."""
     opener, before, after = clause[place], at(clause, place - 1), at(clause, noun + 1)
-    is_a_subject = after.ends_in("s", "ed") and any(term.value == "people" for term in clause[:place])
+    is_set = clause[0].kind == "preposition" and place > 1  # "in this drill the patient rises"
+    is_a_subject = after.ends_in("s", "ed") and (is_set or any(term.value == "people" for term in clause[:place]))
     if (
         (after.kind == "move" and not is_a_subject)
         or after.saying in _OF_A_MOVE

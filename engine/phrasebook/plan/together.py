@@ -19,6 +19,7 @@ def joined(drafts: list[Draft], remarks: Remarks) -> list[Draft]:
         if steps and (_restates(draft, last) or describes(draft, last)):
             last.terms, last.left_over = [*last.terms, *draft.terms], [*last.left_over, *draft.left_over]
             _take(last, draft, draft.said.keys(), remarks)
+            last.avoid += draft.avoid + ("run",) * (draft.name.saying == "walk" and last.hurries)
         elif steps and _is_at_once(last, draft):
             steps[-1:] = _at_once(last, draft, remarks)
         else:

@@ -135,9 +135,8 @@ class Check:
             yield "ends above the floor in every clip that was tried: add one on level ground"
         if task.count and task.travels and move == "walk":
             first, last = self.made.travel(number)
-            closing = not self.made.pieces[
-                min(number + 1, len(self.made.pieces) - 1)
-            ].task  # a stop brings the feet together
+            after = self.made.pieces[min(number + 1, len(self.made.pieces) - 1)].task
+            closing = not (after and after.travels)  # a stop brings the feet together
             if not 0 <= self._footfalls[first : last + 1].sum() - task.count <= closing:
                 yield "cannot take just that many steps: add a clip with clear steps"
         if want.way == "act" and not (vouched or beat) and self._seen(move, start, end).max() < _SEEN:

@@ -14,7 +14,7 @@ from .places import OWN_ODDNESS, Places, Survey
 from .wants import Want
 
 _PACES = {"walk": (0.85, 1.3, 1.7), "run": (2.5, 3.2, 4.6)}  # metres a second: slow, usual and fast
-_ACROSS = 0.65  # of that, backwards or sideways
+_ACROSS = {"walk": 0.65, "run": 0.85}  # of that, backwards or sideways
 _TILE, _READ = round(2.6 * FPS), 24
 _SLOWEST = 0.25  # leg lengths a second
 _MOST_BENT = 0.5  # radians a second
@@ -25,8 +25,8 @@ def usual_speed(step: Step) -> float | None:
     """In leg lengths a second, for a plain walk or run at the step's pace."""
     if step.move not in PLAIN_GAITS:
         return None
-    speed = _PACES[lineage(step.move)[-1]][("slow", "", "fast").index(step.pace)] / LEG_METRES
-    return speed * (_ACROSS if abs(step.bearing or 0) > 60 else 1)
+    speed = _PACES[gait := lineage(step.move)[-1]][("slow", "", "fast").index(step.pace)] / LEG_METRES
+    return speed * (_ACROSS[gait] if abs(step.bearing or 0) > 60 else 1)
 
 
 def find_gaits(survey: Survey, want: Want, places: Places) -> list[Excerpt]:

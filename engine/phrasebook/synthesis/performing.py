@@ -61,6 +61,8 @@ class Performer:
     def perform(self, steps: Sequence[Step], schedule: Schedule) -> Performance:
         faults: list[Fault] = []
         steps = [Planner(self.repertoire, self.metre).with_its_stay(step) for step in steps]
+        if self.loop or self.close:
+            steps = [replace(step, stays_down=False) for step in steps]
 
         for _ in range(self.repertoire.method.tries):
             try:

@@ -15,8 +15,8 @@ from .drawn_tasks import DrawnPlanner
 from .excerpts import Excerpt, Key
 from .gaits import usual_speed
 from .repertoire import LackError, Repertoire
-from .stillness import held
-from .tasks import Task
+from .stillness import ending_at_its_lowest, held, starting_at_rest
+from .tasks import Task, counts_side_steps
 from .wants import Want
 
 _POSTURES = {
@@ -94,6 +94,8 @@ class Planner:
             tasks = [self._hold(step, down or State.STANDING, last, "stand" if step.move == "stand" else "stop")]
         elif goals := _goals(step):
             tasks = [self._hold(step, down, last, "posture")] if down and down in goals else self._sink(step, goals)
+            if state is None and _is_found_so(step) and not tasks[0].pool[0].literal:
+                tasks = [self._hold(step, tasks[0].want.goal, tasks[0], "posture")]
         elif "turn" in family and step.move != "pirouette":
             tasks = self._turn(step, state, last, following)
         elif _is_gait(step):
@@ -103,6 +105,10 @@ class Planner:
         elif entry.part == "arms" and step.side in ("left", "right") and self._has_only_both(step):
             still = self._hold(Step("stand", step.word, seconds=step.seconds), State.STANDING, last, "stop")
             tasks = self._layered([still], step)
+        elif step.move == "duck" and not step.on_the_move and not self._has_own(step):  # others' ducks are seldom plain
+            return self.of_step(replace(step, move="squat", own=None, label=None), state, last, following)
+        elif step.stays_down and not following:
+            tasks = [self._kept_down(self._act(replace(step, seconds=None), State.STANDING)[0], step)]
         else:
             runs_on = following is not None and "run" in lineage(following.move)
             carried = step.on_the_move or ("jump" in family and state == State.RUNNING and (runs_on or not following))
@@ -138,6 +144,15 @@ class Planner:
     def _pool(self, want: Want) -> list[Excerpt]:
         return self.repertoire.excerpts(want, self.failed)
 
+    def _has_own(self, step: Step) -> bool:
+        return any(one.own for one in self._pool(Want(step, "act")))
+
+    def _kept_down(self, squat: Task, step: Step) -> Task:
+        pool = [one for one in map(ending_at_its_lowest, squat.pool) if one.key not in self.failed]
+        if not pool:
+            raise self.repertoire.lack(squat.want)
+        return replace(squat, pool=pool, frames=step.seconds and step.seconds * FPS, usual=FPS, stays=True)
+
     def _has_only_both(self, step: Step) -> bool:
         """Then one of the two arms can do it."""
         return not self._pool(Want(step, "act")) and bool(self._pool(Want(replace(step, side="both"), "act")))
@@ -157,8 +172,9 @@ class Planner:
         )
         task = self._task(Want(step, "act" if step.path == "spot" else "gait", speed=speed))
         best = task.pool[0]
+        steps = 2 * step.count if step.count and counts_side_steps(step) else step.steps  # out, and together
         if cyclic := [one for one in task.pool if one.cycle]:
-            task = replace(task, pool=cyclic) if step.seconds or distance or step.steps else task
+            task = replace(task, pool=cyclic) if step.seconds or distance or steps else task
         elif task.frames and not distance:  # it never comes round to itself, so it is done again
             times = max(round(task.frames / task.natural), 1)
             return [replace(task, frames=task.frames / times)] * times
@@ -174,7 +190,7 @@ class Planner:
         if speed and distance and not step.seconds:
             task = replace(task, frames=distance / speed * FPS)
         usual = max(usual, abs(angle) / _TURN_RATE * 1.5 * FPS)
-        return [replace(task, distance=distance or None, count=step.steps, angle=step.angle and angle, usual=usual)]
+        return [replace(task, distance=distance or None, count=steps, angle=step.angle and angle, usual=usual)]
 
     def _act(self, step: Step, momentum: State, runs_on: bool = False) -> list[Task]:
         if not step.move and (step.distance or step.steps or step.speed):
@@ -249,6 +265,9 @@ class Planner:
                     *(one.costing(_LAST_RESORT) for one in reversed_changes(sinks, down, State.STANDING)),
                 ],
             )
+        if not (down or last or step.seconds):  # the shot shows what is got up from
+            pool = sorted(map(starting_at_rest, rise.pool), key=lambda one: one.cost)
+            rise = replace(rise, pool=[one for one in pool if one.key not in self.failed] or rise.pool)
         if rise.pool[0].literal or (following and following.move == "stand"):
             return [rise]
         stand = self._hold(Step("stand", step.word), State.STANDING, rise, "settle")
@@ -312,6 +331,12 @@ class Planner:
 def _goals(step: Step) -> tuple[State, ...]:
     """The postures that a step may go down into, the likeliest first."""
     return next((_POSTURES[name] for name in lineage(step.move) if name in _POSTURES), ())
+
+
+def _is_found_so(step: Step) -> bool:
+    """Whether its posture is how things stand, as in "she is lying on the grass" and "get up from lying down"."""
+    is_a_state = step.word.lower().startswith(("sitting", "seated", "lying", "laying", "kneeling"))
+    return is_a_state and not step.places and (lexicon()[step.move].kind == "posture" or "from " in step.text.lower())
 
 
 def _is_gait(step: Step) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..body.body import FPS
+from ..body.features import HEIGHT
 from ..common import Array
 from ..meaning.states import State
 from ..motion.sampling import runs
@@ -20,6 +21,8 @@ _AT_EASE = {
     "bend": (0.15, 4),
     "jump": (0, 9),
 }  # each measure's slack and weight
+_NEARLY_DOWN = 0.04  # leg lengths above the bottom of a squat
+_SHOWN = round(0.9 * FPS)  # of a posture that a shot begins by getting up from
 _TILE, _READ = round(3 * FPS), 16
 
 
@@ -44,6 +47,20 @@ def held(excerpt: Excerpt, first: int = 0) -> Excerpt:
     still = excerpt.footage[start : end + 1]
     cost = 0.8 * (1 - min(len(still) / FPS / 1.5, 1)) + 4 * max(float(still.bustle.mean()) - STILL / 2, 0)
     return Excerpt(still, (0, 0), cost + float(unease(still).mean()), rest=(0, len(still) - 1), holds=True)
+
+
+def ending_at_its_lowest(squat: Excerpt) -> Excerpt:
+    """It rests there, and does not come up."""
+    heights = squat.middle.vector[:, HEIGHT]
+    low = squat.core[0] + runs(heights <= heights.min() + _NEARLY_DOWN)
+    first, end = low[np.diff(low)[:, 0].argmax()].tolist()
+    return resting(replace(squat.cut(0, end, (squat.core[0], first)), cycle=None, steady=False), first, end - 1)
+
+
+def starting_at_rest(rise: Excerpt) -> Excerpt:
+    """With some of the posture that it leaves. The less of that it has, the more it costs."""
+    lead = min(rise.core[0], _SHOWN)
+    return replace(rise, core=(rise.core[0] - lead, rise.core[1]), cost=rise.cost + 3 * (1 - lead / _SHOWN))
 
 
 def find_holds(survey: Survey, want: Want, places: Places) -> list[Excerpt]:

@@ -19,7 +19,7 @@ _GOES_SOMEWHERE, _STAYS = 0.5, 0.45  # leg lengths
 _SMOOTH = 110  # leg lengths a second squared: a hard kick
 _UNDER_WAY = 0.75  # leg lengths a second
 _TEMPOS = (0.7, 1.35)
-_PACED_TEMPOS = {"slow": (_TEMPOS[0], 1), "": (0.9, 1.1), "fast": (1, _TEMPOS[1])}
+_PACED_TEMPOS = {"slow": (_TEMPOS[0], 1), "": (0.9, 1.1), "fast": (0.9, _TEMPOS[1])}
 _SIZES = {"small": 0.6, "": 1.0, "big": 1.5}  # of a beat, as shares of a full one
 
 

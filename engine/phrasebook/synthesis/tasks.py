@@ -38,11 +38,17 @@ class Task:
         return float(np.median([(one.core[1] - one.core[0]) / one.tempo for one in self.pool[:5]]))
 
 
+def counts_side_steps(step: Step) -> bool:
+    """Whether its count is one of steps to the side, and not of whole stretches of them."""
+    return step.move == "sidestep" and not (step.seconds or step.distance or step.steps)
+
+
 def single_steps(steps: Sequence[Step]) -> list[Step]:
     """A step for each performance. The count of a cycle such as clapping stays with it."""
 
     def is_repeated(step: Step) -> bool:
-        return not step.move or lexicon()[step.move].kind != "cycle" or "distance" in lexicon()[step.move].takes
+        once = not step.move or lexicon()[step.move].kind != "cycle"
+        return once or ("distance" in lexicon()[step.move].takes and not counts_side_steps(step))
 
     return [
         one for s in steps for one in ([replace(s, count=s.count and 1)] * (s.count or 1) if is_repeated(s) else [s])

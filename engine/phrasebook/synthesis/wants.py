@@ -24,7 +24,7 @@ class Want:
         step = replace(
             self.step, text="", line="", gist="", count=None, seconds=None, distance=None, steps=None, hold=None
         )
-        step = replace(step, places=(), arrives=None, faces_as_mark=False)
+        step = replace(step, places=(), arrives=None, faces_as_mark=False, stays_down=False)
         return replace(self, step=replace(step, meanwhile=None, angle=step.angle and 1, radius=None, speed=None))
 
     @property
