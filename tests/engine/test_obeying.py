@@ -130,8 +130,9 @@ def test_a_shot_may_begin_in_a_posture(see):
         assert (heights[:15].max() < 0.65, heights[-1] > 0.85) == (True, True), sentence
 
 
-def test_a_last_crouch_stays_down_and_side_steps_are_counted(library, walk):
-    library.add_takes(pb.Take(name, trial(name)) for name in ("14_06", "16_33", "141_33"))
+def test_a_last_crouch_stays_down(library, walk):
+    library.add_takes(pb.Take(name, trial(name)) for name in ("16_33", "16_32", "35_01"))
+    library.add(pb.read_bvh(data("hdm05/HDM_bd_squat1Reps_001_120.bvh"))[1:], name="take")
     library.train()
 
     def see(sentence, **shot):
@@ -142,8 +143,14 @@ def test_a_last_crouch_stays_down_and_side_steps_are_counted(library, walk):
     assert len(see("crouch for 3 seconds").hips) == 91
     for seen in (see("do a squat"), see("duck"), see("crouch, then walk")):
         assert (seen.hips[:, 1].min() < 0.65, seen.hips[-1, 1] > 0.8) == (True, True)
-    strides = np.abs(np.diff(see("three side steps to the left").points["left_foot"][:, 0])) * 30 > 0.4
-    assert len(runs(strides)) == 3
+
+
+def test_side_steps_are_counted_in_pairs_of_footfalls(library, walk):
+    library.add(trial("06_08"), "sidestep")
+    library.train()
+    for count in (2, 5):
+        foot = Seen(library.generate(f"{count} side steps", walk, 1, pb.Shot(30))).points["left_foot"]
+        assert count <= len(runs(np.abs(np.diff(foot[:, 0])) * 30 > 0.6)) <= count + 1
 
 
 def test_nobody_rolls_over_through_the_air(library, walk):

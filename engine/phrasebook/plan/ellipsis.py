@@ -93,9 +93,9 @@ def correct(phrase: Phrase, drafts: list[Draft], fps: float, remarks: Remarks) -
     lend_unit(phrase, [last])
     drafts[-1] = draft = Draft(phrase.move.value if phrase.move.kind else last.move, move, phrase.terms, last.link)
     gather(draft, fps, remarks)
+    draft.left_over, draft.avoid = draft.left_over + last.left_over, last.avoid
     if draft.move == last.move or (draft.travels and last.travels):
         inherit(draft, last, amounts=True)
-        draft.left_over, draft.avoid = draft.left_over + last.left_over, last.avoid
         draft.terms = [*draft.terms, *(t for t in last.terms if t.kind in ("place", "time") and not draft.has(t.kind))]
     remarks.doubts.append(f'What follows "{phrase.linked_by}" is read as correcting "{last.word}".')
 

@@ -57,4 +57,4 @@ def _goes_without_saying(term: Term, phrase: Phrase) -> bool:
         return bool(phrase.move.kind) or term.value in _ANYWAY or term.value in ("left", "right")
     if term.kind == "limb":
         return bool(phrase.move.value) or phrase.has("manner", "left", "right")
-    return term.kind not in ("word", "style", "amount") or (term is phrase.terms[-1] and term.text == "one")
+    return term.kind not in ("word", "style", "amount") or (term is phrase.terms[-1] and term.has_word("one"))

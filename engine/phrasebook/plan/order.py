@@ -22,7 +22,7 @@ def in_order(phrases: list[Phrase]) -> list[Phrase]:
             ordered.insert(_start_of_main_clause(ordered), phrase)
             end = place + 1
         elif not phrase.move.kind or (
-            phrase.link not in ("before", "after", "earlier", "while", "not") and not _is_first(phrase)
+            phrase.link not in ("before", "after", "earlier", "while", "not") and not _is_first(phrase, phrases)
         ):
             ordered.append(phrase)
             end = place + 1
@@ -57,9 +57,10 @@ def _interrupts(phrase: Phrase, last: Phrase) -> bool:
     return goes_on and phrase.linked_by == "when" and bool(phrase.move.kind)
 
 
-def _is_first(phrase: Phrase) -> bool:
-    """As in "jump, but crouch first"."""
-    return phrase.linked_by == "but" and phrase.says("first")
+def _is_first(phrase: Phrase, phrases: list[Phrase]) -> bool:
+    """As in "jump, but crouch first" and "He sits. He can walk first."."""
+    is_an_afterthought = phrase is phrases[-1] and phrase.link == "stop" and phrase.terms[-1].saying == "first"
+    return (phrase.linked_by == "but" and phrase.says("first")) or is_an_afterthought
 
 
 def _with_openings_joined(phrases: list[Phrase]) -> list[Phrase]:

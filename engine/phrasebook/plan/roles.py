@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from ..language.vocabulary import Vocabulary
 from ..meaning.lexicon import lexicon, lineage
 from .terms import GOALS, NOTHING, Term, at, opener_of
-from .things import mark_things
+from .things import is_adverb, mark_things
 from .wording import LISTS
 
 _NOUNS = LISTS["things"] | LISTS["people"]
@@ -18,6 +18,7 @@ _TAKEN_BY_ANY = frozenset(("bearing", "distance", "steps", "angle", "side"))
 
 def assign_roles(clause: list[Term], vocabulary: Vocabulary) -> None:
     """Afterwards each move is one to perform, and each word that is left is one that matters."""
+    _nouns_in_disguise(clause)
     _verbs_in_disguise(clause)
     _idioms(clause)
     _kept_facing(clause)
@@ -60,6 +61,17 @@ def _is_listed(clause: list[Term], term: Term) -> bool:
 
 def is_clear(term: Term) -> bool:
     return term.kind == "move" and term.saying not in LISTS["vague"]
+
+
+def _nouns_in_disguise(clause: list[Term]) -> None:
+    """Those of a subject: "the gymnast jumps", "a cat burglar creeps", "a delivery driver runs"."""
+    end = next((n for n in range(2, 5) if at(clause, n).kind in ("move", "filler") and at(clause, n).ends_in("s")), 0)
+    subject, noun = clause[1:end], clause[end - 1]
+    is_a_noun = noun.kind in ("word", "prop") or (noun.kind == "move" and noun.value in LISTS["activities"])
+    if end and is_a_noun and clause[0].kind == "determiner" and all(term.kind != "preposition" for term in subject):
+        for term in subject:
+            if term.kind in ("move", "filler", "word") and not (term.ends_in("ing", "ed", "s") or is_adverb(term)):
+                term.become("prop", "people")
 
 
 def _verbs_in_disguise(clause: list[Term]) -> None:
@@ -203,9 +215,7 @@ def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool
     leader = opener_of(clause, opener) if opener.kind == "determiner" else opener
     handled = leader.kind == "move" and leader.value in LISTS["handling"]
     lifted = handled and leader.value in ("pick up", "put down", "carry")
-    noun, verb = (at(clause, clause.index(term) + ahead) for ahead in (1, 2))
-    if opener is clause[0] and opener.kind == "determiner" and noun.kind == "word" and verb.ends_in("s"):
-        return True  # "the cat burglar creeps"
+    is_verb = term.ends_in("s") and at(clause, clause.index(term) - 1).kind in ("word", "prop")  # after its subject
     if before is after and opener.kind == "determiner":
         return _is_a_setting(leader, opener, term)
     if before is after or term.clip or (_is_listed(clause, term) and not (lifted and term.saying in _NOUNS)):
@@ -215,8 +225,7 @@ def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool
     if narrows and not is_object and not leader.means("preposition", "to"):
         return False
     if term.saying in _NOUNS and not term.ends_in("ing", "ed"):
-        has_a_subject = at(clause, clause.index(term) - 1).kind in ("word", "prop")
-        is_verb = term.ends_in("s") and (opener.kind != "determiner" or has_a_subject)
+        is_verb = is_verb or (term.ends_in("s") and opener.kind != "determiner")
         is_subject = term.saying in LISTS["people"] and (opener.kind == "determiner" or after.ends_in("s"))
         return before is not NOTHING or is_subject or (is_clear(after) and not is_verb)
     if before is NOTHING or len(term.tokens) > 1:
@@ -225,7 +234,7 @@ def _is_thing(clause: list[Term], before: Term, term: Term, after: Term) -> bool
         return True
     if not term.value:
         return opener.kind in ("determiner", "preposition")
-    return opener.means("determiner", "the") and leader.kind != "filler" and is_clear(before)
+    return opener.means("determiner", "the") and leader.kind != "filler" and is_clear(before) and not is_verb
 
 
 def _is_a_setting(leader: Term, determiner: Term, noun: Term) -> bool:
@@ -234,7 +243,7 @@ def _is_a_setting(leader: Term, determiner: Term, noun: Term) -> bool:
     if not noun.value or noun.clip or {"stairs", "climb", "phone call"} & set(lineage(noun.value)):
         return False
     if noun.saying in _NOUNS:
-        return is_placed or (not leader.kind and determiner.value == "the")
+        return is_placed or ((not leader.kind or leader.saying == "see") and determiner.value == "the")
     is_rare = (
         noun.saying != noun.value
         and not noun.own

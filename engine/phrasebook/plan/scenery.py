@@ -1,11 +1,14 @@
 """Asides about the scene and those in it: "the phone rings", "Tom, our lead, ..."."""
 
+from itertools import takewhile
+
 from .clauses import NOUNS, Clause, is_finite, noun_of, opens_sentence, rest_of, subject_of
 from .roles import is_clear
 from .terms import NOTHING, Term, at
 from .things import is_adverb
 from .wording import LISTS
 
+_ASKING = ("should", "must", "do", "perform", "try")
 _SILENT = ("word", "prop", "filler", "determiner", "preposition")  # the kinds that do not speak of motion
 
 
@@ -90,6 +93,16 @@ def production(clause: Clause) -> list[Term]:
             if clause.first.saying in ("i", "we") and any(term.ends_in("ing") for term in terms[:3]):
                 return terms[: end + 1]
     return []
+
+
+def small_talk(clause: Clause, after: Clause) -> list[Term]:
+    """As in "I am new to this" and "this is for the background"; but not "I somersalt" or "it must be wobbly"."""
+    terms = list(takewhile(lambda term: term.saying != "so" and term.value != "causing", clause.terms))
+    first, second = at(terms, 0), at(terms, 1)
+    is_not_the_character = first.saying in ("i", "we", "this", "that") and second.kind not in NOUNS
+    asks = any(t.saying in _ASKING or not (t.kind in _SILENT or t.value in ("big", "small")) for t in terms)
+    is_idle = is_not_the_character and not asks and "then" not in (clause.link.value, after.link.value)
+    return [term for term in terms if term.kind == "word"] if is_idle else []
 
 
 def numbered_subject(clause: Clause) -> list[Term]:

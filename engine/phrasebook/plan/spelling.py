@@ -100,5 +100,5 @@ def advice(word: str, vocabulary: Vocabulary) -> str:
     word = word.casefold()[:30]
     near = difflib.get_close_matches(word, _moves_by_initial(vocabulary).get(word[:1], ()), 3, 0.74)
     near = [slip] if (slip := corrected(word, vocabulary)) else near
-    near = [other for other in near if other != word]
+    near = [other for other in near if key(other) != key(word)]
     return f"try {' or '.join(near)}" if near else "leave it out, or label a clip with it"

@@ -61,10 +61,13 @@ def step_of(draft: Draft, text: str, vocabulary: Vocabulary, may_mirror: bool, r
 def _narrow(draft: Draft) -> None:
     """Where the quantities make it another move of the lexicon."""
     said, move = draft.said, draft.move
+    on_the_floor = any(t.saying in LISTS["underfoot"] and draft.before(t).value == "on" for t in draft.terms)
     if said.pop("one_limb", False) or said.get("side") in ("left", "right"):
         move = {"jump": "hop", "stand": "balance"}.get(move, move)
     if draft.hurries and "run" in draft.avoid:
         move, draft.name, said["pace"] = "walk", NOTHING, "fast"
+    if move in ("sit", "sit down") and on_the_floor and not (draft.name.own or draft.has("place")):
+        move = "sit on floor"
     if said.pop("two_limbs", False):
         move, draft.name = "jump", NOTHING
     if move == "walk" and said.get("steps") == 1 and (draft.name is NOTHING or draft.name.saying in LISTS["vague"]):
