@@ -4,7 +4,7 @@ import bpy
 
 from . import operators, properties, ui
 from .jobs import background, edits, running
-from .scene import upkeep
+from .scene import own_pose, upkeep
 from .scene.exports import glTF2_post_export_callback, glTF2_pre_export_callback, glTF2ExportUserExtension
 
 __all__ = ["glTF2ExportUserExtension", "glTF2_post_export_callback", "glTF2_pre_export_callback"]
@@ -12,7 +12,7 @@ __all__ = ["glTF2ExportUserExtension", "glTF2_post_export_callback", "glTF2_pre_
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (*properties.CLASSES, *operators.CLASSES, *ui.CLASSES)
 )
-_PARTS = (properties, running, background, edits, upkeep, ui)
+_PARTS = (properties, running, background, edits, own_pose, upkeep, ui)
 
 
 def register() -> None:

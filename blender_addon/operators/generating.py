@@ -115,7 +115,7 @@ class PHRASEBOOK_OT_generate(JobOperator):
                 keep_objects(actions[-1], objects, settings.path)
             settings.seed = seed
             if carries_on:
-                keep_playing_until(obj, timing.start)
+                keep_playing_until(obj, timing.start, actions[0])
             view.present(context, obj, actions[0])
         session_of(context).moves_list.chosen = 0
         self.warn_scripts(made.notes)

@@ -4,6 +4,7 @@ from typing import Any
 
 from bpy.props import FloatProperty, IntProperty
 
+from ..engine import bridge
 from ..jobs.library import ask_library
 from ..jobs.motion import action_from, captured
 from ..jobs.worker import Job, call, remote
@@ -43,7 +44,8 @@ class PHRASEBOOK_OT_make_loop(JobOperator):
         made = yield from call(
             remote.make_loop, motion, scene_rate(scene), self.seconds or None, in_place, metre_of(obj, scene)
         )
-        action = yield from action_from(made.name, obj, made, part.start, scene)
+        unnamed = made.name == bridge.game_name("", loop=True)
+        action = yield from action_from(source.holder.name if unnamed else made.name, obj, made, part.start, scene)
         write_notes(action, guessed_name=action.name)
         stash(obj, action)
         view.present(context, obj, action)

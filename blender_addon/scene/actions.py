@@ -13,6 +13,7 @@ from .anchors import anchor_of
 from .clips import slot_for
 from .curves import bone_path, play, slot_of, slots_in, write_curves
 from .notes import read_notes, write_notes
+from .own_pose import note_own_pose
 from .rates import scene_rate
 from .source import active_action
 
@@ -71,4 +72,6 @@ def activate(obj: bpy.types.Object, action: bpy.types.Action | None) -> None:
                 kept.remove(held.index(latest))
             item = kept.add()
             item.action, item.slot = latest
+    if action and read_notes(action).get("made"):
+        note_own_pose(obj, [action])
     play(obj.animation_data_create(), action, (action and slot_for(obj, action)) or "")

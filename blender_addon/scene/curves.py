@@ -8,6 +8,13 @@ import bpy
 from ..arrays import Array, np
 
 HAS_SLOTS = bpy.app.version >= (4, 4, 0)
+AT_REST = {
+    "location": (0, 0, 0),
+    "rotation_quaternion": (1, 0, 0, 0),
+    "rotation_euler": (0, 0, 0),
+    "rotation_axis_angle": (0, 0, 1, 0),
+    "scale": (1, 1, 1),
+}
 _LINEAR = 1  # Blender's number for this interpolation
 _KEYS_PER_EVALUATION = 6  # that can be fetched in the same time
 _SAME_FRAME = 1e-2

@@ -15,15 +15,9 @@ from mathutils import Matrix, Vector
 from ..arrays import Array, np
 from ..engine import bridge
 from .armatures import pose_bones
-from .curves import bone_path, curves_of, values_at, write_curves
+from .curves import AT_REST, bone_path, curves_of, values_at, write_curves
+from .own_pose import take_own_pose
 
-_AT_REST = {
-    "location": (0, 0, 0),
-    "rotation_quaternion": (1, 0, 0, 0),
-    "rotation_euler": (0, 0, 0),
-    "rotation_axis_angle": (0, 0, 1, 0),
-    "scale": (1, 1, 1),
-}
 _TOLD_EVERY = 10  # frames
 
 
@@ -74,6 +68,7 @@ def _set_out(scene: Any, parcel: Any, scale: float) -> Any:
         obj.hide_viewport = obj.hide_select = False
         obj.select_set(True)
     rig.data.pose_position = "POSE"
+    take_own_pose(rig)
     scene.view_layers[0].update()
     for mesh in (obj for obj in objects if obj != rig and obj not in rig.children_recursive):
         world, mesh.parent, mesh.parent_type = mesh.matrix_world.copy(), rig, "OBJECT"
@@ -123,7 +118,7 @@ def _key_clips(rig: Any, clips: list[tuple[Any, dict[str, Any]]]) -> None:
     rest = {
         (bone_path(pose.name, channel), index): float(value)
         for pose in pose_bones(rig)
-        for channel, values in _AT_REST.items()
+        for channel, values in AT_REST.items()
         for index, value in enumerate(values)
     }
     # What a clip has no keys for stays as it is in the user's scene, whichever clip was exported before it.
@@ -132,7 +127,7 @@ def _key_clips(rig: Any, clips: list[tuple[Any, dict[str, Any]]]) -> None:
     present = {channel: _value(rig, *channel) or 0.0 for channel in (*rest, *keyed)}
     present = {channel: value for channel, value in present.items() if channel in keyed or value != rest[channel]}
     for curves in reversed(sampled):  # but a rig that its clips carry is only where the last one left it
-        present |= {channel: float(values[0]) for channel, values in curves.items() if channel[0] in _AT_REST}
+        present |= {channel: float(values[0]) for channel, values in curves.items() if channel[0] in AT_REST}
     for (_, clip), curves in zip(clips, sampled):
         frames = np.arange(clip["length"] + 1)
         curves = {channel: np.full(len(frames), value) for channel, value in present.items()} | curves
@@ -145,7 +140,7 @@ def _key_clips(rig: Any, clips: list[tuple[Any, dict[str, Any]]]) -> None:
     for pose in pose_bones(rig):
         pose.matrix_basis = Matrix()
     for (path, index), value in present.items():
-        if path in _AT_REST:
+        if path in AT_REST:
             getattr(rig, path)[index] = value
     rig.location += _to_origin(rig, rig.location)
     data = rig.animation_data_create()

@@ -13,7 +13,8 @@ from ..arrays import Array, np
 from ..engine import bridge
 from .armatures import describe, matrices, pose_bones, require_bones
 from .curves import bone_path, curve_at, curves_of, key_frames, play, values_at
-from .source import Source
+from .own_pose import own_pose, take_own_pose
+from .source import Source, active_action
 
 SLICE = 0.05  # seconds for which the window is held
 _ROWS_AT_ONCE = 2048
@@ -90,12 +91,13 @@ def _from_keys(source: Source, rate: float, frames: Array) -> _Parts:
     live = [c for c in curves_of(action, source.slot) if not (c.mute or c.is_empty or (c.group and c.group.mute))]
     keyed = {(curve.data_path, curve.array_index) for curve in live}
     channels: list[Array] = []
+    own = {} if action == active_action(source.obj) else own_pose(source.obj)
     for done, (bone, mode) in enumerate(zip(armature.names, armature.modes)):
         bones = require_bones(source.obj, armature.names)
         unkeyed = {name: getattr(bones[bone], name)[:] for name in ("location", bridge.rotation_property(mode))}
         for name, pose in unkeyed.items():
             path, values = bone_path(bone, name), np.empty((len(pose), len(frames)), np.float32)
-            for index, value in enumerate(pose):
+            for index, value in enumerate(own.get(path, pose)):
                 values[index] = read_curve(source, path, index, frames) if (path, index) in keyed else value
                 yield done / len(armature.names), "Reading the action"
             channels.append(values.T)
@@ -144,6 +146,8 @@ def _stand_in(source: Source) -> Iterator[tuple[bpy.types.Scene, Any]]:
         data = double.animation_data_create()
         assert data
         if not source.layered:
+            if source.action != data.action:
+                take_own_pose(double)
             data.use_nla = False
             play(data, source.action, source.slot)
         scene.collection.objects.link(double)

@@ -9,6 +9,7 @@ import bpy
 
 from .curves import live_strips, play, slot_of
 from .notes import read_notes, write_notes
+from .own_pose import held_pose
 
 Piece = tuple[str, float, float]  # a name, and a range of the action's frames
 _TRACK_NAME = re.compile(r"Phrasebook (activity|phrase|gesture|level \d+)(\.\d+)?")
@@ -98,6 +99,7 @@ def add_on_top(obj: bpy.types.Object, action: bpy.types.Action, blend_frames: fl
     """
     data = obj.animation_data_create()
     assert data
+    _hold_unkeyed(obj, action, data.action)
     if data.action:
         _take_over(_whole(obj, data.action, slot_of(obj), mute=False).strips[0], data)
         data.action = None
@@ -105,17 +107,26 @@ def add_on_top(obj: bpy.types.Object, action: bpy.types.Action, blend_frames: fl
     strip.extrapolation, strip.blend_in, data.use_nla = "HOLD_FORWARD" if holds else "NOTHING", blend_frames, True
 
 
-def keep_playing_until(obj: bpy.types.Object, frame: int) -> None:
-    """So that what plays before the frame still does, once an action that starts there is made the active one."""
+def keep_playing_until(obj: bpy.types.Object, frame: int, new: bpy.types.Action) -> None:
+    """So that what plays before the frame still does, once the action that starts there is made the active one."""
     if not (data := obj.animation_data):
         return
-    if (action := data.action) and action.frame_range[0] < frame:
+    action = data.action if data.action and data.action.frame_range[0] < frame else None
+    _hold_unkeyed(obj, new, action)
+    if action:
         # It ends at the frame, or it would go on moving whatever the new action has no keys for.
         piece = (action.name, action.frame_range[0], frame)
         _take_over(add_track(obj, action, slot_of(obj), action.name, [piece], mute=False).strips[0], data)
         data.use_nla = True
     if live_strips(obj):
         data.action_extrapolation = "HOLD_FORWARD"
+
+
+def _hold_unkeyed(obj: bpy.types.Object, new: bpy.types.Action, pushed_down: bpy.types.Action | None) -> None:
+    """So that a character whose place has no keys stays there until the new action moves it."""
+    beneath = [its for its in (pushed_down, *(strip.action for strip in live_strips(obj))) if its]
+    if held := held_pose(obj, new, beneath, new.frame_range[0]):
+        _whole(obj, held, "", mute=False).strips[0].extrapolation = "HOLD"
 
 
 def _take_over(strip: Any, data: Any) -> None:

@@ -241,3 +241,41 @@ def test_a_bridge_and_an_inserted_strip_carry_the_root_on(scene, name):
     )
     assert bridged[: len(root)] == pytest.approx(root, abs=0.15) and np.linalg.norm(bridged[-1] - root[-1]) > 0.3
     assert np.abs(bridged - hips)[:, :2].max() < 0.15 and np.abs(np.diff(bridged, axis=0)).max() < 0.1
+
+
+def test_an_action_with_no_keys_on_the_root_plays_where_it_did(scene):
+    obj = imported(data(UNREAL))
+    own, module = obj.animation_data.action, addon("scene.curves")
+    for holder in module._holders(own, module.slot_of(obj)):
+        for curve in [curve for curve in holder.fcurves if not curve.data_path.startswith("pose")]:
+            holder.fcurves.remove(curve)
+    obj.location, obj.rotation_euler.z, frames = (3, 2, 0), 1, [1, 10]
+    before = world_matrices(obj, frames)
+    run.generate(words="walk 2 m", seed=1)
+    made = obj.animation_data.action
+    for _ in range(2):  # as it is made, and as it is chosen from the list
+        played(obj, made)
+        assert np.linalg.norm(root_of(obj, [200])[0, :2, 3] - [3, 2]) > 1
+        played(obj, own)
+        assert world_matrices(obj, frames) == pytest.approx(before, abs=1e-4)
+    scene.frame_set(20)
+    scene.phrasebook.generate.start = "PLAYHEAD"
+    run.generate(words="walk 2 m", seed=1)
+    assert world_matrices(obj, frames) == pytest.approx(before, abs=1e-4)
+
+
+def test_a_mesh_is_twisted_alike_whichever_action_it_had(scene):
+    obj, poses = imported(data(QUATERNIUS)), []
+    for name in ("Walk_Loop", "Spell_Simple_Idle_Loop"):
+        played(obj, next(action for action in bpy.data.actions if action.name.startswith(name)))
+        carry(obj, frames=slice(1, 20))
+        poses.append(world_matrices(obj, [1], ["DEF-thigh.L", "DEF-upper_arm.L"])[..., :3, :3])
+    assert poses[0] == pytest.approx(poses[1], abs=0.02)
+
+
+def test_big_boots_run_on_the_floor_in_a_loop(scene):
+    obj = imported(data(KAYKIT))
+    scene.phrasebook.generate.loop = scene.phrasebook.generate.in_place = True
+    run.generate(words="run", seed=1)
+    assert abs(lowest([its for its in obj.children if its.type == "MESH"], frames_of(obj)).min()) < 0.01
+    assert len(obj.animation_data.action.pose_markers) == 4
