@@ -44,3 +44,15 @@ def test_a_packs_moves_are_its_own_actions(scene, tmp_path, file, fps, moves):
         assert (len(made) - 1) % (len(drawn) - 1) == 0
         assert np.abs(made[: len(drawn)] - drawn).max() < 0.005
         assert (np.ptp(root, axis=0).max() > 2) == (name.startswith(("Jog", "Run")))
+
+
+def test_a_beasts_loop_stays_over_its_root(scene, tmp_path):
+    fox = imported(data("rigs/fox.glb"))
+    for track in fox.animation_data.nla_tracks:
+        track.mute = True
+    walk = next(action for action in bpy.data.actions if action.name.startswith("Walk"))
+    drawn, _ = played(fox, walk)
+    run.make_loop()
+    made, root = played(fox)
+    assert np.abs(made[:-1].mean(0) - drawn[:-1].mean(0)).max() < 0.01 * np.ptp(drawn)
+    assert np.abs(root[0]).max() < 1e-3

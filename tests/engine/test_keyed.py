@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import phrasebook as pb
+from phrasebook import bridge
 from phrasebook.index.titles import names_a_reference_pose, title_of
 from phrasebook.library.blender_files import keyed_rate
 from support import keyed
@@ -93,6 +94,26 @@ def test_on_another_rig_it_keeps_its_timing_and_its_feet_do_not_slide(pack, walk
     assert slide(made) < 0.05
     assert np.abs(above_the_hips(made[26:52]) - above_the_hips(made[52:78])).max() < 0.04
     assert points(made)[-1, 0, 2] == pytest.approx(4 * keyed.speed_of(keyed.WALK), rel=0.05)
+
+
+def test_on_another_rig_the_parts_of_a_move_still_meet(pack, walk):
+    enter, idle = (pack.generate(name, walk, 1).motion for name in ("Sitting_Enter", "Sitting_Idle_Loop"))
+    assert np.abs(points(enter)[-1] - points(idle)[0]).max() < 0.04
+
+
+def test_a_clip_that_does_not_close_loops_where_it_was_drawn(pack):
+    made, take = pack.generate("Sitting_Exit", RIG, 1, pb.Shot(FPS, loop=True)).motion, TAKES["Rig|Sitting_Exit"]
+    assert np.abs(points(made)[0] - points(take)[0]).max() < 0.02
+
+
+def test_feet_that_tread_water_go_nowhere():
+    def circling(time):
+        turns = 2 * np.pi * (time[:, None] + [0, 0.5])
+        return np.stack([0 * turns, 0.3 * (1 - np.cos(turns)), -0.25 * np.sin(turns)], -1)
+
+    clip = pb.make_loop(keyed.clip(80, height=0.88, ankles=circling))
+    facts = bridge.clip_facts(clip.motion, loop=True)
+    assert (clip.name, clip.speed, round(facts.speed, 3), facts.contacts) == ("Loop", 0, 0, ())
 
 
 def test_a_distance_a_path_and_a_mark_are_met_with_no_clip_of_a_turn_or_a_stop(pack):

@@ -15,6 +15,7 @@ from phrasebook.game.laps import Lap
 from phrasebook.game.locomotion import NAMES
 from phrasebook.game.strides import Stride
 from phrasebook.motion import quaternions as quat
+from phrasebook.motion.kinematics import forward
 from phrasebook.wire import receive, send
 from support.looping import heading, joints, jolt, quality, slide
 from support.motions import routine, write_take
@@ -88,6 +89,15 @@ def test_starts_stops_and_turns_do_what_they_say_on_planted_feet(clips):
         assert np.diff(heading(clips[name].motion)[[0, -1]]) == pytest.approx(degrees, abs=0.1) == clips[name].turn
     for name, clip in clips.items():
         assert clip.loop or slide(clip.motion) < 0.05 + 0.1 * clip.speed, name
+
+
+def test_a_turn_steps_out_of_the_idles_stance_and_into_it(clips):
+    for name in ("Turn_Left_90", "Turn_Right_180"):
+        motion = clips[name].motion
+        soles = rig_of(motion.skeleton).soles(*forward(motion))
+        down = soles[1:, ..., 1].min(2) < soles[0, ..., 1].min() + 0.005
+        slides = np.linalg.norm(np.diff(soles[..., ::2], axis=0), axis=3).min(2) * down
+        assert slides.sum(0).max() < 0.12, name
 
 
 def test_the_jumps_loop_hangs_in_the_air(clips):

@@ -20,6 +20,7 @@ _SIGNED = np.array(
 )
 QUARTER_TURNS = quat.from_matrix(_SIGNED[np.linalg.det(_SIGNED) > 0])  # the 24 rotations that keep the axes on the axes
 _STRAIGHT = np.sin(np.radians(12))  # a limb that is bent less than this says nothing about its hinge
+_HINT = np.sin(np.radians(1))  # by which a rigger bends a limb at rest, to show IK the way
 _FOOT_SLOPE = np.radians(25)  # from ankle to ball, for a foot that is never seen flat
 _ALIKE = np.cos(np.radians(10))  # a left bone and the mirror image of the right, in a pose that was built and not acted
 
@@ -32,9 +33,10 @@ def calibrate(shape: Shape, joints: dict[str, int]) -> Rig:
     upright = _upright(shape, joints, quat.rotate(posture.trunk, UP) if stands else UP)
     frames = dict.fromkeys(HUMAN_WITH_FINGERS.joints, posture.trunk)
     toes, world_up, built = [], quat.rotate(quat.inverse(upright), UP), stands and posture.is_symmetric()
+    modelled = built and shape.skeleton.flesh is not None
     for side, outward in zip(SIDES, (LEFT, -LEFT)):
-        frames |= posture.limb(side, LIMBS[0], outward, quat.cross(outward, FORWARD))
-        frames |= posture.limb(side, LIMBS[1], -UP, LEFT)
+        frames |= posture.limb(side, LIMBS[0], outward, quat.cross(outward, FORWARD), modelled)
+        frames |= posture.limb(side, LIMBS[1], -UP, LEFT, modelled)
         frames |= posture.hand(side, outward, frames[f"{side}_forearm"])
         sole, toe = posture.foot(side, frames[f"{side}_shin"], world_up, built)
         frames[f"{side}_foot"], frames[f"{side}_toes"] = sole, posture.toes(side, sole) if stands > built else sole
@@ -103,15 +105,21 @@ class _Posture:
     def has_straight_legs(self) -> bool:
         return bool(np.linalg.norm(np.add(*self._bones("left", LIMBS[1]))) > 0.96 * self.leg_length)
 
-    def limb(self, side: str, limb: tuple[str, str, str], along: Array, hinge: Array) -> dict[str, Array]:
-        """Bone directions give the swing. The twist is the bend axis's where the limb bends, else the trunk's."""
+    def limb(
+        self, side: str, limb: tuple[str, str, str], along: Array, hinge: Array, modelled: bool
+    ) -> dict[str, Array]:
+        """Bone directions give the swing. The twist is the bend axis's where the limb bends, else the trunk's.
+
+        A mesh that was `modelled` on a limb with a slight bend bends that way, however its actions twist it.
+        """
         upper, lower = (self.joints[f"{side}_{bone}"] for bone in limb[:2])
         first, second = map(quat.unit, self._bones(side, limb))
         carried = quat.rotate(quat.multiply(quat.between(quat.rotate(self.trunk, along), first), self.trunk), hinge)
         joint_turns = quat.relative(self.shape.turns[:, upper], self.shape.turns[:, lower])
         in_own_axes = quat.rotate(quat.inverse(self.turns[lower]), second)
         seconds = quat.rotate(quat.multiply(self.turns[upper], joint_turns), in_own_axes)
-        bends = quat.cross(first, np.vstack([seconds, second]))
+        hinted = modelled and quat.cross(first, second) @ carried > _HINT
+        bends = quat.cross(first, second[None] if hinted else np.vstack([seconds, second]))
         evidence = (bends * np.maximum(quat.length(bends) - _STRAIGHT, 0)[:, None]).mean(0)
         frame = _frame((along, hinge), (first, evidence + 0.002 * carried))
         return {f"{side}_{limb[0]}": frame, f"{side}_{limb[1]}": quat.multiply(quat.between(first, second), frame)}

@@ -16,6 +16,7 @@ MAX_HOURS = 12
 _BLOCK = 8192  # frames at a time, which bounds the memory that an hour takes
 _PLANTED_SPEED = 0.35 / LEG_METRES  # leg lengths a second
 _PLANTED_SHARE = 0.25  # of the body's own speed: a runner's foot is never quite still
+_LONGEST_FLIGHT = 0.55  # seconds
 _PLANTED_HEIGHT = 0.07 / LEG_METRES
 _WANDER = 0.03  # leg lengths a second by which a floor may seem to rise, beyond what carries the planted feet up
 _TILT = 0.03  # radians by which a capture volume may lean
@@ -113,6 +114,11 @@ def foot_contacts(soles: Array, root: Array) -> Array:
             if end - start < 0.2 * FPS and soles[start:end, leg, part, 1].min() > _PLANTED_HEIGHT:
                 point[start:end] = False
     return np.asarray(planted)
+
+
+def floats(standing: Array, fps: float) -> bool:
+    """Whether a cycle, in which each leg is (frames, legs) `standing`, has none down for longer than a stride flies."""
+    return bool(np.diff(runs(np.tile(~standing.any(1), 2))).max(initial=0) > _LONGEST_FLIGHT * fps)
 
 
 def _still(soles: Array, root: Array) -> Array:

@@ -42,7 +42,7 @@ def root_way(
 ) -> Array:
     """The `root_poses` for this motion, of a root that has that pose at rest."""
     hips, feet = _tracks(motion, rig)
-    start = _start(hips, rest, motion.fps) if start is None else start
+    start = _start(hips, rest, rig, motion.fps) if start is None else start
     return cycled(hips, feet, motion.fps, start) if loop else followed(hips, feet, motion.fps, start, end)
 
 
@@ -92,6 +92,10 @@ def with_followers(motion: Motion, rig: Rig) -> Motion:
     return with_joints_at(motion, {helper: leaders[leader] for helper, leader in rig.followers.items()})
 
 
+def hips_at_rest(rig: Rig) -> Array:
+    return rig.upright_places(rig.shape.rest[list(rig.anchors)].mean(0))
+
+
 def _at_rest(rig: Rig) -> Array:
     return np.append(rig.upright_places(rig.shape.rest[rig.root]) - _height(rig), rig.facing)
 
@@ -101,10 +105,11 @@ def _height(rig: Rig) -> Array:
     return np.asarray(rig.upright_places(rig.shape.rest[rig.root]) * UP)
 
 
-def _start(hips: Array, rest: Array, fps: float) -> Array:
+def _start(hips: Array, rest: Array, rig: Rig, fps: float) -> Array:
     """At rest, if the body is on it there: a game's clip starts so. Otherwise under the hips."""
     start = under(hips, fps)
-    if np.linalg.norm((start - rest)[FLOOR]) > FOLLOWING.leash:
+    homes = [rest[PLACE]] + [hips_at_rest(rig)] * (not rig.body.is_human)  # a beast's root is under its belly
+    if quat.length((start[PLACE] - homes)[:, FLOOR]).min() > FOLLOWING.leash:
         return start
     return rest if np.cos((start - rest)[HEADING]) > np.cos(_ASKEW) else np.append(rest[PLACE], start[HEADING])
 

@@ -7,6 +7,7 @@ import numpy as np
 from ..body.body import FPS, UP, BodyMotion
 from ..body.placing import placed, root_track
 from ..body.rig import Rig
+from ..body.skin import skin_of
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.kinematics import forward, local_rotations, world_rotations
@@ -147,7 +148,10 @@ def replanted(lap: Lap, natural: Lap | None = None, everywhere: bool = True) -> 
     body = replace(body, contacts=natural.about_its_seam(reach)[0].contacts) if natural else body
     if not len(levels := footholds(body, rig)):
         return lap
-    body, near = replace(body, root=body.root - np.median(levels) * UP), np.flatnonzero(weights)
+    level = np.median(levels)
+    if skin_of(rig):  # its floor is known. A big boot, on the tip of its toe for much of a run, would show a higher one
+        level = rig.stage + body.root[len(body) // 2, 1] - root_track(lap.poses[:1], rig)[1][0, 1]
+    body, near = replace(body, root=body.root - level * UP), np.flatnonzero(weights)
     held, frames = planted(body, rig), len(body) // 2 + times[near] * rate
     turns = quat.log(rotations_at(quat.multiply(held.rotations, quat.inverse(body.rotations)), frames))
     turned = lap.headings[0] + lap.turn * times[near] / lap.seconds

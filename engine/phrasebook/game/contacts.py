@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..body.body import LEG_METRES, UP, twist
+from ..body.retarget_to_body import floats
 from ..body.rig import Rig
 from ..body.rigging import rig_of
 from ..common import Array, PhrasebookError
@@ -34,6 +35,7 @@ class _Limits:
     sway: float = 0.35  # the hips' turning within this is no change of heading
     on_the_spot: float = 0.1  # a second: hips that get on more slowly are not travelling
     stays: float = 0.5  # hips that stray less may be on a treadmill
+    bobbing: float = 0.25  # hips that rise and fall by less make no jump
     few_steps: float = 1.5  # ground that moves only now and then must get this far, or the feet are just sliding
     straight: float = 30  # degrees
     seam: float = 0.03  # between a joint's places at a loop's two ends
@@ -115,6 +117,8 @@ def clip_facts(motion: Motion, loop: bool = False, metre: float | None = None) -
     stays = rig.body.legs and quat.length(np.ptp(root, axis=0) * _LEVEL) < _LIMITS.stays
     ground = _ground_velocity(heights, slides, fps, loop) if stays else np.zeros_like(moves)
     planted = _planted(heights, slides - ground[:, None, None], quat.length(moves - ground), fps, loop)
+    if loop and stays and np.ptp(root[:, 1]) < _LIMITS.bobbing and floats(planted, fps):  # in the air or the water
+        ground, planted = np.zeros_like(ground), np.zeros_like(planted)
 
     # Travel is read against the way that the clip has turned so far, so that a circle has a speed too.
     if loop:

@@ -9,10 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from ..body.body import FPS, UP, BodyMotion
+from ..body.ground_track import FOLLOWING
 from ..body.placing import placed, root_track, travel_removed
 from ..body.retarget_to_body import to_body
 from ..body.rig import Rig
-from ..body.root_motion import with_root
+from ..body.root_motion import hips_at_rest, with_root
 from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.motion import Motion
@@ -66,6 +67,11 @@ class Lap:
     def veers(self) -> bool:
         """Whether it ends facing another way."""
         return bool(abs(np.sin(self.turn / 2)) > LOOPING.same)
+
+    @property
+    def is_at_home(self) -> bool:
+        """Whether it starts about the origin, or about where the rig stands at rest."""
+        return bool(np.abs(self.places[0] - [0, on_floor(hips_at_rest(self.rig))]).min() < FOLLOWING.leash)
 
     @property
     def shares(self) -> Array:

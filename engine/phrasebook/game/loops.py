@@ -63,7 +63,9 @@ def make_loop(
         lap, notes = _as_a_whole(lap, drawn)
         made = timed(lap, fps, seconds)
     clip = loop_clip(made, metre_of(rig, metre), in_place, even=strides)
-    name = game_name(move := _move_in(made, strides), True, clip.bearing if move and clip.speed else None)
+    name = game_name(
+        move := _move_in(made, strides and clip.speed > 0), True, clip.bearing if move and clip.speed else None
+    )
     return replace(clip, name=name, sources=(source,), notes=notes)
 
 
@@ -174,7 +176,7 @@ def _is_a_stride(lap: Lap) -> bool:
 def _as_a_whole(lap: Lap, drawn: bool) -> tuple[Lap, tuple[str, ...]]:
     if drawn and abs(lap.way) < LOOPING.stays:
         lap = brought_round(lap, 0, False, drawn)
-        at_home = abs(lap.places[0]) < LOOPING.stays and np.cos(lap.headings[0] - lap.rig.facing) > 0
+        at_home = lap.is_at_home and np.cos(lap.headings[0] - lap.rig.facing) > 0
         return (lap if at_home else from_the_origin(lap)), ()
     travels = abs(lap.way) > max(LOOPING.stays, LOOPING.slowest * lap.seconds)
     heights = to_body(lap.poses.picked([0, -1]), lap.rig, frames=np.arange(2)).root[:, 1]

@@ -124,7 +124,7 @@ class Stride:
     def at_the_origin(self, lap: Lap, phase: float) -> Lap:
         """For a lap of it that starts at that phase. Hips that were drawn about the origin keep their place."""
         back = replace(lap, places=lap.places - phase * self.lap.way)
-        return back if self.drawn and abs(back.places[0]) < LOOPING.stays else lap.centred()
+        return back if self.drawn and back.is_at_home else lap.centred()
 
 
 def _feet(rig: Rig) -> list[str]:

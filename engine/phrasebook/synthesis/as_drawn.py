@@ -88,7 +88,7 @@ def as_it_stood(motion: Motion, made: Assembly, rig: Rig, heading: float, positi
     """With its first clip's origin on the position, where other motion has its hips."""
     drawing = made.pieces[0].excerpt.drawing
     assert drawing
-    hips = position + quat.rotate(quat.about(UP, heading - rig.facing), drawing.body.root[0])
+    hips = position + quat.rotate(quat.about(UP, heading - drawing.rig.facing), drawing.body.root[0])
     return moved(motion, rig, _carriers(rig), quat.IDENTITY, (hips - root_track(motion[:1], rig)[1]) * FLAT)
 
 

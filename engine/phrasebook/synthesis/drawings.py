@@ -179,7 +179,7 @@ def _on_the_spot(take: Motion, rig: Rig, soles: Array, title: Title) -> tuple[Mo
     velocity = _way(take, rig) * take.fps / (len(take) - 1)
     if np.linalg.norm(velocity) < _UNDER_WAY:
         velocity = _squared(ground_velocity(soles, take.fps, title.is_a_gait, rig.facing))
-        stays = title.idles or title.broad_moves & OFF_ITS_FEET  # treading water looks like walking
+        stays = title.idles or title.broad_moves & OFF_ITS_FEET
         return take, velocity * (np.linalg.norm(velocity) >= _UNDER_WAY and not stays)
     back = -np.outer(np.arange(len(take)) / take.fps, velocity)
     rooted = rig.root is not None and np.ptp(in_world(take, rig.root)[1], axis=0).max() > _UNDER_WAY * rig.leg_length

@@ -24,6 +24,7 @@ _FOLDED = 0.26  # leg lengths from a hip to the floor under its ankle, with the 
 _HAND, _SOLE = 0.2, 0.07  # leg lengths from a wrist to the fingertips, and from a standing ankle to the floor
 _RESTING = 0.15  # leg lengths: a hip or a knee that is lower than this, by half, lies on the floor
 _STEP_HEIGHT = 0.05
+_STEP, _SHUFFLE = round(0.35 * FPS), 0.06  # frames of a step that is made up, and leg lengths that need none
 _SWING_HEIGHT, _SWING_SPEED = 0.02, 1.0  # leg lengths by which a sole clears the floor, at this many a second
 _LIFTING = 0.05 * FPS  # frames in which it does so
 _EDGE = 0.02 * FPS  # frames over which a foot is taken hold of and let go
@@ -45,21 +46,25 @@ def grounded(motion: BodyMotion, rig: Rig) -> BodyMotion:
     return replace(motion, root=root)
 
 
-def planted(motion: BodyMotion, rig: Rig) -> BodyMotion:
-    """With each planted foot held still by two-bone IK, and nothing under the floor: of the mesh, or else the bones."""
+def planted(motion: BodyMotion, rig: Rig, fixed: tuple[int, ...] = ()) -> BodyMotion:
+    """With each planted foot held still by two-bone IK, and nothing under the floor: of the mesh, or else the bones.
+
+    `fixed` are two frames at which the feet are where they must be. A foot that has to get from one to the other steps.
+    """
     legs, skin = motion.body.legs, skin_of(rig)
     if not legs or len(motion) < 3:
         return motion
     points = points_on(motion, rig)
     motion = _lifted(motion, _clearance(motion, points, skin))
+    motion = _stepping(motion, _soles(motion, rig, points), *fixed) if fixed else motion
     if skin is None:
-        return _hands_above_the_floor(*_feet_held(motion, rig), skin)
+        return _hands_above_the_floor(*_feet_held(motion, rig, fixed), skin)
     if skin.lowest(motion.rotations, points_on(motion, rig), "head").min() < 0:
         for by_spine in (False, True):
             motion = head_raised(motion, skin, points_on(motion, rig), by_spine)
         motion = _out_of_the_floor(motion, rig, skin, "head")
     swinging = _swinging(motion, points)
-    motion = _feet_held(feet_raised(motion, skin, points_on(motion, rig), swinging), rig)[0]
+    motion = _feet_held(feet_raised(motion, skin, points_on(motion, rig), swinging), rig, fixed)[0]
     motion = _on_its_soles(toes_bent(motion, skin, points_on(motion, rig)), rig, skin, _SWING_HEIGHT * swinging)
     motion = elbows_raised(motion, skin, points_on(motion, rig))
     return _hands_above_the_floor(motion, points_on(motion, rig), skin)
@@ -82,11 +87,24 @@ def _swinging(motion: BodyMotion, points: Array) -> Array:
     return np.asarray(free * ease(2 * smoothed(free.astype(float), _LIFTING) - 1) * ease(speeds / _SWING_SPEED))
 
 
-def _feet_held(motion: BodyMotion, rig: Rig) -> tuple[BodyMotion, Array]:
+def _stepping(motion: BodyMotion, soles: Array, first: int, last: int) -> BodyMotion:
+    """With a step for each foot that would slide between those frames: when it moves most, and the others stand."""
+    assert motion.contacts is not None
+    contacts, starts = motion.contacts.copy(), np.arange(first + 2, last - _STEP - 1)
+    for leg in range(contacts.shape[1]) if len(starts) else ():
+        down, drift = np.asarray(contacts.any(2)), _drift(soles[:, leg], contacts[:, leg])
+        if down[first : last + 1, leg].all() and np.linalg.norm((drift[last] - drift[first]) * FLAT) > _SHUFFLE:
+            frames = starts[:, None] + np.arange(_STEP)
+            moves = quat.length(rate_of_change(soles[:, leg])).sum(1)[frames].sum(1) * down[frames].all((1, 2))
+            contacts[frames[moves.argmax()], leg] &= not moves.any()
+    return replace(motion, contacts=contacts)
+
+
+def _feet_held(motion: BodyMotion, rig: Rig, fixed: tuple[int, ...]) -> tuple[BodyMotion, Array]:
     assert motion.contacts is not None
     points = points_on(motion, rig)
     legs = zip(_soles(motion, rig, points).swapaxes(0, 1), motion.contacts.swapaxes(0, 1))
-    return _reaching(motion, points, np.stack([_held(*leg) for leg in legs], axis=1))
+    return _reaching(motion, points, np.stack([_held(*leg, fixed) for leg in legs], axis=1))
 
 
 def _reaching(motion: BodyMotion, points: Array, offsets: Array) -> tuple[BodyMotion, Array]:
@@ -192,14 +210,19 @@ def _soles(motion: BodyMotion, rig: Rig, points: Array) -> Array:
     return soles
 
 
-def _held(soles: Array, contacts: Array) -> Array:
-    """(frames, 3): what to add to one ankle. It rolls over the toe where that is planted, and else over the heel."""
+def _drift(soles: Array, contacts: Array) -> Array:
+    """(frames, 3): how far one foot has slid. It rolls over the toe where that is planted, and else over the heel."""
     steps, both = np.diff(soles, axis=0), contacts[1:] & contacts[:-1]
-    slides = np.where(both[:, 1:], steps[:, 1], steps[:, 0])
-    drift, lowest = np.vstack([np.zeros(3), slides.cumsum(0)]), soles[..., 1].min(1)
+    return np.vstack([np.zeros(3), np.where(both[:, 1:], steps[:, 1], steps[:, 0]).cumsum(0)])
+
+
+def _held(soles: Array, contacts: Array, fixed: tuple[int, ...]) -> Array:
+    """(frames, 3): what to add to one ankle."""
+    drift, lowest = _drift(soles, contacts), soles[..., 1].min(1)
     offsets, stances = np.zeros_like(drift), runs(contacts[:, 0] | contacts[:, 1])
     for start, end in stances:
-        offset = (drift[start:end].mean(0) - drift[start:end]) * FLAT
+        at = [frame for frame in fixed if start <= frame < end] or slice(start, end)
+        offset = (drift[at].mean(0) - drift[start:end]) * FLAT
         offsets[start:end] = offset / np.maximum(quat.length(offset) / _MOST_HELD, 1)[:, None]
         if lowest[start:end].min() < _ON_THE_FLOOR:
             offsets[start:end, 1] = -lowest[start:end].clip(max=_ON_THE_FLOOR)

@@ -47,8 +47,18 @@ class Realised(NamedTuple):
 def realised(performer: Performer, performance: Performance, steps: Sequence[Step], staging: Staging) -> Realised:
     made, rig = performance.made, performer.rig
     times, edges = _sampling(made, steps, staging)
-    if not any(own_bones(piece, rig) is not None for piece in made.pieces):
-        return Realised(*_through_the_body(performer, performance, staging, times), edges)
+    on_own_bones = any(own_bones(piece, rig) is not None for piece in made.pieces)
+    motion, bones = (_bone_for_bone if on_own_bones else _through_the_body)(performer, performance, staging, times)
+    free = not (performance.carries_on or staging.path or staging.onto_scenery or any(map(_has_a_goal, made.pieces)))
+    if free and not made.ranges[0, 0] and all(piece.excerpt.drawing for piece in made.pieces):
+        motion = as_it_stood(motion, made, rig, staging.heading, staging.position)
+    return Realised(motion, bones, edges)
+
+
+def _bone_for_bone(
+    performer: Performer, performance: Performance, staging: Staging, times: Array
+) -> tuple[Motion, tuple[str, ...]]:
+    made, rig = performance.made, performer.rig
     flat = replace(staging, onto_scenery=None)
     whole = is_all_drawn(made, rig) and not (made.ranges[0, 0] or made.ranges[-1, 1] < len(made.track) - 1)
     under, bones = (
@@ -60,10 +70,8 @@ def realised(performer: Performer, performance: Performance, steps: Sequence[Ste
     motion, driven = as_drawn(under, made, body, rig, times, staging.fps, spot, performer.loop)
     if under and staging.onto_scenery:
         motion = changed_alike(motion, rig, under, _through_the_body(performer, performance, staging, times)[0])
-    elif whole and not (performance.carries_on or staging.path or any(map(_has_a_goal, made.pieces))):
-        motion = as_it_stood(motion, made, rig, staging.heading, staging.position)
     names = [name for joint, name in enumerate(rig.shape.skeleton.names) if joint in driven or name in bones]
-    return Realised(motion, tuple(names), edges)
+    return motion, tuple(names)
 
 
 def keeps_its_root(performer: Performer, performance: Performance, staging: Staging, motion: Motion) -> bool:

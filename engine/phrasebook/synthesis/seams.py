@@ -71,7 +71,8 @@ def between(
     way = np.r_[0, (quat.length(steps * FLAT) + 0.004).cumsum()]
     manner = 1 - ease(time / min(_MANNER, time[-1]))
     body = _met(body, before, after, (manner, manner[::-1]), (1 - way / way[-1], way / way[-1]))
-    body = planted(_chained(before[:-1], body, after[1:]), rig)[len(before) - 1 :][: len(body)]
+    start, end = len(before) - 1, len(before) + len(body) - 2
+    body = planted(_chained(before[:-1], body, after[1:]), rig, fixed=(start, end))[start : end + 1]
     near = 1 - ease(time / min(SETTLING, time[-1]))  # planting has moved the feet a little at both ends
     body = _met(body, before, after, (near, near[::-1]), (near, near[::-1]))
     ramp = np.outer(np.linspace(first.level, second.level, len(body)), UP)

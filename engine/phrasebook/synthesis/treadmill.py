@@ -7,6 +7,7 @@ import numpy as np
 
 from ..body.body import FORWARD, UP
 from ..body.placing import FLAT
+from ..body.retarget_to_body import floats
 from ..body.rig import Rig
 from ..common import Array
 from ..motion import quaternions as quat
@@ -44,7 +45,7 @@ def ground_velocity(soles: Array, fps: float, sure: bool, facing: float | None =
     One that is `sure` to go needs no such proof, and goes the way of `facing` if both feet keep to the floor.
     """
     slides, standing = _slides(soles)
-    if not len(slides := slides[standing]):
+    if not len(slides := slides[standing]) or (not sure and floats(standing, fps)):
         return np.zeros(3)
 
     def going(way: Array) -> Array:
