@@ -6,7 +6,7 @@ from ..meaning.lexicon import lexicon
 from .clauses import THINGS, Clause, is_finite, is_pronoun, noun_of, rest_of, subject_of
 from .motives import end_in_view, mood, purposes, reason, thoughts
 from .roles import is_way_of
-from .scenery import about_the_subject, numbered_subject, opening, production, scenery, small_talk
+from .scenery import about_the_subject, numbered_subject, opening, participles, production, scenery, small_talk
 from .terms import Term, at
 from .things import is_adverb
 from .wording import LISTS
@@ -30,7 +30,12 @@ def without_asides(terms: list[Term]) -> tuple[list[Term], list[list[Term]]]:
         asides += [reason(clause), *thoughts(clause, after), *purposes(clause), mood(before, clause, after)]
         asides += [opening(clause, after), about_the_subject(before, clause, after), numbered_subject(clause)]
         asides += [small_talk(clause, after)] * bool(moving)
-        asides += [_likeness(clause), end_in_view(clause), production(clause) * (moving > clause.has_move)]
+        asides += [
+            participles(clause),
+            _likeness(clause),
+            end_in_view(clause),
+            production(clause) * (moving > clause.has_move),
+        ]
     asides = [[term for term in aside if not _is_of_the_motion(term)] for aside in asides]
     gone = {term for aside in asides for term in aside}
     return [term for term in terms if term not in gone], [aside for aside in asides if aside]

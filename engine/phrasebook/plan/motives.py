@@ -25,6 +25,8 @@ def mood(before: Clause, clause: Clause, after: Clause) -> list[Term]:
         opener = next((t for t in reversed(terms[:place]) if t.kind != "filler" and t.value not in _OF_DEGREE), NOTHING)
         if opener is NOTHING and clause.link.value != "not":
             term.become("prop", "styled")
+            if follows is NOTHING and after.link.value == "after" and _is_an_event(after):  # "tired after the race"
+                return [after.link, *after.terms]
             goes_on = follows.kind in ("preposition", "filler") and not is_pronoun(follows)
             return complement_of(terms, place + 1) if goes_on else []
         is_felt = opener.means("preposition", "with", "in", "for", "from") or opener.saying in ("look", "feel")
@@ -32,6 +34,10 @@ def mood(before: Clause, clause: Clause, after: Clause) -> list[Term]:
             term.become("prop", "styled")
             return [opener]
     return []
+
+
+def _is_an_event(clause: Clause) -> bool:
+    return clause.first.kind == "determiner" and not clause.has_subject
 
 
 def _is_an_epithet(before: Clause, clause: Clause, after: Clause) -> bool:

@@ -105,6 +105,18 @@ def small_talk(clause: Clause, after: Clause) -> list[Term]:
     return [term for term in terms if term.kind == "word"] if is_idle else []
 
 
+def participles(clause: Clause) -> list[Term]:
+    """What a thing does, as in "step over a fallen tree" and "kick the bouncing ball"."""
+    terms = clause.terms
+    return [
+        term
+        for place, term in enumerate(terms)
+        if term.kind == "move" and term.ends_in("ing", "ed", "en") and at(terms, place - 1).kind == "determiner"
+        if at(terms, place + 1).kind == "prop" or term.tokens[-1].plain in LISTS["things"]
+        if any(other.kind == "move" for other in terms[:place])
+    ]
+
+
 def numbered_subject(clause: Clause) -> list[Term]:
     """As in "Player 2 jumps"."""
     name, number, verb = (at(clause.terms, place) for place in range(3))
