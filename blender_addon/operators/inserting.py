@@ -41,7 +41,7 @@ def carried_over(
 def _action_of(
     item: needs.Listed, obj: bpy.types.Object, made: "engine.Transferred", start: float, scene: bpy.types.Scene
 ) -> Job[bpy.types.Action]:
-    name = item.name if item.words in item.name else f"{item.words} {item.name}"
+    name = item.name if item.words.casefold() in item.name.casefold() else f"{item.words} {item.name}"
     action = yield from action_from(name, obj, made, start, scene)
     if item.guessed:
         write_notes(action, guessed_name=action.name)

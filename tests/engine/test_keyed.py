@@ -12,6 +12,7 @@ import phrasebook as pb
 from phrasebook import bridge
 from phrasebook.index.titles import names_a_reference_pose, title_of
 from phrasebook.library.blender_files import keyed_rate
+from phrasebook.synthesis.treadmill import ground_velocity
 from support import keyed
 from support.keyed import FPS, HEIGHT, on_its_root, points
 from support.motions import transformed
@@ -89,6 +90,13 @@ def test_a_cycle_goes_round_at_its_own_timing_and_the_speed_of_its_standing_foot
     assert np.abs(on_its_root(spot[:period]) - on_its_root(TAKES[f"Rig|{name}"][:period])).max() < CLOSE
 
 
+def test_a_sprinters_speed_is_not_that_of_a_foot_that_lands_or_lifts():
+    soles = np.zeros((12, 1, 2, 3))
+    soles[:, 0, :, 2] = -np.cumsum([0, 0.1, 0.44, 0.45, 0.44, 0.2, 0.3, -1, -0.9, 0, 0, 0])[:, None]
+    soles[7:, ..., 1] = 0.3
+    assert ground_velocity(soles, FPS, sure=True) == pytest.approx([0, 0, 0.44 * FPS])
+
+
 def test_on_another_rig_it_keeps_its_timing_and_its_feet_do_not_slide(pack, walk):
     made = pack.generate("walk for 4 seconds", walk, 1, pb.Shot(FPS, variety=1)).motion
     assert slide(made) < 0.05
@@ -126,6 +134,23 @@ def test_a_distance_a_path_and_a_mark_are_met_with_no_clip_of_a_turn_or_a_stop(p
         left, right = points(made)[-1, [made.skeleton.names.index(f"{side}_thigh") for side in ("left", "right")]]
         assert ((left + right) / 2)[::2] == pytest.approx([2, -6], abs=0.04)
         assert np.arctan2(*(left - right)[::2]) == pytest.approx(0, abs=0.1)
+
+
+def test_blends_on_the_spot_neither_move_nor_turn_the_root(tmp_path):
+    takes = {name: TAKES[f"Rig|{name}"] for name in ("Idle_Loop", "Walk_Loop")}
+    takes["Lean_Loop"] = keyed.clip(30, height=keyed.wave(0.8, 0.03), back=0.25)
+    with keyed.library_of(tmp_path / "pack.phrasebook", takes) as pack:
+        assert np.abs(points(pack.generate("Idle_Loop, Lean_Loop", RIG, 1).motion)[:, 0]).max() < 0.02
+        carried = pack.generate("idle", RIG, 1, pb.Shot(FPS, after=takes["Idle_Loop"][:21])).motion
+        assert np.abs(points(carried)[-1] - points(takes["Idle_Loop"])[0]).max() < 0.03
+
+
+def test_a_last_crouch_stays_down(tmp_path):
+    takes = {"Idle_Loop": TAKES["Rig|Idle_Loop"], "Crouch_Idle_Loop": keyed.clip(30, height=keyed.wave(0.55, 0.03))}
+    takes["Crouch_Enter"] = keyed.clip(20, height=keyed.going(0.95, 0.55), stance=keyed.going(-0.25, 0))
+    takes["Crouch_Exit"] = takes["Crouch_Enter"].picked(np.arange(21)[::-1])
+    with keyed.library_of(tmp_path / "pack.phrasebook", takes) as pack:
+        assert points(pack.generate("idle, crouch", RIG, 1).motion)[-1, 1, 1] < 0.6
 
 
 def test_the_parts_of_a_move_are_played_as_one(pack):

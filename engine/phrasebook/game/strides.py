@@ -10,7 +10,7 @@ from ..motion import quaternions as quat
 from ..motion.kinematics import forward, rest_positions
 from ..motion.motion import Motion
 from ..motion.sampling import rotations_at, values_at
-from ..synthesis.treadmill import ground_velocity
+from ..synthesis.treadmill import ground_velocity, squared
 from .closing import closed, evened, met, miss, replanted, turning_by, unhurried, upright
 from .contacts import clip_facts
 from .laps import Lap, on_floor
@@ -40,10 +40,7 @@ def under_way(lap: Lap) -> Lap:
     if abs(lap.way) > LOOPING.slowest * lap.seconds or not rig.body.legs:
         return lap
     soles = rig.soles(*forward(lap.motion()))
-    velocity = complex(on_floor(ground_velocity(soles, lap.poses.fps, sure=not rig.body.is_human)))
-    exact = round(np.angle(velocity) / _EIGHTH) * _EIGHTH
-    if abs(np.angle(velocity) - exact) < LOOPING.shear:
-        velocity = abs(velocity) * np.exp(1j * exact)
+    velocity = complex(on_floor(squared(ground_velocity(soles, lap.poses.fps, sure=not rig.body.is_human))))
     return lap.going(lap.way + velocity * lap.seconds)
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..common import Array
-from .drawn_pieces import blend_between, drawn_into, is_elastic, strides, with_clocks
+from .drawn_blends import blend_between, drawn_into
+from .drawn_pieces import is_elastic, strides, with_clocks
 from .fitting import Piece, handover
 from .joins import joined
 from .timing import clock_of, retimed

@@ -18,12 +18,11 @@ from ..motion import quaternions as quat
 from ..motion.kinematics import forward, in_world
 from ..motion.motion import Motion
 from .finishing import eased_from
-from .treadmill import bearing_weight, ground_velocity, soles_of, way_covered
+from .treadmill import bearing_weight, ground_velocity, soles_of, squared, way_covered
 
 _SLIGHT = 0.3  # leg lengths: a clip in which no joint goes further only keeps a pose alive
 _UNDER_WAY = 0.15  # leg lengths a second
 _AWAY = 0.7  # leg lengths from the origin, beyond which a clip was not drawn about it
-_ASTRAY = np.radians(8)
 _SETTLED = round(0.4 * FPS)  # frames on either side, beyond which nothing bears on a Body's heading
 
 
@@ -152,13 +151,6 @@ def _mixed(values: Array, before: Array, after: Array, share: Array) -> Array:
     return np.asarray(values[before] + (values[after] - values[before]) * share.reshape(-1, *[1] * (values.ndim - 1)))
 
 
-def _squared(velocity: Array) -> Array:
-    """Feet that turn as they roll would take a straight walk a degree or two astray."""
-    bearing = np.arctan2(velocity[0], velocity[2])
-    astray = np.round(bearing / (np.pi / 4)) * np.pi / 4 - bearing
-    return quat.rotate(quat.about(UP, astray), velocity) if abs(astray) < _ASTRAY else velocity
-
-
 def _happens_once(title: Title) -> bool:
     """To a game, an attack is one blow."""
     return not title.is_a_gait and any(move == "fight" or lexicon()[move].happens_once for move in title.moves)
@@ -178,7 +170,7 @@ def _on_the_spot(take: Motion, rig: Rig, soles: Array, title: Title) -> tuple[Mo
     """A cycle without its travel, and that as a velocity. If it was drawn with none, its feet say how fast it goes."""
     velocity = _way(take, rig) * take.fps / (len(take) - 1)
     if np.linalg.norm(velocity) < _UNDER_WAY:
-        velocity = _squared(ground_velocity(soles, take.fps, title.is_a_gait, rig.facing))
+        velocity = squared(ground_velocity(soles, take.fps, title.is_a_gait, rig.facing))
         stays = title.idles or title.broad_moves & OFF_ITS_FEET
         return take, velocity * (np.linalg.norm(velocity) >= _UNDER_WAY and not stays)
     back = -np.outer(np.arange(len(take)) / take.fps, velocity)

@@ -1,11 +1,7 @@
-"""Pieces that are played as drawn: where each is entered and left, its clock, and the frames in which two are blended.
-
-Nothing in such a piece is changed for a join. The blend has frames of its own, through which a cycle goes on.
-"""
+"""Pieces that are played as drawn: where each is entered and left, and its clock."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -15,13 +11,10 @@ from ..common import Array
 from ..motion import quaternions as quat
 from .excerpts import Excerpt
 from .fitting import Clock, Piece
-from .joins import coasting, faded, stepping_leg
-from .track import FORWARD, SIDEWAYS, TURN, Track
+from .track import Track
 
 ROUNDING = 0.51  # frames
 BLEND = 8  # frames from the last of a stride to the first of another move
-_SHORTEST_BLEND, _LONGEST_BLEND, _PER_LEG_LENGTH = 4, 12, 25  # frames, for poses that are further and further apart
-_SAME = 0.012  # leg lengths between two poses that need no blend
 _IN_STEP = 0.03  # the share by which strides may be lengthened so that they meet a stop
 _MARGIN = round(0.4 * FPS)  # frames on either side, beyond which nothing bears on a Body's heading
 
@@ -60,7 +53,7 @@ def running_on(pieces: Sequence[Piece], ranges: Array, fps: float) -> list[Clock
     clocks = [piece.clock for piece in pieces]
     for number in range(1, len(pieces)):
         (early, late), (start, end) = clocks[number - 1 : number + 1], ranges[number - 1]
-        if early and late and _goes_on(pieces[number - 1], pieces[number]) and end == ranges[number, 0]:
+        if early and late and goes_on(pieces[number - 1], pieces[number]) and end == ranges[number, 0]:
             clocks[number] = late._replace(start=float(early.at((end - start) / fps)))
     return clocks
 
@@ -90,85 +83,8 @@ def fitted(pieces: Sequence[Piece], opens: bool, closes: bool) -> list[Piece]:
     return made
 
 
-def blend_between(pieces: tuple[Piece | None, Piece | None], old: Track, new: Track, wraps: bool) -> int | None:
-    """The frames from the last of one track to the first of the next, if either is drawn. A given pose has no piece."""
-    before, after = pieces
-    if not any(piece and piece.excerpt.drawing for piece in pieces):
-        return None
-    if before and after and _goes_on(before, after) and not wraps:
-        return 0
-    apart, striding = _apart(old[-1:], new[:1]), any(piece and strides(piece) for piece in pieces)
-    timed = before and before.task and before.task.frames and is_elastic(before)  # its exit may yet move
-    # A stride is entered and left on whole frames, so it meets a pose no more nearly than by one.
-    steps = [_apart(its[:1], its[1:]) for piece, its in zip(pieces, (old[-2:], new[:2])) if piece and strides(piece)]
-    near = max(steps, default=0)
-    if apart < max(_SAME, near) and not timed:
-        return 0
-    return BLEND if striding else min(round(_SHORTEST_BLEND + _PER_LEG_LENGTH * apart), _LONGEST_BLEND)
-
-
-def drawn_into(
-    track: Track, pieces: Sequence[Piece], ranges: Array, beside: tuple[Track | None, Track | None], loop: bool
-) -> Track:
-    """With each drawn piece read anew for its range, and the blends on either side. `beside` are the given ends."""
-    clocks, last = [piece.clock for piece in pieces], len(track) - 1
-    if not any(clocks):
-        return track
-    track = replace(track, pose=track.pose.copy(), root=track.root.copy(), contacts=track.contacts.copy())
-
-    def put(first: int, part: Track) -> None:
-        at = slice(first, first + len(part))
-        track.pose[at], track.root[at], track.contacts[at] = part.pose, part.root, part.contacts
-
-    def sway(piece: Piece | None, clock: Clock | None, frame: int) -> float:
-        drawing = piece.excerpt.drawing if piece else None
-        return drawing.sway(float(clock.at(np.array(frame / FPS)))) if drawing and clock else 0
-
-    for piece, clock, (start, end) in zip(pieces, clocks, ranges.tolist()):
-        if clock:
-            put(start, drawn_track(piece, clock, 0, end - start))
-    sides: list[tuple[Piece | None, Clock | None, list[int]]] = [*zip(pieces, clocks, ranges.tolist())]
-    sides = [(None, None, [0, 0]), *sides, (pieces[0], clocks[0], [last, last]) if loop else (None, None, [last, last])]
-    for (before, early, (start, end)), (after, late, (begin, _)) in pairwise(sides):
-        if not (frames := begin - end) and early and late and end:  # each smooths the heading over its own frames
-            track.root[end - 1, TURN] += (sway(after, late, 0) - sway(before, early, end - start)) * FPS
-        if frames < 1 or not (early or late):
-            continue
-        old = beside[0] if before is None and beside[0] else track[max(end - 1, 0) : end + 1]
-        new = beside[1] if after is None and beside[1] else track[begin : begin + 2]
-        going = (
-            drawn_track(before, early, end - start + 1, begin - start) if before and early else coasting(old, frames)
-        )
-        if after and late:
-            coming = drawn_track(after, late, 1 - frames, 0)
-        else:
-            coming = Track.chained([coasting(new[::-1], frames)[-2::-1], new[:1]])
-        # The character faces and travels the same way throughout, whatever stance the hips take.
-        headings = np.linspace(sway(before, early, end - start), sway(after, late, 0), frames + 1)
-        turns = np.r_[track.root[end, TURN], going.root[:-1, TURN]], np.r_[coming.root[:-1, TURN], 0]
-        own = headings[0] + turns[0].cumsum() / FPS, headings[-1] - turns[1][::-1].cumsum()[::-1] / FPS
-        going, coming = (_swung(one, its - headings[1:]) for one, its in zip((going, coming), own))
-        if frames > 1:
-            put(end + 1, faded(going[:-1], coming[:-1], stepping_leg(going[:1], coming[-1:])))
-        track.root[end:begin, TURN] = np.diff(headings) * FPS
-    return track
-
-
-def _swung(track: Track, radians: Array) -> Track:
-    """With its travel that much further to the left."""
-    root, velocity = track.root.copy(), (track.root[:, FORWARD] + 1j * track.root[:, SIDEWAYS]) * np.exp(1j * radians)
-    root[:, FORWARD], root[:, SIDEWAYS] = velocity.real, velocity.imag
-    return replace(track, root=root)
-
-
-def _goes_on(before: Piece, after: Piece) -> bool:
+def goes_on(before: Piece, after: Piece) -> bool:
     return before.excerpt.drawing is after.excerpt.drawing and before.excerpt.steady and after.excerpt.steady
-
-
-def _apart(old: Track, new: Track) -> float:
-    first, second = (one.performed(0, np.zeros(3)) for one in (old, new))
-    gaps = (first.marks + first.root - second.marks - second.root)[0]
-    return float(np.sqrt((quat.length(gaps) ** 2).mean()))
 
 
 def _frames_for(piece: Piece, body_frames: float) -> int:
@@ -181,7 +97,7 @@ def _loop(piece: Piece, before: Piece | None) -> Piece:
     task, period = piece.task, len(piece.excerpt) - 1
     laps = task.count or max(round(task.usual / period), 1)
     frames = _frames_for(piece, task.frames) if task.frames and not task.count else laps * period
-    entry = before.exit % period if before and _goes_on(before, piece) else 0
+    entry = before.exit % period if before and goes_on(before, piece) else 0
     return replace(piece, entry=entry, exit=entry + frames)
 
 
@@ -195,11 +111,11 @@ def _stride(piece: Piece, before: Piece | None, after: Piece | None, opens: bool
     """The search matches the poses at a join, but it is in the middle of the blend that they must agree."""
     assert piece.task
     task, excerpt, period, half = piece.task, piece.excerpt, len(piece.excerpt) - 1, BLEND // 2
-    blends = [bool(one and one.task and not _goes_on(one, piece)) for one in (before, after)]
+    blends = [bool(one and one.task and not goes_on(one, piece)) for one in (before, after)]
     entry, frames = piece.entry, piece.exit - piece.entry
     if before is None:
         entry *= not opens
-    elif _goes_on(before, piece):
+    elif goes_on(before, piece):
         entry = before.exit % period
     elif blends[0] and before.excerpt.drawing:
         theirs = (before.exit + half) % (len(before.excerpt) - 1) if before.excerpt.steady else before.exit

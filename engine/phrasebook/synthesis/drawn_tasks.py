@@ -148,7 +148,8 @@ class DrawnPlanner:
     def _stays(self, step: Step, suite: Suite, following: Step | None) -> bool:
         title = title_in((suite.middle or suite.enter)[0])
         if _only_goes_down(step) or not following:
-            return _only_goes_down(step) or bool(step.hold and not step.seconds and step.text and "hold" in step.text)
+            holds = bool(step.hold and not step.seconds and step.text and "hold" in step.text)
+            return _only_goes_down(step) or step.stays_down or holds
         if following.move in (*_RISES, "stand"):
             down = (suite.middle or suite.enter)[0].closing.is_down
             return down and not following.word.lower().startswith("idl")

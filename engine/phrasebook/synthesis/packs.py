@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common import Array
-from ..index.titles import DIRECTIONS, OFF_ITS_FEET, POSTURES, Part, Title, Word, plain_move
+from ..index.titles import DIRECTIONS, OFF_ITS_FEET, POSTURES, Part, Title, plain_move
 from ..language.vocabulary import PACES
 from ..language.words import key_of
-from ..meaning.lexicon import lexicon, lineage
+from ..meaning.lexicon import lexicon
 from ..meaning.states import State
 from ..motion import quaternions as quat
 from ..plan.plan import Step
@@ -19,6 +19,7 @@ from .drawings import Drawing
 from .drawn_excerpts import excerpt_of, held, suited
 from .excerpts import Excerpt, Key
 from .places import Places, Survey
+from .title_fit import cost_of_extras, hides, is_a_sort_of, is_asked_for_alone
 from .wants import Want
 
 MEETS = 0.25  # leg lengths between two poses of which one leads on from the other
@@ -68,7 +69,7 @@ class Pack:
         named = [clip for clip in self.clips if clip.title.idles or clip.title.moves == {"stand"}]
         named = [clip for clip in named if clip.title.part in ("", "middle") and not clip.title.is_a_gait]
         named = [clip for clip in named if not clip.title.broad_moves & (POSTURES | OFF_ITS_FEET)]
-        costed = [(_extras(clip.title, _AT_EASE, "stand"), clip) for clip in named]
+        costed = [(cost_of_extras(clip.title, _AT_EASE, "stand"), clip) for clip in named]
         return self._best(costed, Want(Step("stand", "stand"), "act"), failed, lambda one: one.steady) or self._stance
 
     @cached_property
@@ -82,9 +83,9 @@ class Pack:
 
     def suite(self, want: Want, failed: Collection[Key] = ()) -> Suite | None:
         step, (typed, named) = want.step, self._named(want.step)
-        if step.clip or (parts := [clip for clip in named if _is_asked_for_alone(clip.title, typed, step)]):
+        if step.clip or (parts := [clip for clip in named if is_asked_for_alone(clip.title, typed, step)]):
             alone = self._best(
-                [(_extras(c.title, typed, step.move), c) for c in (named if step.clip else parts)], want, failed
+                [(cost_of_extras(c.title, typed, step.move), c) for c in (named if step.clip else parts)], want, failed
             )
             return Suite([], alone, []) if alone else None
         costed = [(self._cost(clip, typed, step), clip) for clip in named]
@@ -161,7 +162,7 @@ class Pack:
         literal = [
             c
             for c in clips
-            if typed and typed <= word and typed <= c.title.terms and not _hides(c.title, typed, step.move)
+            if typed and typed <= word and typed <= c.title.terms and not hides(c.title, typed, step.move)
         ]
         literal = [] if typed == {"pose"} else literal
         if not step.move:  # its label may have a word that a name would pass over
@@ -170,7 +171,7 @@ class Pack:
         kin = [clip for clip in clips if plain_move(step.move) in map(plain_move, clip.title.moves)]
         if literal and not any(clip.title.is_a_gait and "steps" in lexicon()[step.move].takes for clip in literal):
             return typed | said, literal
-        narrower = [c for c in clips if step.move in c.title.broad_moves and _is_a_sort_of(c.title, step.move)]
+        narrower = [c for c in clips if step.move in c.title.broad_moves and is_a_sort_of(c.title, step.move)]
         kin = kin or [
             c
             for c in clips
@@ -191,7 +192,7 @@ class Pack:
     def _cost(self, clip: Clip, typed: frozenset[str], step: Step) -> float:
         """Of taking the clip for the move, or for the heart of it."""
         title, parts = clip.title, self._parts_of[clip.title.family]
-        cost = _extras(title, typed, step.move) + 2 * ("pose" in title.terms)
+        cost = cost_of_extras(title, typed, step.move) + 2 * ("pose" in title.terms)
         if step.bearing is None and not step.side:  # "crouch forward" is Crouch_Fwd
             cost += 2 * bool({*key_of(step.text).split("_")} & DIRECTIONS - title.terms)
         if step.pin:
@@ -272,50 +273,3 @@ def apart(before: Excerpt, after: Excerpt) -> float:
 def _nearest(excerpts: list[Excerpt], distances: Iterable[float], reach: float) -> list[Excerpt]:
     ranked = sorted(zip(distances, excerpts), key=lambda pair: pair[0])
     return [one for distance, one in ranked if distance < min(reach, ranked[0][0] + MEETS / 10)]
-
-
-def _extras(title: Title, typed: frozenset[str], move: str) -> float:
-    """For all that its name says besides what was asked for."""
-
-    def cost(word: Word) -> float:
-        if word.key in DIRECTIONS or (
-            not typed.isdisjoint(word.key.split("_")) and word.move in (move, "", *_own(word, typed))
-        ):
-            return 0
-        if move and word.move and (word.move == move or word.move == lexicon()[move].broader in POSTURES):
-            return 0
-        if move and word.move and plain_move(word.move) == plain_move(move):
-            return 0.4
-        if move == "fight" and word.move in ("block", "get hit"):
-            return 2
-        return 3 if POSTURES & {*lineage(word.move)} else 0.3 if word.move == "fight" else 1
-
-    return sum(map(cost, title.words))
-
-
-def _own(word: Word, typed: frozenset[str]) -> tuple[str, ...]:
-    """Its move, unless that is a gait and another was typed: "crouch" is not to creep along."""
-    return () if word.move == "crouch walk" and "walk" not in typed else (word.move,)
-
-
-def _hides(title: Title, typed: frozenset[str], move: str) -> bool:
-    """Whether the typed word is there only within the name of another move, as "jump" is in Jumping_Jack."""
-    return bool(move) and any(
-        typed < {*word.key.split("_")}
-        and (move not in lineage(word.move) or (lexicon()[move].happens_once and not lexicon()[word.move].happens_once))
-        for word in title.words
-    )
-
-
-def _is_a_sort_of(title: Title, move: str) -> bool:
-    """A jab is a punch, but a limp is no plain walk."""
-    narrow = [lexicon()[one] for one in title.moves if move in lineage(one)]
-    return move in ("fight", "dance", "sit", "swim", "exercise") or all(
-        one.kind == lexicon()[move].kind == "one-off" for one in narrow
-    )
-
-
-def _is_asked_for_alone(title: Title, typed: frozenset[str], step: Step) -> bool:
-    """As by "land", or "pistol idle"."""
-    marks = {key_of(mark) for mark in title.marks} - {"down", "loop"}
-    return bool(marks & typed) and not step.pin

@@ -17,7 +17,8 @@ from ..motion.sampling import smoothed
 
 _SUNK, _RAISED = 0.05, 0.025  # leg lengths below and above the level that a foot stands on
 _ONE_WAY, _MOSTLY = 0.8, 0.55  # shares of the time that feet are down
-_ASKEW = np.radians(45)
+_ALIKE, _MANY = 0.1, 0.4  # the share by which speeds differ that count as one, and the share of all that are many
+_ASKEW, _ASTRAY = np.radians([45, 10])
 _EASING = 0.08  # seconds
 
 
@@ -56,7 +57,14 @@ def ground_velocity(soles: Array, fps: float, sure: bool, facing: float | None =
         back = going(-quat.rotate(quat.about(UP, facing), FORWARD))
     if not back.any() or not (sure or back.mean() > _ONE_WAY):
         return np.zeros(3)
-    return np.asarray(-quat.unit(slides[back].sum(0)) * np.median(quat.length(slides[back])) * fps)
+    return np.asarray(-quat.unit(slides[back].sum(0)) * _usual(quat.length(slides[back])) * fps)
+
+
+def squared(velocity: Array) -> Array:
+    """Onto the nearest of eight bearings: feet that turn as they roll would take a straight walk a little astray."""
+    bearing = np.arctan2(velocity[0], velocity[2])
+    astray = np.round(bearing / (np.pi / 4)) * np.pi / 4 - bearing
+    return quat.rotate(quat.about(UP, astray), velocity) if abs(astray) < _ASTRAY else velocity
 
 
 def way_covered(soles: Array, fps: float) -> Array:
@@ -68,6 +76,13 @@ def way_covered(soles: Array, fps: float) -> Array:
     known = (slides * standing[..., None]).sum(1)[down] / standing.sum(1)[down, None]
     steps = np.column_stack([np.interp(frames, frames[down], axis) for axis in known.T])
     return np.vstack([np.zeros(3), -smoothed(steps, _EASING * fps).cumsum(0)])
+
+
+def _usual(speeds: Array) -> float:
+    """The one that many share. A sprinter's foot stands for hardly longer than it takes to come down and to lift."""
+    alike = np.abs(speeds - speeds[:, None]) <= _ALIKE * speeds[:, None]
+    most = alike[alike.sum(1).argmax()]
+    return float(np.median(speeds[most] if most.mean() >= _MANY else speeds))
 
 
 def _slides(soles: Array) -> tuple[Array, Array]:
