@@ -109,9 +109,10 @@ def test_on_another_rig_the_parts_of_a_move_still_meet(pack, walk):
     assert np.abs(points(enter)[-1] - points(idle)[0]).max() < 0.04
 
 
-def test_a_clip_that_does_not_close_loops_where_it_was_drawn(pack):
-    made, take = pack.generate("Sitting_Exit", RIG, 1, pb.Shot(FPS, loop=True)).motion, TAKES["Rig|Sitting_Exit"]
-    assert np.abs(points(made)[0] - points(take)[0]).max() < 0.02
+@pytest.mark.parametrize("name", ["Sitting_Exit", "Attack_A"])
+def test_a_clip_that_is_no_cycle_loops_as_it_was_drawn(pack, name):
+    made, take = pack.generate(name, RIG, 1, pb.Shot(FPS, loop=True)).motion, TAKES[f"Rig|{name}"]
+    assert np.abs(points(made)[: len(take)] - points(take)).max() < 0.01 * HEIGHT
 
 
 def test_feet_that_tread_water_go_nowhere():

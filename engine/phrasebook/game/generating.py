@@ -21,11 +21,12 @@ from ..synthesis.results import Generated
 from ..synthesis.settings import Shot
 from ..synthesis.tasks import single_steps
 from ..synthesis.understanding import plan_for
+from .closing import met
 from .cycles import Cycle, one_cycle
 from .laps import Lap
 from .loops import brought_round, from_the_origin, loop_clip
 from .settings import LOOPING
-from .strides import Stride, laps_in, timed
+from .strides import Stride, is_final, laps_in, timed
 
 _HELD = 3.0  # seconds of a posture, where none are given
 
@@ -55,7 +56,10 @@ def performed_loop(index: Index, plan: Plan, rig: Rig, seed: int, shot: Shot) ->
         shot = replace(shot, seconds=only.seconds + (only.hold or 0))
         plan = replace(plan, steps=(replace(only, seconds=None, hold=None),))
     made = perform_plan(index, plan, rig, seed, shot)
-    lap = _closed_as_asked(Lap.of(made.motion, rig), steps)
+    lap, keyed = Lap.of(made.motion, rig), {index.names[clip] for clip in index.keyed}
+    as_drawn = all(source.clip in keyed for span in made.sources for source in span) and is_final(lap)
+    # An animator's clip may open with a snap, which is no kink to smooth away.
+    lap = met(lap) if as_drawn and abs(lap.way) < LOOPING.same else _closed_as_asked(lap, steps)
     if only and _steps_along(only):
         lap = from_the_origin(Stride(lap, 0).played(shot.fps or FPS))
         return replace(made, spans=[Span(only.word, 0, lap.frames + 1)]), lap, False

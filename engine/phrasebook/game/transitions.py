@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..body.body import FPS, BodyMotion
+from ..body.body import FPS, UP, BodyMotion
 from ..body.features import recognition_vector
 from ..body.placing import placed, root_track, travel_removed
 from ..body.rig import Rig
@@ -152,7 +152,7 @@ def _between(
     frames, joins = np.arange(round(_CONTEXT * fps) + 1), joins.turned(angle)
     before = leaves.at(-frames[::-1] / leaves.frames, fps)
     after = replace(joins, places=joins.places + way).at(frames / joins.frames, fps)
-    first, second = Side.of(before, rig, at_end=True), Side.of(after, rig, at_end=False)
+    first, second = _side(before, rig, at_end=True), _side(after, rig, at_end=False)
     body = replace(body, root=body.root - in_space(on_floor(body.root[0] - first.motion.root[-1])))
     middle, bones = between(body, rig, first, second, max(round((len(body) - 1) / FPS * fps) - 1, 1), fps)
     motion = Motion.joined([before[-1:], middle, after[:1]])
@@ -160,6 +160,13 @@ def _between(
     sources = (source_of(cast.index, int(its.frames.min()), int(its.frames.max()), its.mirrored) for its in used)
     notes = notes_on(cast.performer().repertoire, performance)
     return Transition(motion, bones, way, angle, tuple(dict.fromkeys(sources)), notes)
+
+
+def _side(loop: Motion, rig: Rig, at_end: bool) -> Side:
+    """On the level that it was made for, though boots on tiptoe seem to show a higher one."""
+    side = Side.of(loop, rig, at_end)
+    root = side.motion.root + (side.level + rig.floor - rig.stage) * UP
+    return replace(side, motion=replace(side.motion, root=root), level=0)
 
 
 def on_its_root(cast: Cast, made: Transition) -> Motion:

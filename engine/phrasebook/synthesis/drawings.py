@@ -79,6 +79,14 @@ class Drawing:
         return bool(np.ptp(self.body.marks, axis=0).max() < SAME)
 
     @cached_property
+    def keeps_its_spot(self) -> bool:
+        """Whether it ends about the origin that it started from, as a roll does that leaves its travel to the game."""
+        if self.closes or self.rig.root is None:
+            return self.closes and not self.travels
+        way = np.ptp(in_world(self.take, self.rig.root)[1], axis=0).max() / self.rig.leg_length
+        return bool(way < SAME and np.linalg.norm(self.body.root[-1] * FLAT) < _AWAY / 2)
+
+    @cached_property
     def turn(self) -> float:
         """Radians by which it leaves the character turned. Hips that only take another stance do not count."""
         headings = twist(self.body.rotations[:, 0], 0)

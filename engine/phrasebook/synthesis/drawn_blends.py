@@ -97,7 +97,7 @@ def drawn_into(
 def _share_a_spot(before: Piece, after: Piece) -> bool:
     """Whether both were drawn about one origin, which then stays where it is while the hips shift."""
     drawing = before.excerpt.drawing
-    return bool(drawing and drawing.closes) and not (strides(before) or strides(after))
+    return bool(drawing and drawing.keeps_its_spot) and not strides(after)
 
 
 def _hips_of(piece: Piece, clock: Clock, frame: int) -> complex:
