@@ -38,8 +38,9 @@ def test_a_packs_moves_are_its_own_actions(scene, tmp_path, file, fps, moves):
     for track in obj.animation_data.nla_tracks:
         track.mute = True
     for words, name in moves.items():
-        drawn, _ = played(obj, next(action for action in bpy.data.actions if action.name.startswith(name)))
-        run.generate(words=words, seed=7)
+        action = next(action for action in bpy.data.actions if action.name.startswith(name))
+        drawn, _ = played(obj, action)
+        run.generate(words=action.name if words == name else words, seed=7)  # Blender 4.3 adds the armature's name
         made, root = played(obj)
         assert (len(made) - 1) % (len(drawn) - 1) == 0
         assert np.abs(made[: len(drawn)] - drawn).max() < 0.005
