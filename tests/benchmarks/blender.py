@@ -14,6 +14,7 @@ from unittest.mock import patch
 import bpy
 import numpy as np
 
+from tools import room
 from tools.installed import MODULE
 
 from . import peers
@@ -85,6 +86,24 @@ def _many_clips(scratch):
     _timed("Insert a result", size, "insert")
     for feature in ("First generation of 10 s", "Generate 10 s"):
         _timed(feature, size, "generate", peers.averaged_samples(hmms, 300), words="walk for 4 s, jump, run for 2 s")
+    _shot(size, str(path))
+
+
+def _shot(size, library):
+    _empty_scene(library)
+    with _quiet():
+        bpy.ops.phrasebook.load_sample()
+    bpy.context.scene.phrasebook.library = library
+    room.build_room()
+    words = "enter from Door, walk round Table to Chair, sit, wave, stand up, run through Exit"
+    _timed("Generate six moves in a room", size, "generate", None, lambda: None, words=words, seed=1)
+    for name in ("Exit", "Chair"):
+
+        def move(mark=bpy.data.objects[name]):
+            mark.location.x += 0.3
+            bpy.context.view_layer.update()
+
+        _timed(f"Update with the {name} moved", size, "update", None, move)
 
 
 def _empty_scene(library):
