@@ -5,7 +5,7 @@ import math
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -75,7 +75,8 @@ def _digests(shot: Shot) -> tuple[int, dict[str, int]]:
     """Of its path and ground, and of each prop."""
 
     def digest(*parts: Point | None) -> int:
-        return zlib.crc32(b"".join(np.asarray(part, np.float32).tobytes() for part in parts if part is not None))
+        arrays = (np.ascontiguousarray(part, np.float32) for part in parts if part is not None)
+        return reduce(lambda so_far, array: zlib.crc32(array.data, so_far), arrays, 0)
 
     props = {name: digest(prop.place, prop.front, prop.surface) for name, prop in shot.props.items()}
     return digest(shot.path, shot.ground), props

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ..body.body import UP
 from ..body.rig import Rig
 from ..body.skin import ground_level
 from ..common import Array, PhrasebookError
@@ -83,7 +82,9 @@ class Scenery:
         floor = ground_level(rig)
 
         def upright(points: Point) -> Array:
-            return np.asarray(rig.upright_places(np.asarray(points, float)) - floor * UP)
+            placed = np.asarray(points, float).reshape(-1, 3) @ rig.upright_places(np.eye(3))
+            placed[:, 1] -= floor
+            return np.asarray(placed.reshape(np.shape(points)))
 
         def thing(name: str, prop: Prop) -> Thing:
             surface = Surface(upright(prop.surface)) if prop.surface is not None and len(prop.surface) else None
@@ -91,7 +92,7 @@ class Scenery:
             if ground:
                 foot = surface.triangles.reshape(-1, 3) if surface else origin[None]
                 middle = on_floor(foot.mean(0, keepdims=True))
-                level = float(np.nan_to_num(ground.near(middle, 0).top(middle, foot[:, 1].min() + _STEP)[0], neginf=0))
+                level = float(np.nan_to_num(ground.top(middle, foot[:, 1].min() + _STEP)[0], neginf=0))
             return Thing(name, origin, None if prop.front is None else heading_of(prop.front, rig), surface, level)
 
         ground = None if shot.ground is None else Surface(upright(shot.ground))

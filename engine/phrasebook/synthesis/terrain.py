@@ -33,7 +33,7 @@ _STEEPEST = 0.7  # rise over run
 def level_under(motion: BodyMotion, ground: Surface) -> float:
     """Of the ground that a body which is on it stands on, at its first frame."""
     feet = on_floor(motion.root[0] + motion.points[0, [0, *(leg.end for leg in motion.body.legs)]])
-    return float(np.nan_to_num(ground.near(feet, 0).top(feet, motion.root[0, 1]), neginf=0).mean())
+    return float(np.nan_to_num(ground.top(feet, motion.root[0, 1]), neginf=0).mean())
 
 
 def is_on_ground(motion: BodyMotion, rig: Rig, ground: Surface | None) -> bool:
@@ -42,7 +42,7 @@ def is_on_ground(motion: BodyMotion, rig: Rig, ground: Surface | None) -> bool:
         return True
     ankles = points_on(motion, rig)[:, [leg.end for leg in motion.body.legs]]
     places = on_floor(ankles)
-    levels = ground.near(places.ravel(), 0).top(places, motion.root[:, [1]]) if ground else np.zeros(places.shape)
+    levels = ground.top(places, motion.root[:, [1]]) if ground else np.zeros(places.shape)
     gaps = (ankles[..., 1] + rig.floor - rig.stage - np.nan_to_num(levels, neginf=0)).min(1)
     seconds = np.array_split(gaps, max(len(gaps) // round(FPS), 1))
     return bool(max(abs(its.min()) for its in seconds) < _OFF_THE_GROUND)
