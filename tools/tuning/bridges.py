@@ -10,6 +10,7 @@ import numpy as np
 
 from phrasebook.body.body import FPS, LEG_METRES
 from phrasebook.body.placing import FLAT
+from phrasebook.body.retarget_to_body import to_body
 from phrasebook.body.rigging import rig_of
 from phrasebook.common import Array, PhrasebookError
 from phrasebook.index.index import Index
@@ -53,7 +54,7 @@ def cuts(data: Path, scratch: Path) -> Iterator[list[Cut]]:
 
 
 def _points(motion: Motion) -> Array:
-    body = body_of(motion)
+    body = to_body(motion, rig_of(motion.skeleton), frames=np.arange(len(motion)))
     return np.asarray((body.points + body.root[:, None]) * LEG_METRES * 100)
 
 

@@ -59,7 +59,7 @@ def bridge(index: Index, rig: Rig, seed: int, shot: Shot, settings: Matching = M
     except PhrasebookError:  # motion that is less like the sides may still arrive
         travel, floating = _INSISTING * settings.travel, _INSISTING * settings.floating
         runs, body = attempt(replace(settings, travel=travel, floating=floating))
-    motion, bones = between(body, rig, first, second, count, fps, ground)
+    motion, bones = between(body, rig, first, second, count, fps, ground, settings.coasting)
     motion = travel_on_root(motion, rig, after=shot.after, before=shot.before)
     sources = tuple(source_of(index, *run) for run in runs)
     return Generated(motion, [], (), bones, seed, sources=(sources,), metre=shot.metre)

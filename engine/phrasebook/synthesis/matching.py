@@ -33,6 +33,7 @@ class Matching:
     likeness: float = 1.0  # for a second of difference from the sides' mean pose, which keeps out unasked moves
     jolt: float = 0.3  # for a frame that jerks twice as hard as anything on either side
     luck: float = 0.1  # the most that it takes off a run's cost, at full variety
+    coasting: float = 0.3  # seconds in which a difference of velocity at either end dies away
     beam: int = 96  # paths that are kept, shared among the heights at which they end
     minutes: int = 60  # of the library, that are looked through
 

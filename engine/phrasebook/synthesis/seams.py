@@ -21,8 +21,8 @@ from .surfaces import Surface
 from .terrain import on_ground
 
 _CONTEXT = round(FPS)  # frames of each side, which show what it is doing
-_COASTING = 0.15 * FPS  # frames in which a difference of velocity at an end dies away
-_MANNER = 2.0 * FPS  # and in which a side's own way of holding itself does
+_COASTING = 0.15  # seconds in which a difference of velocity at an end dies away
+_MANNER = 2.0 * FPS  # frames in which a side's own way of holding itself does
 _LOWEST_STEP = 0.08  # leg lengths
 
 
@@ -57,7 +57,14 @@ def turn_between(first: BodyMotion, second: BodyMotion, near: float = 0) -> floa
 
 
 def between(
-    body: BodyMotion, rig: Rig, first: Side, second: Side, count: int, fps: float, terrain: Surface | None = None
+    body: BodyMotion,
+    rig: Rig,
+    first: Side,
+    second: Side,
+    count: int,
+    fps: float,
+    terrain: Surface | None = None,
+    coasting: float = _COASTING,
 ) -> tuple[Motion, tuple[str, ...]]:
     """`count` frames on the rig. The body's first frame and its last stand for those of the two sides."""
     before, after, time = first.motion, second.motion, np.arange(len(body))
@@ -70,11 +77,11 @@ def between(
     # One side's manner turns into the other's slowly, and the place is made up while the body travels.
     way = np.r_[0, (quat.length(steps * FLAT) + 0.004).cumsum()]
     manner = 1 - ease(time / min(_MANNER, time[-1]))
-    body = _met(body, before, after, (manner, manner[::-1]), (1 - way / way[-1], way / way[-1]))
+    body = _met(body, before, after, (manner, manner[::-1]), (1 - way / way[-1], way / way[-1]), coasting)
     start, end = len(before) - 1, len(before) + len(body) - 2
     body = planted(_chained(before[:-1], body, after[1:]), rig, fixed=(start, end))[start : end + 1]
     near = 1 - ease(time / min(SETTLING, time[-1]))  # planting has moved the feet a little at both ends
-    body = _met(body, before, after, (near, near[::-1]), (near, near[::-1]))
+    body = _met(body, before, after, (near, near[::-1]), (near, near[::-1]), _COASTING)
     ramp = np.outer(np.linspace(first.level, second.level, len(body)), UP)
     body = on_ground(body, rig, terrain, first.level) if terrain else replace(body, root=body.root + ramp)
     motion, bones = on_rig(body, rig, np.linspace(0, time[-1], count + 2), fps)
@@ -82,11 +89,16 @@ def between(
 
 
 def _met(
-    body: BodyMotion, before: BodyMotion, after: BodyMotion, posing: tuple[Array, Array], placing: tuple[Array, Array]
+    body: BodyMotion,
+    before: BodyMotion,
+    after: BodyMotion,
+    posing: tuple[Array, Array],
+    placing: tuple[Array, Array],
+    seconds: float,
 ) -> BodyMotion:
-    """The difference at each end is added, by those weights at each frame."""
+    """The difference at each end is added, by those weights at each frame. That of velocity lasts `seconds`."""
     parents, time = body.body.parents, np.arange(len(body))
-    coasting = time * np.exp(-time / _COASTING) * (1 - time / time[-1])
+    coasting = time * np.exp(-time / (seconds * FPS)) * (1 - time / time[-1])
     pose, turns, root = local_rotations(parents, body.rotations), np.zeros(3), body.root
     for way, side, turning, shifting in zip((1, -1), (before, after), posing, placing):
         (outer, touching), (edge, inner) = local_rotations(parents, side.rotations[::way][-2:]), pose[::way][:2]
