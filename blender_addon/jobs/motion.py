@@ -12,7 +12,7 @@ from ..scene.actions import curves_from, new_action
 from ..scene.armatures import describe, metre_of
 from ..scene.clips import Clip, clip_of
 from ..scene.footfalls import mark_footfalls
-from ..scene.notes import can_keep_notes, read_notes
+from ..scene.notes import can_keep_notes, read_notes, write_notes
 from ..scene.rates import capture_rate, known_rate, note_rate, offered_rate, scene_rate
 from ..scene.sampling import read_motion, read_part
 from ..scene.source import Source
@@ -68,6 +68,9 @@ def action_from(
     name = bridge.game_name(name, loop) if name else name_for(made, facts)
     curves = {channel: np.full(len(keys), value) for channel, value in (held or {}).items()} | curves_from(keys)
     action = yield from new_action(name, obj, curves, start, scene_rate(scene), scene, made=True)
+    if isinstance(made, engine.GameClip) and made.in_place:  # which knows its speed better than its feet tell it
+        write_notes(action, travel=(travel := (made.speed, made.bearing, facts.frames, facts.speed)))
+        facts = facts.as_made(*travel)
     mark_footfalls(action, facts, start)
     if loop:
         action.use_frame_range, action.use_cyclic = True, True
@@ -97,7 +100,8 @@ def name_for(made: "engine.Generated", facts: "bridge.ClipFacts") -> str:
 def facts_of(clip: Clip, metre: float, scene: bpy.types.Scene) -> Job["bridge.ClipFacts"]:
     """From its keys as they are now."""
     motion = yield from read_motion(clip.source, scene_rate(scene) / clip.step, clip.frames)
-    return (yield from call(remote.bridge.clip_facts, motion, clip.is_meant_to_loop, metre))
+    facts = yield from call(remote.bridge.clip_facts, motion, clip.is_meant_to_loop, metre)
+    return facts.as_made(*travel) if (travel := read_notes(clip.action).get("travel")) else facts
 
 
 def measure(obj: bpy.types.Object, action: bpy.types.Action, scene: bpy.types.Scene) -> Job["bridge.ClipFacts"]:

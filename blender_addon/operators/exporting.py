@@ -197,7 +197,7 @@ class PHRASEBOOK_OT_mark_assets(_OnClips):
             yield done / len(actions), f"Drawing {action.name}"
             clip = clip_of(obj, action)
             motion = yield from read_motion(clip.source, scene_rate(scene), clip.frames)
-            facts = yield from call(remote.bridge.clip_facts, motion, clip.is_meant_to_loop, metre_of(obj, scene))
+            facts = yield from facts_of(clip, metre_of(obj, scene), scene)
             picture = yield from call(remote.bridge.thumbnail, motion, _PREVIEW)
             assets.append((action, summary(facts), ["Loop"] * facts.loop + ["In Place"] * facts.in_place, picture))
         for asset in assets:

@@ -235,6 +235,13 @@ def test_a_locomotion_set_is_listed_with_speeds_and_what_is_lacking(scene):
     )
     play(obj, ticked["Walk_Fwd_Loop"])
     assert np.ptp(world_matrices(obj, frames_of(obj))[:, 0, :2, 3], axis=0).max() < 0.2
+    run.measure_clips()
+    stayed = {name: addon("scene.notes").read_notes(its)["speed"] for name, its in ticked.items() if "Fwd" in name}
+    bpy.data.batch_remove(list(ticked.values()))
+    scene.phrasebook.game.in_place = False
+    run.locomotion_set()
+    travelled = {name: addon("scene.notes").read_notes(bpy.data.actions[name])["speed"] for name in stayed}
+    assert stayed == pytest.approx(travelled, rel=0.04)
 
 
 @pytest.mark.parametrize("theirs", [b"", b"VERSION 1\r\n\r\n11111111-2222-4333-8444-555555555555:Props:Props"])

@@ -1,6 +1,7 @@
 """What a game needs to know of a clip, measured from its motion: foot contacts, speed, turn, and whether it loops."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -68,6 +69,13 @@ class ClipFacts:
     @property
     def is_straight(self) -> bool:
         return abs(self.turn) < _LIMITS.straight
+
+    def as_made(self, speed: float, bearing: float, frames: int, read: float) -> "ClipFacts":
+        """With the travel that was taken out of it, if it still has the frames and reads at the speed that it did."""
+        same = frames == self.frames and math.isclose(self.speed, read, rel_tol=0.03, abs_tol=0.01)
+        return (
+            replace(self, speed=speed, bearing=bearing, in_place=True) if same and speed > _LIMITS.on_the_spot else self
+        )
 
     def events(self) -> list[tuple[int, str, bool]]:
         """In order, each frame at which a foot comes down (True) or lifts. The clip's own ends make no step."""
