@@ -97,9 +97,12 @@ def name_for(made: "engine.Generated", facts: "bridge.ClipFacts") -> str:
     return bridge.game_name(words, made.loop, facts.bearing if cycle else None)
 
 
-def facts_of(clip: Clip, metre: float, scene: bpy.types.Scene) -> Job["bridge.ClipFacts"]:
+def motion_of(clip: Clip, scene: bpy.types.Scene) -> Job["engine.Motion"]:
     """From its keys as they are now."""
-    motion = yield from read_motion(clip.source, scene_rate(scene) / clip.step, clip.frames)
+    return (yield from read_motion(clip.source, scene_rate(scene) / clip.step, clip.frames))
+
+
+def facts_of(clip: Clip, motion: "engine.Motion", metre: float) -> Job["bridge.ClipFacts"]:
     facts = yield from call(remote.bridge.clip_facts, motion, clip.is_meant_to_loop, metre)
     return facts.as_made(*travel) if (travel := read_notes(clip.action).get("travel")) else facts
 
@@ -107,6 +110,6 @@ def facts_of(clip: Clip, metre: float, scene: bpy.types.Scene) -> Job["bridge.Cl
 def measure(obj: bpy.types.Object, action: bpy.types.Action, scene: bpy.types.Scene) -> Job["bridge.ClipFacts"]:
     """Marks an action's footfalls, and notes its speed."""
     clip = clip_of(obj, action)
-    facts = yield from facts_of(clip, metre_of(obj, scene), scene)
+    facts = yield from facts_of(clip, (yield from motion_of(clip, scene)), metre_of(obj, scene))
     mark_footfalls(action, facts, round(clip.first))
     return facts

@@ -1,5 +1,6 @@
 """What all operators share: a reason for each greyed button, errors as one sentence, and running a job."""
 
+import secrets
 import time
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
@@ -146,3 +147,8 @@ class JobOperator(Operator):
         context.window_manager.event_timer_remove(self._timer)
         if context.workspace:
             context.workspace.status_text_set(None)
+
+
+def seed_or_new(given: int = -1) -> int:
+    """Below 0, none has been given."""
+    return secrets.randbelow(1_000_000) if given < 0 else given

@@ -1,6 +1,5 @@
 """Filling a gap between two pieces of animation."""
 
-import secrets
 from typing import Any
 
 from bpy.props import IntProperty
@@ -22,7 +21,7 @@ from ..scene.source import playing
 from ..scene.strips import add_on_top
 from ..state import settings_of, show_report
 from . import needs
-from .base import JobOperator
+from .base import JobOperator, seed_or_new
 
 # mypy: disable-error-code="valid-type"
 
@@ -64,7 +63,7 @@ class PHRASEBOOK_OT_bridge(JobOperator):
             after=(yield from read_motion(source, rate, gap.start - len(side) + side, world)),
             before=(yield from read_motion(source, rate, gap.stop + side, world)),
         )
-        rig, seed = (yield from read_rig(obj, scene)), secrets.randbelow(1_000_000) if self.seed < 0 else self.seed
+        rig, seed = (yield from read_rig(obj, scene)), seed_or_new(self.seed)
         made = yield from ask_library(scene, remote.Library.generate, self.words, rig, seed, shot)
         action = yield from action_from("Bridge", obj, made, gap.start, scene, held)
         add_on_top(obj, action, blend_frames=0, holds=False)

@@ -1,6 +1,5 @@
 """Changing the moves of a generated action. Each change is performed at once, in the same action."""
 
-import secrets
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +16,7 @@ from ..scene.rates import scene_rate
 from ..scene.source import active_action, playing
 from ..state import chosen_move, session_of
 from . import needs
-from .base import JobOperator, Operator
+from .base import JobOperator, Operator, seed_or_new
 
 # mypy: disable-error-code="valid-type"
 
@@ -32,10 +31,6 @@ def _move_field() -> Any:
 
 def _seed_field() -> Any:
     return IntProperty(name="Seed", description="By default, a new one", default=-1, options={"SKIP_SAVE", "HIDDEN"})
-
-
-def _seed(given: int) -> int:
-    return secrets.randbelow(1_000_000) if given < 0 else given
 
 
 def _character(context: Any) -> bpy.types.Object:
@@ -134,7 +129,7 @@ class PHRASEBOOK_OT_add_move(_Revising):
     def change(self, context: Any, cues: Cues, number: int) -> int:
         if not self.words.strip():
             raise engine.PhrasebookError("A move needs words: write some.")
-        cues.insert(number + 1, engine.Cue(self.words, seed=_seed(self.seed)))
+        cues.insert(number + 1, engine.Cue(self.words, seed=seed_or_new(self.seed)))
         return number + 1
 
 
@@ -176,7 +171,7 @@ class PHRASEBOOK_OT_redo_move(_Revising):
     seed: _seed_field()
 
     def change(self, context: Any, cues: Cues, number: int) -> int:
-        cues[number] = replace(_unlocked(cues[number]), seed=_seed(self.seed))
+        cues[number] = replace(_unlocked(cues[number]), seed=seed_or_new(self.seed))
         return number
 
 

@@ -9,7 +9,7 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProp
 
 from .. import engine
 from ..engine import bridge
-from ..jobs.motion import facts_of, measure
+from ..jobs.motion import facts_of, measure, motion_of
 from ..jobs.worker import Job, background_blender, call, remote
 from ..scene import view
 from ..scene.armatures import active_armature, metre_of, require_armature, require_editable_armature
@@ -17,7 +17,6 @@ from ..scene.assets import list_catalogues, mark_asset
 from ..scene.clips import actions_for, clip_of, is_ticked, tick, ticked_actions
 from ..scene.parcels import check_names, write_parcel
 from ..scene.rates import scene_rate
-from ..scene.sampling import read_motion
 from ..state import show_report
 from . import needs
 from .base import JobOperator, Operator
@@ -151,7 +150,7 @@ class PHRASEBOOK_OT_export_clips(_OnClips):
         records, doubts = [], []
         for done, clip in enumerate(clips):
             yield done / len(clips), f"Measuring {clip.action.name}"
-            facts = yield from facts_of(clip, metre_of(obj, scene), scene)
+            facts = yield from facts_of(clip, (yield from motion_of(clip, scene)), metre_of(obj, scene))
             records.append(facts.record(clip.action.name))
             if clip.is_meant_to_loop and not facts.loop:
                 doubts.append(f"{clip.action.name} does not end on its first pose, so it is not flagged as a loop.")
@@ -196,8 +195,8 @@ class PHRASEBOOK_OT_mark_assets(_OnClips):
         for done, action in enumerate(actions):
             yield done / len(actions), f"Drawing {action.name}"
             clip = clip_of(obj, action)
-            motion = yield from read_motion(clip.source, scene_rate(scene), clip.frames)
-            facts = yield from facts_of(clip, metre_of(obj, scene), scene)
+            motion = yield from motion_of(clip, scene)
+            facts = yield from facts_of(clip, motion, metre_of(obj, scene))
             picture = yield from call(remote.bridge.thumbnail, motion, _PREVIEW)
             assets.append((action, summary(facts), ["Loop"] * facts.loop + ["In Place"] * facts.in_place, picture))
         for asset in assets:

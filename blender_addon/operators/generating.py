@@ -31,7 +31,7 @@ from ..scene.strips import keep_playing_until
 from ..scene.timing import timing_of
 from ..state import objects_of, session_of, settings_of
 from . import needs
-from .base import JobOperator, Operator
+from .base import JobOperator, Operator, seed_or_new
 
 # mypy: disable-error-code="valid-type"
 
@@ -124,7 +124,7 @@ class PHRASEBOOK_OT_generate(JobOperator):
     def _seed(self, settings: Any) -> int:
         if self.seed != _NEW_SEED:
             return int(self.seed)
-        return int(settings.seed) if settings.keep_seed else secrets.randbelow(1_000_000)
+        return int(settings.seed) if settings.keep_seed else seed_or_new()
 
 
 class PHRASEBOOK_OT_regenerate(JobOperator):

@@ -14,7 +14,8 @@ from ..motion.kinematics import forward, local_rotations, world_rotations
 from ..motion.motion import Motion
 from ..motion.sampling import ease, rotations_at, smoothed, values_at
 from ..synthesis.planting import footholds, planted
-from .laps import Lap, in_space, on_floor
+from ..synthesis.surfaces import as_points, on_floor
+from .laps import Lap
 from .settings import LOOPING
 
 _FIRM = 0.02  # what a frame on planted feet counts for, beside one in a step
@@ -105,7 +106,7 @@ def upright(lap: Lap) -> Lap:
     ahead = lap.way / abs(lap.way) * np.exp(-1j * lap.headings[0])
     tall = rig.in_world(lap.poses, int(rig.sources[rig.body.joints.index("head")]))[1].mean(0) - feet
     lean = np.arctan2((on_floor(tall) / ahead).imag, tall[1])
-    turns = np.tile(quat.about(in_space(np.asarray(ahead)), lean), (lap.frames + 1, len(rig.body), 1))
+    turns = np.tile(quat.about(as_points(np.asarray(ahead)), lean), (lap.frames + 1, len(rig.body), 1))
     return replace(lap, poses=reposed(lap.poses, rig, turns))
 
 

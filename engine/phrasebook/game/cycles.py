@@ -18,7 +18,8 @@ from ..synthesis.production import metre_of
 from ..synthesis.repertoire import Repertoire
 from ..synthesis.results import Generated
 from ..synthesis.settings import Shot
-from .laps import Lap, on_floor
+from ..synthesis.surfaces import on_floor
+from .laps import Lap
 from .periods import Reading, best_stride, period
 from .settings import LOOPING
 from .strides import cut

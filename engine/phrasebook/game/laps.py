@@ -18,15 +18,8 @@ from ..common import Array
 from ..motion import quaternions as quat
 from ..motion.motion import Motion
 from ..motion.sampling import rotations_at, values_at
+from ..synthesis.surfaces import as_points, on_floor
 from .settings import LOOPING
-
-
-def on_floor(points: Array) -> Array:
-    return np.asarray(points[..., 2] + 1j * points[..., 0])
-
-
-def in_space(places: Array) -> Array:
-    return np.stack([places.imag, np.zeros(places.shape), places.real], -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +36,8 @@ class Lap:
         headings, positions = root_track(motion, rig)
         headings, places = np.linspace(headings[0], headings[-1], len(motion)), on_floor(positions)
         if rig.root is not None:  # so that it stands still in the poses, whichever bone has travelled
-            motion = with_root(motion, rig, np.column_stack([in_space(places), headings]))
-        poses = placed(motion, rig, quat.about(UP, -headings), in_space(-places * np.exp(-1j * headings)))
+            motion = with_root(motion, rig, np.column_stack([as_points(places), headings]))
+        poses = placed(motion, rig, quat.about(UP, -headings), as_points(-places * np.exp(-1j * headings)))
         return cls(rig, poses, headings, places)
 
     @property
@@ -86,14 +79,14 @@ class Lap:
     def at(self, laps: Array, fps: float) -> Motion:
         """The frames at these times, which count laps and may lie before or after this one."""
         poses, headings, places = self._sampled(laps, fps)
-        return placed(poses, self.rig, quat.about(UP, headings), in_space(places))
+        return placed(poses, self.rig, quat.about(UP, headings), as_points(places))
 
     def through(self, laps: Array, fps: float) -> "Lap":
         """Another lap, of the frames at these times. The last is a whole number of laps after the first."""
         return Lap(self.rig, *self._sampled(laps, fps))
 
     def motion(self) -> Motion:
-        return placed(self.poses, self.rig, quat.about(UP, self.headings), in_space(self.places))
+        return placed(self.poses, self.rig, quat.about(UP, self.headings), as_points(self.places))
 
     def about_its_seam(self, seconds: float) -> tuple[BodyMotion, float]:
         """So long on each side of it, and the rate. That is about the Body's, with whole frames in a lap."""
@@ -116,7 +109,7 @@ class Lap:
 
     def staying(self) -> "Lap":
         """With only the sway left of a way that is no straight line at an even pace."""
-        places = in_space(self._sampled(np.arange(-self.frames, 2 * self.frames + 1) / self.frames, FPS)[2])
+        places = as_points(self._sampled(np.arange(-self.frames, 2 * self.frames + 1) / self.frames, FPS)[2])
         sway = on_floor(places + travel_removed(places, self.poses.fps))[self.frames : 2 * self.frames + 1]
         return replace(self, places=sway).going(0).centred()
 
@@ -129,7 +122,7 @@ class Lap:
         )
         places = self._laps_on(self.places[near % self.frames], near // self.frames)
         headings = np.interp(frames - 1, near[1:-1], self.headings) + whole * self.turn
-        return poses, headings, self._laps_on(on_floor(values_at(in_space(places), frames)), whole)
+        return poses, headings, self._laps_on(on_floor(values_at(as_points(places), frames)), whole)
 
     def _laps_on(self, places: Array, laps: Array) -> Array:
         """Where these places of this lap are, so many laps later."""

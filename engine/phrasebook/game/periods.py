@@ -13,7 +13,7 @@ from ..motion import quaternions as quat
 from ..motion.motion import Motion
 from ..motion.sampling import rate_of_change
 from ..synthesis.footage import sums_before
-from .laps import on_floor
+from ..synthesis.surfaces import on_floor
 from .settings import LOOPING
 
 _UPPER_BODY = 0.5  # arms close more kindly than legs

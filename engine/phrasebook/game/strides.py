@@ -10,10 +10,11 @@ from ..motion import quaternions as quat
 from ..motion.kinematics import forward, rest_positions
 from ..motion.motion import Motion
 from ..motion.sampling import rotations_at, values_at
+from ..synthesis.surfaces import on_floor
 from ..synthesis.treadmill import ground_velocity, squared
 from .closing import closed, evened, met, miss, replanted, turning_by, unhurried, upright
 from .contacts import clip_facts
-from .laps import Lap, on_floor
+from .laps import Lap
 from .settings import LOOPING
 
 _EIGHTH = np.pi / 4

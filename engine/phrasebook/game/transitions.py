@@ -23,9 +23,10 @@ from ..synthesis.footage import Footage
 from ..synthesis.performing import Performance
 from ..synthesis.results import Source
 from ..synthesis.seams import Side, between
+from ..synthesis.surfaces import as_points, on_floor
 from . import auditions
 from .casting import Cast
-from .laps import Lap, in_space, on_floor
+from .laps import Lap
 from .settings import LOCOMOTION
 
 _CONTEXT = 1.0  # seconds of each loop, which show what it is doing
@@ -153,7 +154,7 @@ def _between(
     before = leaves.at(-frames[::-1] / leaves.frames, fps)
     after = replace(joins, places=joins.places + way).at(frames / joins.frames, fps)
     first, second = _side(before, rig, at_end=True), _side(after, rig, at_end=False)
-    body = replace(body, root=body.root - in_space(on_floor(body.root[0] - first.motion.root[-1])))
+    body = replace(body, root=body.root - as_points(on_floor(body.root[0] - first.motion.root[-1])))
     middle, bones = between(body, rig, first, second, max(round((len(body) - 1) / FPS * fps) - 1, 1), fps)
     motion = Motion.joined([before[-1:], middle, after[:1]])
     used = (pieces[n].excerpt.footage[pieces[n].frames] for n in _links(performance) or range(len(pieces)))
@@ -175,7 +176,7 @@ def on_its_root(cast: Cast, made: Transition) -> Motion:
     if cast.shot.in_place and way:
         shift = on_floor(travel_removed(root_track(motion, rig)[1], cast.fps))
         shift = shift - np.linspace(shift[0], shift[-1] + way, len(motion))
-        motion, way = placed(motion, rig, quat.IDENTITY, in_space(shift)), 0
+        motion, way = placed(motion, rig, quat.IDENTITY, as_points(shift)), 0
     if rig.root is None:
         return motion
     roots = np.array([[0, 0, 0, rig.facing], [way.imag, 0, way.real, rig.facing + made.turn]])

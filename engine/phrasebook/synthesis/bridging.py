@@ -21,6 +21,7 @@ from .results import Generated
 from .scenery import Scenery
 from .seams import Side, between, turn_between
 from .settings import Shot
+from .surfaces import on_floor
 from .track import Track
 
 MAX_SECONDS = 30
@@ -92,7 +93,7 @@ def _course(first: BodyMotion, second: BodyMotion, frames: int, runs: int) -> Co
     start += spare * (_pace(first) < _STILL <= _pace(second))
     moving, each = max(frames - start - end, frames / runs), frames / runs
     times, near = np.clip(np.linspace(0, frames, runs + 1) - min(start, frames - moving), 0, moving), round(0.2 * FPS)
-    ground = [(side.root[:, 2] + 1j * side.root[:, 0]) for side in (first, second)]
+    ground = [on_floor(side.root) for side in (first, second)]
     velocities = [np.diff(its).mean() for its in (ground[0][-near:], ground[1][:near])]
     rates = [np.diff(its).mean() for its in (first.heading[-near:], second.heading[:near])]
     way, heeded = ground[1][0] - ground[0][-1], min(moving, 2 * _HEEDED)

@@ -56,7 +56,11 @@ def mark_for(steps: Sequence[Step], number: int, scenery: Scenery, following: St
         place for step in steps[way_to(steps, number) : number] for place in step.places if place != goal_of(step)
     ]
     step = replace(steps[number], places=(*earlier, *steps[number].places))
-    return mark_of(step, scenery, start, is_a_stride(following) or bool(following and following.on_the_move))
+    return mark_of(step, scenery, start, _runs_on_into(following))
+
+
+def _runs_on_into(step: Step | None) -> bool:
+    return is_a_stride(step) or bool(step and step.on_the_move)
 
 
 def leg_ends(steps: Sequence[Step]) -> list[int]:
@@ -139,9 +143,7 @@ def _leg(blocking: Blocking, first: int, last: int, pins: Mapping[int, int]) -> 
         return replace(own(start), usual_heading=whole.heading if whole else None)
 
     goal, faces = goal_of(steps[-1]), own(0j).heading is not None
-    passes = is_a_stride(following) or (
-        following.on_the_move if following else goal and goal.relation in ("through", "past")
-    )
+    passes = _runs_on_into(following) if following else goal and goal.relation in ("through", "past")
     solid = goal and goal.relation == "to" and blocking.scenery.things[goal.prop].footprint
     rests = bool(goal and (faces or solid or not passes))
     return Leg(steps, pins, mark_from, way_to(steps, len(steps) - 1), rests, helped=True)

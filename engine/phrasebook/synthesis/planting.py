@@ -109,22 +109,32 @@ def _feet_held(motion: BodyMotion, rig: Rig, fixed: tuple[int, ...]) -> tuple[Bo
 
 def _reaching(motion: BodyMotion, points: Array, offsets: Array) -> tuple[BodyMotion, Array]:
     """With the ankles moved by (frames, legs, 3), and the places that the joints above the legs then have."""
-    legs = motion.body.legs
     assert motion.contacts is not None
-    uppers, lowers, ends = (list(joints) for joints in list(zip(*legs))[:3])
-    hips, knees, ankles = points[:, uppers], points[:, lowers], points[:, ends]
+    hips, knees, ankles = leg_points(motion, points)
     targets = ankles + offsets
 
     # Where a leg would have to stretch, the hips come down instead.
     longest = np.maximum(quat.length(ankles - hips), 0.995 * (quat.length(knees - hips) + quat.length(ankles - knees)))
     lacking = np.maximum(quat.length(targets - hips) - longest, 0) * motion.contacts.any(2)
     drop = np.outer(eased_over(lacking.max(1).clip(0, _MOST_DROP)), UP)
+    return replace(legs_to(motion, points, targets + drop[:, None]), root=motion.root - drop), points - drop[:, None]
+
+
+def leg_points(motion: BodyMotion, points: Array) -> list[Array]:
+    """The hips, the knees and the ankles, each (frames, legs, 3)."""
+    return [points[:, list(joints)] for joints in list(zip(*motion.body.legs))[:3]]
+
+
+def legs_to(motion: BodyMotion, points: Array, targets: Array) -> BodyMotion:
+    """Bent so that the ankles are at the targets."""
+    legs, (hips, knees, ankles) = motion.body.legs, leg_points(motion, points)
+    uppers, lowers = [leg.upper for leg in legs], [leg.lower for leg in legs]
     hinges = quat.rotate(motion.rotations[:, uppers], np.array([leg.hinge for leg in legs]))
-    swing, bend = two_bone_ik(hips, knees, ankles, targets + drop[:, None], hinges, easing=0.05 * FPS)
+    swing, bend = two_bone_ik(hips, knees, ankles, targets, hinges, easing=0.05 * FPS)
     rotations = motion.rotations.copy()
     rotations[:, uppers] = quat.multiply(swing, rotations[:, uppers])
     rotations[:, lowers] = quat.multiply(bend, rotations[:, lowers])
-    return replace(motion, rotations=rotations, root=motion.root - drop), points - drop[:, None]
+    return replace(motion, rotations=rotations)
 
 
 def _on_its_soles(motion: BodyMotion, rig: Rig, skin: Skin, clearance: Array) -> BodyMotion:

@@ -10,9 +10,8 @@ from ..body.rig import Rig
 from ..body.skin import ground_level
 from ..common import Array, PhrasebookError
 from ..motion import quaternions as quat
-from ..motion.kinematics import two_bone_ik
 from ..motion.sampling import ease, runs, smoothed
-from .planting import eased_over, points_on
+from .planting import eased_over, leg_points, legs_to, points_on
 from .scenery import Seat
 from .surfaces import Surface, as_points, on_floor
 
@@ -163,16 +162,10 @@ def _too_steep(frame: int) -> PhrasebookError:
 def _displaced(motion: BodyMotion, points: Array, lift: Array, shifts: Array) -> BodyMotion:
     """With the hips lifted and the ankles shifted. Where a planted leg would have to stretch, the hips come down."""
     assert motion.contacts is not None
-    legs = motion.body.legs
-    uppers, lowers, ends = (list(joints) for joints in list(zip(*legs))[:3])
-    hips, knees, ankles = points[:, uppers], points[:, lowers], points[:, ends]
+    hips, knees, ankles = leg_points(motion, points)
     longest = np.maximum(quat.length(ankles - hips), 0.99 * (quat.length(knees - hips) + quat.length(ankles - knees)))
     reach = ankles + shifts - hips
     highest = reach[..., 1] + np.sqrt((longest**2 - np.abs(on_floor(reach)) ** 2).clip(0))
     lift = lift - eased_over(((lift[:, None] - highest).clip(0) * motion.contacts.any(2)).max(1))
-    hinges = quat.rotate(motion.rotations[:, uppers], np.array([leg.hinge for leg in legs]))
-    swing, bend = two_bone_ik(hips, knees, ankles, ankles + shifts - np.outer(lift, UP)[:, None], hinges, 0.05 * FPS)
-    rotations = motion.rotations.copy()
-    rotations[:, uppers] = quat.multiply(swing, rotations[:, uppers])
-    rotations[:, lowers] = quat.multiply(bend, rotations[:, lowers])
-    return replace(motion, rotations=rotations, root=motion.root + np.outer(lift, UP))
+    rise = np.outer(lift, UP)
+    return replace(legs_to(motion, points, ankles + shifts - rise[:, None]), root=motion.root + rise)
